@@ -1,0 +1,1 @@
+"""The built-in agents. They reach dominosim through its entry-point group, like any others."""
