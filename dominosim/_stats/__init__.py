@@ -1,0 +1,1 @@
+"""Estimates over deals. Nothing here imports game code."""
