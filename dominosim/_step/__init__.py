@@ -1,0 +1,1 @@
+"""The engine one move at a time, in words that people read."""

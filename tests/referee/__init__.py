@@ -1,0 +1,1 @@
+"""A slow, plain second implementation of docs/rules.md. It imports nothing from dominosim."""
