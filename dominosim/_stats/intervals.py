@@ -27,6 +27,9 @@ class Estimate(NamedTuple):
         """The distance to the farther end."""
         return max(self.value - self.low, self.high - self.value)
 
+    def holds(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
 
 def normal_quantile(alpha: float = ALPHA) -> float:
     """Return the multiple of a standard error that leaves `alpha` in the two tails."""

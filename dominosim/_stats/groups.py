@@ -1,0 +1,91 @@
+"""Means that can be added and subtracted, with intervals that allow for shared deals.
+
+Deal d is summed into group d mod GROUPS. The groups are independent, so their spread gives the
+error of any combination of means, even across line-ups that were played at different times, and
+memory does not grow with the run. Up to GROUPS deals, a group is one deal.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+from dominosim._stats.intervals import ALPHA, Estimate, Floats, mean_interval, unseen_share
+from dominosim._stats.sums import Ints, Moments, win_parts
+
+GROUPS = 1024
+
+
+def tail_multiple(deals: int, alpha: float = ALPHA) -> float:
+    """Return Student's t for an error that was estimated from the groups of `deals` deals."""
+    return -float(stdtrit(max(min(deals, GROUPS) - 1, 1), alpha / 2))
+
+
+def bessel(deals: int) -> float:
+    """Return the factor that makes the groups' scatter an unbiased variance."""
+    groups = min(deals, GROUPS)
+    return groups / max(groups - 1, 1)
+
+
+class GroupSums:
+    """The rows, win parts and points under each key (a player or a turn order) in each group."""
+
+    def __init__(self, keys: int) -> None:
+        self.rows, self.wins, self.points = np.zeros((3, keys, GROUPS), np.int64)
+        self.raw_points = Moments()
+
+    def add(
+        self, deal_id: NDArray[Any], key: NDArray[Any], win: NDArray[Any], points: NDArray[Any]
+    ) -> None:
+        cells = key.astype(np.intp) * GROUPS + (deal_id & (GROUPS - 1))
+        columns = ((self.rows, None), (self.wins, win_parts(win)), (self.points, points))
+        for sums, weights in columns:
+            sums += np.bincount(cells, weights, sums.size).astype(np.int64).reshape(sums.shape)
+        self.raw_points.add(points.astype(np.int64))
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A ratio of two sums over deals, and each group's part in its error."""
+
+    value: float
+    errors: Floats
+    deals: int
+
+    @classmethod
+    def of(cls, amounts: Ints | Floats, sizes: Ints | Floats, deals: int) -> "Mean":
+        total = float(sizes.sum())
+        value = float(amounts.sum()) / total
+        return cls(value, (amounts - value * sizes) / total, deals)
+
+    def __sub__(self, other: "Mean") -> "Mean":
+        return Mean(self.value - other.value, self.errors - other.errors, self.deals)
+
+    @property
+    def variance(self) -> float:
+        return math.fsum(self.errors**2) * bessel(self.deals)
+
+    def points(self, spare: float) -> Estimate:
+        """Return the interval of an unbounded mean. `spare` is as in `Moments.estimate`."""
+        scatter = self.variance * self.deals * (self.deals - 1) + max(spare, 1.0)
+        return mean_interval(self.value, scatter, self.deals)
+
+    def share(self, alpha: float = ALPHA) -> Estimate:
+        """Return the interval of a mean in [0, 1]: Wilson's, at the effective sample size."""
+        rate = self.value
+        unseen = unseen_share(self.deals, alpha)
+        low, high = rate * (1 - unseen), rate + unseen * (1 - rate)
+        if 0 < rate < 1:
+            slack = tail_multiple(self.deals, alpha) ** 2 * self.variance / (rate * (1 - rate))
+            half = math.sqrt(slack * rate * (1 - rate) + slack**2 / 4)
+            low = min(low, (rate + slack / 2 - half) / (1 + slack))
+            high = max(high, (rate + slack / 2 + half) / (1 + slack))
+        return Estimate(rate, max(low, 0.0), min(high, 1.0))
+
+    def gap(self, alpha: float = ALPHA) -> Estimate:
+        """Return the interval of a difference between two shares."""
+        _, low, high = Mean((1 + self.value) / 2, self.errors / 2, self.deals).share(alpha)
+        return Estimate(self.value, 2 * low - 1, 2 * high - 1)
