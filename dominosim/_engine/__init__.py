@@ -1,0 +1,1 @@
+"""The compiled rules. Nothing here imports the layers above."""

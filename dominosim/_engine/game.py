@@ -1,0 +1,93 @@
+"""A game with agents at the table: the history, the random streams, and asking for a move."""
+
+from typing import Annotated
+
+from dominosim._engine.intrinsics import call_agent, copy, read_flag
+from dominosim._engine.jit import inline
+from dominosim._engine.layout import Record
+from dominosim._engine.rng import Rng, subkey
+from dominosim._engine.rounds import deal
+from dominosim._engine.state import ENGINE, MAX_PLAYERS, PLAY, PLAYING, Entrant, Hidden, View
+from dominosim._engine.tiles import make_move
+from dominosim._engine.turn import go_without_move, list_moves, play
+
+
+class Dealer(Record):
+    """The side of a game that no agent is shown."""
+
+    hidden: Hidden
+    # The two keys are unrelated hashes of the seed. SplitMix can be run backwards, so with one
+    # key an agent's own stream would lead to the deal's.
+    deal_key: int
+    agent_key: int
+    deal_id: int
+    streams: Annotated[list[Rng], MAX_PLAYERS]  # the agents', by seat
+
+
+@inline
+def stopped(view: View) -> bool:
+    """Whether the run has been called off. A long search should then return any move."""
+    return view.stop_flag != 0 and read_flag(view.stop_flag) != 0
+
+
+@inline
+def record_event(view: View, action: int, seat: int, move: int, points: int) -> None:
+    event = view.history[view.events]
+    event.action, event.seat, event.move, event.points = action, seat, move, points
+    view.events += 1
+
+
+@inline
+def start_history(view: View, engine_holder: int) -> None:
+    """Begin the record of a round, once the table is ready for the first turn."""
+    copy(view.start, view.table)
+    view.events = 0
+    if view.table.rules.train:
+        engine = view.table.layout.engine
+        record_event(view, ENGINE, engine_holder, make_move(0, engine, engine), 0)
+
+
+@inline
+def start_round(view: View, dealer: Dealer) -> None:
+    """Deal round `view.table.round`. Its luck depends on the seed, the deal and the round alone."""
+    table = view.table
+    dealer.hidden.rng.state = subkey(subkey(dealer.deal_key, dealer.deal_id), table.round)
+    agents_key = subkey(subkey(dealer.agent_key, dealer.deal_id), table.round)
+    for seat in range(table.rules.players):
+        dealer.streams[seat].state = subkey(agents_key, seat)
+    start_history(view, deal(table, dealer.hidden))
+
+
+@inline
+def advance(view: View, hidden: Hidden) -> int:
+    """Draw and pass until someone has a move. Count their moves: 0 means the round is over."""
+    table = view.table
+    while table.ending == PLAYING:
+        seat = table.turn
+        if list_moves(table, hidden.hands[seat], view.moves):
+            return view.moves.count
+        record_event(view, go_without_move(table, hidden), seat, 0, 0)
+    view.moves.count = 0
+    return 0
+
+
+@inline
+def ask(view: View, dealer: Dealer, entrant: Entrant) -> int:
+    """The index of the mover's choice in `view.moves`. A forced move does not call the agent."""
+    count, seat = view.moves.count, view.table.turn
+    if count == 1:
+        return 0
+    copy(view.hand, dealer.hidden.hands[seat])
+    view.work = 0
+    choice = call_agent(entrant.address, view, dealer.streams[seat], entrant.params)
+    if not 0 <= choice < count:
+        raise IndexError("the agent's choice is not the index of a legal move")
+    entrant.decisions += 1
+    entrant.work += view.work
+    return choice
+
+
+@inline
+def make_play(view: View, hidden: Hidden, move: int) -> None:
+    seat = view.table.turn
+    record_event(view, PLAY, seat, move, play(view.table, hidden.hands[seat], move))

@@ -1,0 +1,141 @@
+"""The machine-level operations that Numba lacks. Each is a typing function and its LLVM code."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from dominosim._engine.layout import numba_type
+
+R = TypeVar("R")
+
+_WORD = ir.IntType(64)
+_UNDEFINED_FOR_ZERO = ir.Constant(ir.IntType(1), 1)
+
+
+def _on_word(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def typing(_context: Any, word: Any) -> Any:
+        return types.int64(types.int64), lambda _c, builder, _s, args: emit(builder, args[0])
+
+    return cast(Callable[[int], int], intrinsic(typing))
+
+
+popcount = _on_word(lambda builder, word: builder.ctpop(word))
+lowest_bit = _on_word(lambda builder, word: builder.cttz(word, _UNDEFINED_FOR_ZERO))
+highest_bit = _on_word(
+    lambda builder, word: builder.sub(_WORD(63), builder.ctlz(word, _UNDEFINED_FOR_ZERO))
+)
+# An atomic load, which the optimiser cannot hoist out of a loop.
+read_flag = _on_word(
+    lambda builder, address: builder.load_atomic(
+        builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8
+    )
+)
+
+
+def _shift_right(_context: Any, word: Any, bits: Any) -> Any:
+    """Shift in zeros, without a detour through unsigned types."""
+    return types.int64(types.int64, types.int64), lambda _c, builder, _s, args: builder.lshr(*args)
+
+
+def _copy(_context: Any, target: Any, source: Any) -> Any:
+    """Overwrite one record with another of its type."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        cgutils.raw_memcpy(builder, args[0], args[1], _WORD(target.size), 1)
+        return context.get_dummy_value()
+
+    return (types.void(target, source), emit) if target == source else None
+
+
+def _clear(_context: Any, record: Any) -> Any:
+    """Set every field of a record to zero."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        cgutils.memset(builder, args[0], _WORD(record.size), 0)
+        return context.get_dummy_value()
+
+    return types.void(record), emit
+
+
+def _call_agent(_context: Any, address: Any, view: Any, rng: Any, params: Any) -> Any:
+    """Call the compiled agent at an address, letting its exceptions through.
+
+    Records are passed as pointers, so each agent can read `params` as a record of its own.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        convention, arguments = context.call_conv, signature.args[1:]
+        function_type = convention.get_function_type(types.int64, arguments)
+        function = builder.inttoptr(args[0], function_type.as_pointer())
+        status, choice = convention.call_function(
+            builder, function, types.int64, arguments, args[1:]
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return choice
+
+    return types.int64(types.int64, view, rng, params), emit
+
+
+def _call_back(_context: Any, address: Any) -> Any:
+    """Call a C function of no arguments that returns a 64-bit integer, such as a ctypes one."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.call(builder.inttoptr(args[0], ir.FunctionType(_WORD, []).as_pointer()), [])
+
+    return types.int64(types.int64), emit
+
+
+def _fields_of(_context: Any, record: Any) -> Any:
+    """The fields of a record, as a tuple."""
+    members = [(record.offset(name), field) for name, field in record.members]
+    result = types.Tuple([field for _, field in members])
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        values = []
+        for offset, field in members:
+            pointer = cgutils.get_record_member(
+                builder, args[0], offset, context.get_data_type(field)
+            )
+            values.append(context.unpack_value(builder, field, pointer))
+        return context.make_tuple(builder, result, values)
+
+    return result(record), emit
+
+
+fields_of: Callable[[Any], tuple[Any, ...]] = intrinsic(_fields_of)
+shift_right: Callable[[int, int], int] = intrinsic(_shift_right)
+copy: Callable[[Any, Any], None] = intrinsic(_copy)
+clear: Callable[[Any], None] = intrinsic(_clear)
+call_agent: Callable[[int, Any, Any, Any], int] = intrinsic(_call_agent)
+call_back: Callable[[int], int] = intrinsic(_call_back)
+
+
+def on_stack(record: type[R]) -> Callable[[], R]:
+    """Make a function that gives a kernel an uninitialised record, valid until it returns."""
+    record_type = numba_type(record)
+
+    def emit(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
+        with builder.goto_entry_block():
+            memory = builder.alloca(context.get_data_type(record_type))
+            memory.align = 16
+        return memory
+
+    return cast(Callable[[], R], intrinsic(lambda _context: (record_type(), emit)))
+
+
+def at_address(record: type[R]) -> Callable[[int], R]:
+    """Make a function that reads the memory at an address as a record."""
+    record_type = numba_type(record)
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(record_type))
+
+    def typing(_context: Any, address: Any) -> Any:
+        return record_type(types.int64), emit
+
+    return cast(Callable[[int], R], intrinsic(typing))

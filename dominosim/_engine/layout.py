@@ -1,0 +1,60 @@
+"""Records declared as annotated classes, so that mypy, NumPy and Numba read one definition.
+
+A record class is never instantiated. Kernels get a pointer to memory laid out as it says, and
+Python gets a NumPy record from `allocate`.
+"""
+
+from functools import cache
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
+
+import numba
+import numpy as np
+
+# In Numba, arithmetic on two unsigned values is unsigned, and wraps below zero. Only fields
+# that serve as indices or bit masks are unsigned, which spares them the negative-index check.
+I8 = Annotated[int, np.int8]
+I16 = Annotated[int, np.int16]
+I32 = Annotated[int, np.int32]
+U8 = Annotated[int, np.uint8]
+U16 = Annotated[int, np.uint16]
+F32 = Annotated[float, np.float32]
+
+_PLAIN = {int: np.int64, float: np.float64, bool: np.bool_}
+
+R = TypeVar("R")
+
+
+class Record:
+    """The base of record classes. `Annotated[list[T], n]` is a field of n values of type T."""
+
+
+@cache
+def dtype_of(annotation: Any) -> np.dtype[Any]:
+    if get_origin(annotation) is Annotated:
+        base, detail = get_args(annotation)
+        if get_origin(base) is list:
+            return np.dtype((dtype_of(get_args(base)[0]), (detail,)))
+        return cast(np.dtype[Any], np.dtype(detail))
+    if annotation in _PLAIN:
+        return np.dtype(_PLAIN[annotation])
+    fields = [(name, dtype_of(field)) for name, field in annotation.__annotations__.items()]
+    return np.dtype(fields, align=True)
+
+
+@cache
+def numba_type(annotation: Any) -> Any:
+    """The Numba type of an annotation. As an argument, `list[T]` is a contiguous array of T."""
+    if annotation is None:
+        return numba.void
+    if get_origin(annotation) is list:
+        return numba_type(get_args(annotation)[0])[::1]
+    return numba.from_dtype(dtype_of(annotation))
+
+
+def allocate_many(record: type[R], count: int) -> Any:
+    return np.zeros(count, dtype_of(record)).view(np.recarray)
+
+
+def allocate(record: type[R]) -> R:
+    """A zeroed record, whose fields Python reads and writes as attributes."""
+    return cast(R, allocate_many(record, 1)[0])

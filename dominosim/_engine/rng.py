@@ -1,0 +1,44 @@
+"""SplitMix64 random streams, in signed arithmetic so that no unsigned type leaks out."""
+
+from dominosim._engine.intrinsics import shift_right
+from dominosim._engine.jit import inline
+from dominosim._engine.layout import Record
+
+_STEP = 0x9E3779B97F4A7C15 - 2**64
+_FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9 - 2**64
+_SECOND_MULTIPLIER = 0x94D049BB133111EB - 2**64
+
+
+class Rng(Record):
+    state: int
+
+
+@inline
+def _mix(word: int) -> int:
+    word = (word ^ shift_right(word, 30)) * _FIRST_MULTIPLIER
+    word = (word ^ shift_right(word, 27)) * _SECOND_MULTIPLIER
+    return word ^ shift_right(word, 31)
+
+
+@inline
+def subkey(key: int, index: int) -> int:
+    """The key of one of many unrelated streams under `key`."""
+    return _mix(key ^ _mix(index + _STEP))
+
+
+@inline
+def random_bits(rng: Rng) -> int:
+    rng.state += _STEP
+    return _mix(rng.state)
+
+
+@inline
+def below(rng: Rng, bound: int) -> int:
+    """A random whole number from 0 to `bound` - 1, for a bound of up to a million."""
+    return shift_right(shift_right(random_bits(rng), 20) * bound, 44)
+
+
+@inline
+def uniform(rng: Rng) -> float:
+    """A random number from 0 up to, but not including, 1."""
+    return shift_right(random_bits(rng), 11) * 2.0**-53

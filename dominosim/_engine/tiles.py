@@ -1,0 +1,69 @@
+"""Tiles, moves and sets of tiles.
+
+A tile is the byte `a << 4 | b`. A move is `place << 8 | a << 4 | b`, where half a touches the
+place and half b is left showing, so whatever takes a tile takes a move too.
+"""
+
+from dominosim._engine.jit import inline
+from dominosim._engine.state import Tiles
+
+
+@inline
+def make_move(place: int, a: int, b: int) -> int:
+    return place << 8 | a << 4 | b
+
+
+@inline
+def place_of(move: int) -> int:
+    """The place that a move is laid at: 0 for a lead."""
+    return move >> 8 & 63
+
+
+@inline
+def touching(move: int) -> int:
+    """The half that touches the place, or the higher half of a lead."""
+    return move >> 4 & 15
+
+
+@inline
+def showing(move: int) -> int:
+    """The half that the move leaves showing."""
+    return move & 15
+
+
+@inline
+def weight(move: int) -> int:
+    """The pips on the tile."""
+    return touching(move) + showing(move)
+
+
+@inline
+def is_double(move: int) -> bool:
+    return touching(move) == showing(move)
+
+
+@inline
+def contains(tiles: Tiles, tile: int) -> bool:
+    return tiles.suit[touching(tile)] >> showing(tile) & 1 != 0
+
+
+@inline
+def add(tiles: Tiles, tile: int) -> None:
+    a, b = touching(tile), showing(tile)
+    tiles.suit[a] |= 1 << b
+    tiles.suit[b] |= 1 << a
+    tiles.pips += a + b
+
+
+@inline
+def remove(tiles: Tiles, tile: int) -> None:
+    a, b = touching(tile), showing(tile)
+    tiles.suit[a] &= ~(1 << b)
+    tiles.suit[b] &= ~(1 << a)
+    tiles.pips -= a + b
+
+
+@inline
+def up_to(number: int) -> int:
+    """The mask of the numbers from 0 to `number`."""
+    return (2 << number) - 1

@@ -1,0 +1,98 @@
+"""The rules of train games. Train k belongs to seat k, and the shared train comes after them."""
+
+from dominosim._engine.intrinsics import lowest_bit
+from dominosim._engine.jit import inline
+from dominosim._engine.seats import next_seat
+from dominosim._engine.state import BLOCKED, OPENING_SINGLE, Hidden, Table, Tiles
+from dominosim._engine.tiles import add, is_double, make_move, place_of, showing, up_to
+
+
+@inline
+def _double_to_cover(table: Table) -> int:
+    """The bit of the train with the oldest open double, or 0."""
+    layout = table.layout
+    while layout.doubles:
+        # Only opening chains leave several, and they did so in turn order.
+        from_first = layout.doubles >> table.first << table.first
+        train = lowest_bit(from_first if from_first else layout.doubles)
+        if layout.tiles.suit[layout.end[train]] != up_to(table.rules.highest):
+            return 1 << train
+        layout.doubles &= ~(1 << train)
+    return 0
+
+
+@inline
+def start_turn(table: Table, seat: int) -> None:
+    layout, own = table.layout, 1 << seat
+    table.turn = seat
+    table.drawn = 0
+    if layout.unopened:
+        table.playable = own
+    else:
+        due = _double_to_cover(table)
+        shared = table.rules.shared << table.rules.players
+        table.playable = due if due else own | layout.marked | shared
+
+
+@inline
+def lay_engine(table: Table, number: int, first: int) -> None:
+    layout, rules = table.layout, table.rules
+    add(layout.tiles, make_move(0, number, number))
+    layout.laid = 1
+    layout.engine = number
+    layout.places = rules.players + rules.shared
+    for train in range(layout.places):
+        layout.end[train] = number
+    layout.unopened = 0 if rules.opening == OPENING_SINGLE else up_to(rules.players - 1)
+    table.first = first
+    start_turn(table, first)
+
+
+@inline
+def end_turn(table: Table) -> None:
+    table.layout.unopened &= ~(1 << table.turn)
+    table.layout.chain = 0
+    start_turn(table, next_seat(table, table.turn))
+
+
+@inline
+def lay(table: Table, move: int) -> None:
+    """Change the trains and markers for a tile."""
+    layout, train = table.layout, place_of(move)
+    layout.end[train] = showing(move)
+    layout.marked &= ~((train == table.turn) << train)
+    layout.doubles = layout.doubles & ~(1 << train) | is_double(move) << train
+
+
+@inline
+def go_on(table: Table, move: int) -> None:
+    """Decide whose turn it is after a play that did not end the round."""
+    if table.layout.unopened:
+        table.layout.chain += 1
+    elif table.rules.self_cover and is_double(move) and _double_to_cover(table):
+        start_turn(table, table.turn)
+    else:
+        end_turn(table)
+
+
+@inline
+def pass_turn(table: Table) -> None:
+    layout, rules = table.layout, table.rules
+    # A pass shows that the passer fits no train only if every train was open to them.
+    table.passes += table.boneyard == 0 and table.playable == up_to(layout.places - 1)
+    if table.passes == rules.players:
+        table.ending = BLOCKED
+    layout.marked |= 1 << table.turn
+    end_turn(table)
+
+
+@inline
+def penalty(table: Table, hand: Tiles) -> int:
+    """What a hand scores if the round ends now."""
+    return hand.pips + table.rules.blank * (hand.suit[0] & 1)
+
+
+@inline
+def settle(table: Table, hidden: Hidden) -> None:
+    for seat in range(table.rules.players):
+        table.score[seat] += penalty(table, hidden.hands[seat])

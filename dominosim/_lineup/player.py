@@ -1,0 +1,89 @@
+"""An agent with a value for every parameter."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dominosim._engine.state import Entrant, View
+from dominosim._errors import InputError
+from dominosim._lineup.definition import AgentDefinition
+from dominosim._lineup.functions import PythonSeat
+from dominosim._lineup.parameters import Setting, format_setting
+from dominosim._lineup.sources import InMemory, Source
+from dominosim._names import match_name
+from dominosim._rules import Rules
+
+
+class Player:
+    """Two players are equal when they have the same code and parameters, whatever their names."""
+
+    def __init__(self, source: Source, changes: Mapping[str, object]) -> None:
+        self._source = source
+        self.name, self.origin = source.name, source.origin
+        declared = source.definition.parameters
+        self.params = {key: parameter.default for key, parameter in declared.items()}
+        if changes and not declared:
+            raise InputError(f"{self.name} takes no parameters; got {', '.join(changes)}.")
+        for typed, value in changes.items():
+            key = match_name(typed, declared, f"{self.name} parameter")
+            self.params[key] = declared[key].parse(f"{self.name}'s {key}", value)
+
+    @property
+    def definition(self) -> AgentDefinition:
+        return self._source.definition
+
+    @property
+    def fingerprint(self) -> str:
+        """Of its code. On a cluster's worker, an installed agent's is that of the worker's copy."""
+        return self._source.fingerprint
+
+    @property
+    def changes(self) -> dict[str, Setting]:
+        declared = self.definition.parameters
+        return {key: value for key, value in self.params.items() if value != declared[key].default}
+
+    @property
+    def label(self) -> str:
+        settings = [f"{key}={format_setting(value)}" for key, value in self.changes.items()]
+        return f"{self.name}:{','.join(settings)}" if settings else self.name
+
+    def with_params(self, /, **changes: object) -> "Player":
+        return Player(self._source, self.params | changes)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "origin": self.origin,
+            "params": dict(self.params),
+            "fingerprint": self.fingerprint,
+        }
+
+    def seat(self, entrant: Entrant, rules: Rules, view: View) -> "Seated":
+        """Compile the agent if need be, and fill `entrant`. Keep the result while it plays."""
+        return Seated(self, self.definition.seat(entrant, self.params, rules, view))
+
+    def _identity(self) -> tuple[object, ...]:
+        # A fingerprint cannot see all of an object's state, so only the same object is alike.
+        code = id(self._source.agent) if isinstance(self._source, InMemory) else self.fingerprint
+        return code, *self.params.items()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Player) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        return f"Player({self.label!r})"
+
+
+class Seated:
+    """Keeps alive what an entrant points to."""
+
+    def __init__(self, player: Player, resources: object) -> None:
+        self.player, self._resources = player, resources
+
+    def cause(self, error: Exception) -> BaseException:
+        """What the agent itself raised, given what the kernel that called it raised."""
+        if isinstance(self._resources, PythonSeat) and self._resources.error is not None:
+            return self._resources.error
+        return error
