@@ -1,6 +1,6 @@
 """The longest chain in a hand. Numbers are the points of a graph, and tiles are its edges."""
 
-from dominosim._engine.intrinsics import lowest_bit, popcount
+from dominosim._engine.intrinsics import lowest_bit, popcount, without_lowest
 from dominosim._engine.jit import inline, routine
 from dominosim._engine.state import Moves, Tiles
 from dominosim._engine.tiles import add, make_move, remove, showing
@@ -18,7 +18,7 @@ def chain_bound(hand: Tiles, number: int) -> int:
         double = neighbours >> at & 1
         halves += popcount(neighbours) + double
         odd ^= (popcount(neighbours) - double & 1) << at
-        frontier = frontier & frontier - 1 | neighbours & ~reached
+        frontier = without_lowest(frontier) | neighbours & ~reached
         reached |= neighbours
     # A chain uses an even number of halves of each number but its first and last, so it leaves
     # out at least one tile for every two of the other odd numbers.
@@ -35,7 +35,7 @@ def longest_chain(hand: Tiles, number: int, floor: int) -> int:
         fits = 1 << number  # laying a double at once never shortens a chain
     while fits and best < bound:
         tile = make_move(0, number, lowest_bit(fits))
-        fits &= fits - 1
+        fits = without_lowest(fits)
         remove(hand, tile)
         best = max(best, 1 + longest_chain(hand, showing(tile), best - 1))
         add(hand, tile)

@@ -13,7 +13,7 @@ from dominosim._engine.layout import numba_type
 R = TypeVar("R")
 
 _WORD = ir.IntType(64)
-_UNDEFINED_FOR_ZERO = ir.Constant(ir.IntType(1), 1)
+_DEFINED_FOR_ZERO = ir.Constant(ir.IntType(1), 0)
 
 
 def _on_word(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
@@ -23,10 +23,25 @@ def _on_word(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
     return cast(Callable[[int], int], intrinsic(typing))
 
 
+def _on_words(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int, int], int]:
+    def typing(_context: Any, left: Any, right: Any) -> Any:
+        signature = types.int64(types.int64, types.int64)
+        return signature, lambda _c, builder, _s, args: emit(builder, *args)
+
+    return cast(Callable[[int, int], int], intrinsic(typing))
+
+
+# Numba lets the optimiser assume that signed `+`, `-` and `*` never overflow, and its unsigned
+# types turn to floats when they meet signed ones. These work on all 64 bits of a signed word.
+wrapping_add = _on_words(lambda builder, left, right: builder.add(left, right))
+wrapping_multiply = _on_words(lambda builder, left, right: builder.mul(left, right))
+shift_right = _on_words(lambda builder, word, bits: builder.lshr(word, bits))
+without_lowest = _on_word(lambda builder, word: builder.and_(word, builder.sub(word, _WORD(1))))
+
 popcount = _on_word(lambda builder, word: builder.ctpop(word))
-lowest_bit = _on_word(lambda builder, word: builder.cttz(word, _UNDEFINED_FOR_ZERO))
+lowest_bit = _on_word(lambda builder, word: builder.cttz(word, _DEFINED_FOR_ZERO))  # 64 for 0
 highest_bit = _on_word(
-    lambda builder, word: builder.sub(_WORD(63), builder.ctlz(word, _UNDEFINED_FOR_ZERO))
+    lambda builder, word: builder.sub(_WORD(63), builder.ctlz(word, _DEFINED_FOR_ZERO))
 )
 # An atomic load, which the optimiser cannot hoist out of a loop.
 read_flag = _on_word(
@@ -34,11 +49,6 @@ read_flag = _on_word(
         builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8
     )
 )
-
-
-def _shift_right(_context: Any, word: Any, bits: Any) -> Any:
-    """Shift in zeros, without a detour through unsigned types."""
-    return types.int64(types.int64, types.int64), lambda _c, builder, _s, args: builder.lshr(*args)
 
 
 def _copy(_context: Any, target: Any, source: Any) -> Any:
@@ -108,7 +118,6 @@ def _fields_of(_context: Any, record: Any) -> Any:
 
 
 fields_of: Callable[[Any], tuple[Any, ...]] = intrinsic(_fields_of)
-shift_right: Callable[[int, int], int] = intrinsic(_shift_right)
 copy: Callable[[Any, Any], None] = intrinsic(_copy)
 clear: Callable[[Any], None] = intrinsic(_clear)
 call_agent: Callable[[int, Any, Any, Any], int] = intrinsic(_call_agent)

@@ -4,7 +4,7 @@ A record class is never instantiated. Kernels get a pointer to memory laid out a
 Python gets a NumPy record from `allocate`.
 """
 
-from functools import cache
+from inspect import get_annotations
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 
 import numba
@@ -27,8 +27,12 @@ R = TypeVar("R")
 class Record:
     """The base of record classes. `Annotated[list[T], n]` is a field of n values of type T."""
 
+    def __init_subclass__(cls) -> None:
+        fields = [(name, dtype_of(field)) for name, field in get_annotations(cls).items()]
+        cls._dtype = np.dtype(fields, align=True)  # type: ignore[attr-defined]
+        cls._numba_type = numba.from_dtype(dtype_of(cls))  # type: ignore[attr-defined]
 
-@cache
+
 def dtype_of(annotation: Any) -> np.dtype[Any]:
     if get_origin(annotation) is Annotated:
         base, detail = get_args(annotation)
@@ -37,18 +41,16 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
         return cast(np.dtype[Any], np.dtype(detail))
     if annotation in _PLAIN:
         return np.dtype(_PLAIN[annotation])
-    fields = [(name, dtype_of(field)) for name, field in annotation.__annotations__.items()]
-    return np.dtype(fields, align=True)
+    return cast(np.dtype[Any], annotation._dtype)
 
 
-@cache
 def numba_type(annotation: Any) -> Any:
     """The Numba type of an annotation. As an argument, `list[T]` is a contiguous array of T."""
     if annotation is None:
         return numba.void
     if get_origin(annotation) is list:
         return numba_type(get_args(annotation)[0])[::1]
-    return numba.from_dtype(dtype_of(annotation))
+    return getattr(annotation, "_numba_type", None) or numba.from_dtype(dtype_of(annotation))
 
 
 def allocate_many(record: type[R], count: int) -> Any:

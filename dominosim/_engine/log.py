@@ -1,4 +1,4 @@
-"""The rows of the three tables. They are written after each round, so play pays nothing for them."""
+"""The rows of the three tables. They are written after a round, so its turns pay nothing."""
 
 from typing import Annotated
 

@@ -1,6 +1,6 @@
 """SplitMix64 random streams, in signed arithmetic so that no unsigned type leaks out."""
 
-from dominosim._engine.intrinsics import shift_right
+from dominosim._engine.intrinsics import shift_right, wrapping_add, wrapping_multiply
 from dominosim._engine.jit import inline
 from dominosim._engine.layout import Record
 
@@ -15,27 +15,27 @@ class Rng(Record):
 
 @inline
 def _mix(word: int) -> int:
-    word = (word ^ shift_right(word, 30)) * _FIRST_MULTIPLIER
-    word = (word ^ shift_right(word, 27)) * _SECOND_MULTIPLIER
+    word = wrapping_multiply(word ^ shift_right(word, 30), _FIRST_MULTIPLIER)
+    word = wrapping_multiply(word ^ shift_right(word, 27), _SECOND_MULTIPLIER)
     return word ^ shift_right(word, 31)
 
 
 @inline
 def subkey(key: int, index: int) -> int:
     """The key of one of many unrelated streams under `key`."""
-    return _mix(key ^ _mix(index + _STEP))
+    return _mix(key ^ _mix(wrapping_add(index, _STEP)))
 
 
 @inline
 def random_bits(rng: Rng) -> int:
-    rng.state += _STEP
+    rng.state = wrapping_add(rng.state, _STEP)
     return _mix(rng.state)
 
 
 @inline
 def below(rng: Rng, bound: int) -> int:
     """A random whole number from 0 to `bound` - 1, for a bound of up to a million."""
-    return shift_right(shift_right(random_bits(rng), 20) * bound, 44)
+    return shift_right(random_bits(rng), 24) * bound >> 40
 
 
 @inline

@@ -5,7 +5,7 @@ The functions that take only a `Table` need no hidden tile, so a history can be 
 
 from dominosim._engine import line, train
 from dominosim._engine.chain import keep_longest
-from dominosim._engine.intrinsics import lowest_bit
+from dominosim._engine.intrinsics import lowest_bit, without_lowest
 from dominosim._engine.jit import inline
 from dominosim._engine.rng import below
 from dominosim._engine.state import (
@@ -38,7 +38,7 @@ def _list_leads(table: Table, hand: Tiles, moves: Moves) -> int:
         while tiles:
             moves.move[count] = 16 * group + lowest_bit(tiles)
             count += 1
-            tiles &= tiles - 1
+            tiles = without_lowest(tiles)
     return count
 
 
@@ -57,7 +57,7 @@ def _list_fits(table: Table, hand: Tiles, moves: Moves) -> int:
             place = group + (bit >> 4)
             moves.move[count] = make_move(place, layout.end[place], bit & 15)
             count += 1
-            fits &= fits - 1
+            fits = without_lowest(fits)
     return count
 
 
