@@ -1,0 +1,67 @@
+"""The arguments that commands share. They stay text, for the Python functions to parse."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dominosim import _inputs
+from dominosim._errors import InputError
+from dominosim._storage.default import DEFAULT_FOLDER
+
+_SPEC = "NAME or FILE.py:NAME, then optionally :KEY=VALUE,KEY=VALUE. See `dominosim agents`."
+
+Rules = Annotated[
+    str, Argument(metavar="RULES", help="A preset, such as muggins. See `dominosim rules`.")
+]
+Agent = Annotated[str, Argument(metavar="AGENT", help=_SPEC)]
+Agents = Annotated[list[str], Argument(metavar="AGENT...", help=_SPEC)]
+Folder = Annotated[str, Argument(metavar="DIR", help="The folder of a stored run.")]
+
+Games = Annotated[
+    str, Option("--games", metavar="N", help="How many games, such as 5000, 250k or 1e6.")
+]
+Players = Annotated[
+    str | None,
+    Option("--players", metavar="N", help="Players at the table. Default: 2, or 4 for trains."),
+]
+Seed = Annotated[str, Option("--seed", metavar="S", help="The same seed gives the same games.")]
+Rule = Annotated[
+    list[str] | None,
+    Option("--rule", metavar="KEY=VALUE", help="Change an option of the preset. Repeatable."),
+]
+Out = Annotated[
+    str | None,
+    Option(
+        "--out",
+        metavar="DIR",
+        help="The folder to store in, or to resume. Default: one under results/runs/.",
+    ),
+]
+Log = Annotated[
+    str,
+    Option("--log", metavar="LEVEL", help="games, rounds or moves; each includes those before it."),
+]
+Threads = Annotated[
+    str | None, Option("--threads", metavar="N", help="Threads to play on. Default: every core.")
+]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object instead of text.")]
+
+
+def rule_options(pairs: list[str] | None) -> dict[str, str]:
+    """Turn repeated `--rule KEY=VALUE` flags into a mapping."""
+    options: dict[str, str] = {}
+    for pair in pairs or []:
+        key, equals, value = (piece.strip() for piece in pair.partition("="))
+        if not (key and equals and value):
+            raise InputError(f"--rule takes KEY=VALUE, such as target=100, not '{pair}'.")
+        if options.setdefault(key, value) != value:
+            raise InputError(f"--rule gives {key} twice, as {options[key]} and {value}. Keep one.")
+    return options
+
+
+def folder(out: str | None) -> _inputs.Out:
+    return DEFAULT_FOLDER if out is None else out

@@ -1,0 +1,98 @@
+"""Playing one line-up."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from dominosim._errors import StorageError
+from dominosim._inputs import Count, Options, Out, parse_agents, parse_games, parse_log, parse_seed
+from dominosim._lineup import resolve_agent
+from dominosim._match import Match
+from dominosim._result import Result, Table, build_result, digits_for, percent, percent_range
+from dominosim._rules import Rules, resolve_rules
+from dominosim._runner import Job, Session, deals_for
+from dominosim._stats.tally import Tally
+from dominosim._storage.stored import StoredRun
+from dominosim._text import counted
+
+
+def run(
+    rules: str,
+    agents: Iterable[Any],
+    *,
+    games: Count = 10_000,
+    seed: Count = 0,
+    options: Options = None,
+    out: Out = None,
+    log: str = "games",
+    threads: Count | None = None,
+    scheduler: object = None,
+    progress: bool = True,
+) -> Result:
+    """Play `games` games between `agents`, one for each player, rotating seats over shared deals.
+
+    The result's `players` table has each one's win rate and mean score, with 95% intervals.
+    With `out`, the games are stored in that folder, and a run that is already there carries on.
+    """
+    lineup = parse_agents(agents)
+    resolved = resolve_rules(rules, len(lineup), options)
+    count, number, level = parse_games(games), parse_seed(seed), parse_log(log)
+    players = tuple(map(resolve_agent, lineup))
+    match = Match(resolved, players, number, level)
+    job = Job("run", resolved, players, number, level, limits={"games": count})
+    tally = Tally(resolved.players, match.games_per_deal)
+    deals = deals_for(match, count)
+    with Session(job, out=out, threads=threads, scheduler=scheduler, progress=progress) as session:
+        session.expect(deals * match.games_per_deal)
+        with session.stream(match, read={"games": tally.columns}) as stream:
+            for rows in stream.until(deals):
+                tally.add(rows.tables["games"])
+        return session.finish(**_findings(resolved, [player.label for player in players], tally))
+
+
+def summarise(stored: StoredRun) -> Result:
+    """Return the win rates over whatever games a folder holds, finished or not."""
+    info = stored.info
+    rules = Rules.from_dict(info["rules"])
+    tally = Tally(rules.players, stored._parts.games_per_deal)
+    for rows in stored._parts.scan({"games": tally.columns}):
+        tally.add(rows.tables["games"])
+    if not tally.deals:
+        raise StorageError(f"'{stored.folder}' holds no games yet.")
+    findings = _findings(rules, [agent["label"] for agent in info["agents"]], tally)
+    return build_result("run", info["command_line"], rules, info["seed"], stored.folder, **findings)
+
+
+def _findings(rules: Rules, labels: Sequence[str], tally: Tally) -> dict[str, Any]:
+    rows = [
+        {"player": index, "agent": label, **estimates}
+        for index, (label, estimates) in enumerate(zip(labels, tally.rows(), strict=True))
+    ]
+    digits = max(digits_for(row["low"], row["high"]) for row in tally.rows())
+    par = 1 / rules.sides
+    notes = ["Players 0 and 2 are partners, against 1 and 3."] if rules.teams else []
+    if rules.family == "train":
+        notes.append("The lowest score wins.")
+    played = f"{counted(tally.games, 'game')} on {counted(tally.deals, 'deal')}"
+    return {
+        "tables": {"players": Table(rows, [_shown(row, digits) for row in rows])},
+        "values": {"games": tally.games, "deals": tally.deals, "par": par},
+        "answer": f"{played}. Equal players would each win {percent(par)}.",
+        "notes": notes,
+    }
+
+
+def _shown(row: Mapping[str, Any], digits: int) -> dict[str, str]:
+    return {
+        "player": str(row["player"]),
+        "agent": row["agent"],
+        "win rate": percent(row["win_rate"], digits),
+        "95% interval": percent_range(row["low"], row["high"], digits),
+        "mean score": _score(row),
+    }
+
+
+def _score(row: Mapping[str, Any]) -> str:
+    reach = (row["score_high"] - row["score_low"]) / 2
+    digits = 1 if reach >= 0.5 else 2 if reach >= 0.05 else 3
+    spread = f" ± {reach:.{digits}f}" if reach < float("inf") else ""
+    return f"{row['score']:.{digits}f}{spread}"

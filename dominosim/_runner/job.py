@@ -1,0 +1,101 @@
+"""What a command was asked to do: its identity on disk, and the line that reproduces it."""
+
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from dominosim._lineup import Player
+from dominosim._match import Match
+from dominosim._result import plain
+from dominosim._rules import Rules
+from dominosim._storage.manifest import IDENTITY, Manifest, digest, new_manifest
+from dominosim._text import as_typed
+
+_NAME_LENGTH = 80
+
+
+def deals_for(match: Match, games: int) -> int:
+    """Round a number of games up to whole deals."""
+    return -(-games // match.games_per_deal)
+
+
+def _plain_name(text: str) -> str:
+    name = re.sub(r"[^\w.=+-]+", "_", text, flags=re.ASCII).strip("_.=+-")
+    return name[:_NAME_LENGTH].lower() or "run"
+
+
+def safe_name(text: str) -> str:
+    """Return a short folder name that every file system allows, distinct for distinct texts."""
+    name = _plain_name(text)
+    return name if name == text else f"{name}-{digest(text)[:6]}"
+
+
+def describe_agent(player: Player) -> dict[str, Any]:
+    about = {"label": player.label, "origin": player.origin, "fingerprint": player.fingerprint}
+    return dict(plain(player.to_dict() | about | {"params": player.params}))
+
+
+@dataclass(frozen=True)
+class Job:
+    """A command's checked arguments.
+
+    `settings` and `limits` are its other flags, by Python keyword. A folder is resumed only with
+    the same settings; limits, such as the number of games, may differ.
+    """
+
+    command: str
+    rules: Rules
+    agents: Sequence[Player]
+    seed: int
+    log: str = "games"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    limits: Mapping[str, Any] = field(default_factory=dict)
+    words: Sequence[str] | None = None
+
+    @property
+    def command_line(self) -> str:
+        words = ["dominosim", self.command, self.rules.preset, *self._words]
+        for key, value in self.rules.changes.items():
+            words += ["--rule", f"{key}={as_typed(value)}"]
+        log = None if self.log == "games" else self.log
+        for key, value in {**self.settings, **self.limits, "seed": self.seed, "log": log}.items():
+            flag = f"--{key.replace('_', '-')}"
+            if value is True:
+                words.append(flag)
+            elif value is not None and value is not False:
+                for item in value if isinstance(value, list | tuple) else [value]:
+                    words += [flag, as_typed(item)]
+        return shlex.join(words)
+
+    def manifest(self) -> Manifest:
+        agents = [describe_agent(player) for player in self.agents]
+        alone = (Match(self.rules, (p,) * self.rules.players, 0, "games") for p in self.agents)
+        code = digest(*(match.fingerprint for match in alone))
+        return new_manifest(
+            command=self.command,
+            command_line=self.command_line,
+            rules=plain(self.rules.to_dict()),
+            seed=self.seed,
+            log=self.log,
+            settings=plain({k: value for k, value in self.settings.items() if value is not None}),
+            entrants=agents,
+            code=code,
+            agents=agents,
+            fingerprint=code,
+            games=self.limits.get("games"),
+        )
+
+    def folder_name(self) -> str:
+        """Name a folder after the arguments. Other code gets another name; more games do not."""
+        manifest = self.manifest()
+        agents = [player.label.rpartition("/")[2] for player in self.agents]
+        changes = [f"{key}={as_typed(value)}" for key, value in self.rules.changes.items()]
+        text = "-".join([self.command, self.rules.preset, *agents, *changes])
+        identity = digest(*(manifest[key] for key in IDENTITY))
+        return f"{_plain_name(text)}-seed{self.seed}-{identity[:6]}"
+
+    @property
+    def _words(self) -> Sequence[str]:
+        return [player.label for player in self.agents] if self.words is None else self.words

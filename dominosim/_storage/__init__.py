@@ -1,0 +1,1 @@
+"""Runs on disk: run.json, Parquet parts, and the folder that holds them."""

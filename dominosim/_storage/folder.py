@@ -1,0 +1,125 @@
+"""Taking charge of a folder: refusing anyone else's, locking it, and keeping run.json true."""
+
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from dominosim._errors import StorageError
+from dominosim._inputs import LOG_LEVELS
+from dominosim._storage.files import STAGING, write_json, writing
+from dominosim._storage.journal import JOURNAL
+from dominosim._storage.manifest import IDENTITY, MANIFEST, Manifest, differences, read_manifest
+from dominosim._storage.summary import SUMMARY
+
+LOCK = ".lock"
+_HARMLESS = {LOCK, STAGING, ".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def inspect(path: Path, wanted: Manifest) -> Manifest | None:
+    """Return the run that `path` holds, or None if it is free. Refuse any other contents."""
+    with writing(path):
+        if not path.exists():
+            return None
+        if not path.is_dir():
+            raise StorageError(f"'{path}' is a file. Give a new or empty folder as --out.")
+        names = sorted({entry.name for entry in path.iterdir()} - _HARMLESS)
+    if MANIFEST in names:
+        stored = read_manifest(path)
+        _refuse_differences(path, stored, {key: wanted[key] for key in IDENTITY})
+        return stored
+    if names:
+        raise StorageError(
+            f"'{path}' is not empty and is not a dominosim run: it holds '{names[0]}' and no "
+            f"{MANIFEST}. Give a new or empty folder as --out."
+        )
+    return None
+
+
+def _refuse_differences(path: Path, stored: Manifest, wanted: Mapping[str, Any]) -> None:
+    if found := differences(stored, wanted):
+        raise StorageError(
+            f"'{path}' holds another run: {'; '.join(found)}. "
+            "It is left as it is; give another folder as --out."
+        )
+
+
+class Folder:
+    """A folder that this process alone writes, until `close`."""
+
+    def __init__(self, path: Path, wanted: Manifest) -> None:
+        self.path = path
+        self._asked = {key: wanted[key] for key in ("command_line", "games")}
+        # Looking before locking keeps even the lock file out of a folder that is refused.
+        inspect(path, wanted)
+        # The operating system holds this lock, and frees it when the process dies.
+        self._lock = FileLock(path / LOCK, timeout=0, thread_local=False)
+        with writing(path):
+            self._made = not path.exists()
+            path.mkdir(parents=True, exist_ok=True)
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise StorageError(
+                    f"'{path}' is in use: another dominosim process is writing to it. "
+                    "Wait for it, stop it, or give another folder as --out."
+                ) from None
+        try:
+            stored = inspect(path, wanted)
+            shutil.rmtree(path / STAGING, ignore_errors=True)
+            self.manifest = stored or dict(wanted)
+            if not stored:
+                write_json(path / MANIFEST, self.manifest)
+        except BaseException:
+            self._lock.release()
+            raise
+
+    def require(self, **lineup: Any) -> None:
+        """Record the line-up whose games this folder holds, or refuse if it holds another's."""
+        if self.manifest["games_per_deal"] is None:
+            self.update(**lineup)
+        else:
+            _refuse_differences(self.path, self.manifest, lineup)
+
+    def enlist(self, name: str) -> None:
+        """Record that the folder `name` inside this one holds a line-up."""
+        if name not in self.manifest["lineups"]:
+            self.reopen(lineups=[*self.manifest["lineups"], name])
+
+    def update(self, **changes: Any) -> None:
+        manifest = self.manifest | changes
+        if manifest != self.manifest:
+            write_json(self.path / MANIFEST, manifest)
+            self.manifest = manifest
+
+    def reopen(self, **changes: Any) -> None:
+        """Mark the run as unfinished, under the present command line, before it grows."""
+        self.update(**self._asked | changes, finished=False)
+        with writing(self.path):
+            (self.path / SUMMARY).unlink(missing_ok=True)
+
+    def complete(self, **changes: Any) -> None:
+        self.update(**self._asked | changes, finished=True)
+
+    def close(self) -> None:
+        """Unlock. A run that failed before it stored anything leaves nothing in a retry's way."""
+        shutil.rmtree(self.path / STAGING, ignore_errors=True)
+        with suppress(OSError):
+            if empty := self._holds_nothing():
+                for table in LOG_LEVELS:
+                    with suppress(FileNotFoundError):
+                        (self.path / table).rmdir()
+                (self.path / MANIFEST).unlink()
+                (self.path / LOCK).unlink(missing_ok=True)
+            if empty and self._made:
+                self.path.rmdir()
+        self._lock.release()
+
+    def _holds_nothing(self) -> bool:
+        if self.manifest["finished"] or self.manifest["parts"]:
+            return False
+        kept = (JOURNAL, SUMMARY, *self.manifest["lineups"])
+        return not any((self.path / name).exists() for name in kept)

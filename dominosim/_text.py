@@ -1,0 +1,25 @@
+"""Plain-text tables."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+_NUMERIC = re.compile(r"[-+±]?[0-9]|-?$")
+
+
+def format_table(rows: Sequence[Mapping[str, str]]) -> str:
+    """Lay out rows of cells under their keys, with columns of numbers aligned to the right."""
+    columns = []
+    for heading in dict.fromkeys(key for row in rows for key in row):
+        cells = [row.get(heading, "") for row in rows]
+        width = max(map(len, [heading, *cells]))
+        pad = str.rjust if all(map(_NUMERIC.match, cells)) else str.ljust
+        columns.append([pad(cell, width) for cell in (heading, *cells)])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def as_typed(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
