@@ -1,5 +1,6 @@
 """The estimates of a round robin whose tables all played the same deals."""
 
+import math
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -53,7 +54,7 @@ class League:
         """Return the agent's share of the wins that it and `other` had at the same tables."""
         both = self._wins[agent, other] + self._wins[other, agent]
         if not both.any():
-            return Estimate(0.5, 0.0, 1.0)
+            return Estimate(math.nan, 0.0, 1.0)
         # Deals that others won say nothing about these two.
         deals = self.deals if self.deals > GROUPS and both.all() else int(np.count_nonzero(both))
         return Mean.of(self._wins[agent, other], both, deals).share(alpha)

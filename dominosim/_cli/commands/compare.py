@@ -1,0 +1,47 @@
+from typing import Annotated
+
+from typer import Option
+
+from dominosim._cli import options as opt
+from dominosim._cli.answers import Plots, show_answer
+
+Margin = Annotated[
+    str, Option("--margin", metavar="P", help="Win rates this close to par count as equal.")
+]
+Games = Annotated[str, Option("--games", metavar="N", help="The most games to play.")]
+
+
+def command(
+    rules: opt.Rules,
+    agent: opt.Agent,
+    opponent: opt.Agent,
+    players: opt.Players = None,
+    margin: Margin = "1%",
+    games: Games = "10M",
+    seed: opt.Seed = "0",
+    rule: opt.Rule = None,
+    out: opt.Out = None,
+    plots: Plots = None,
+    log: opt.Log = "games",
+    threads: opt.Threads = None,
+    scheduler: opt.Scheduler = None,
+    as_json: opt.Json = False,
+) -> None:
+    """Play two agents until one is clearly better, or they are equal."""
+    from dominosim._commands.compare import compare
+
+    result = compare(
+        rules,
+        agent,
+        opponent,
+        margin=margin,
+        players=players,
+        games=games,
+        seed=seed,
+        options=opt.rule_options(rule),
+        out=opt.folder(out),
+        log=log,
+        threads=threads,
+        scheduler=scheduler,
+    )
+    show_answer(result, as_json, plots)

@@ -1,0 +1,119 @@
+"""Which of two agents is better: a test that stops once the answer is clear."""
+
+from dominosim._errors import InputError
+from dominosim._inputs import (
+    Count,
+    Options,
+    Out,
+    parse_games,
+    parse_log,
+    parse_players,
+    parse_rate,
+    parse_seed,
+)
+from dominosim._lineup import resolve_agent
+from dominosim._match import Match
+from dominosim._questions.cells import columns, par_text, rate_cells
+from dominosim._questions.seating import against_copies, distinct_labels, name_opponents
+from dominosim._questions.watch import watch
+from dominosim._result import Result, Table
+from dominosim._rules import Rules, resolve_rules
+from dominosim._runner import Job, Session
+from dominosim._stats.intervals import Estimate
+from dominosim._stats.sequential import Evidence
+from dominosim._text import counted
+
+_LEAST_MARGIN = 0.0001
+
+
+def compare(
+    rules: str,
+    a: object,
+    b: object,
+    *,
+    players: Count | None = None,
+    margin: float | str = 0.01,
+    games: Count = 10_000_000,
+    seed: Count = 0,
+    options: Options = None,
+    out: Out = None,
+    log: str = "games",
+    threads: Count | None = None,
+    scheduler: object = None,
+    progress: bool = True,
+) -> Result:
+    """Play `a` against `b` until it is clearly better, worse, or equal to within `margin`.
+
+    `games` is the most to play. The result has the `verdict`, `a`'s `win_rate`, `low` and
+    `high`, and the tables `outcome` and `looks`.
+    """
+    resolved = resolve_rules(rules, parse_players(players), options)
+    pair = (resolve_agent(a), resolve_agent(b))
+    par = 1 / resolved.sides
+    within, most = parse_rate(margin, "margin"), parse_games(games)
+    if not _LEAST_MARGIN <= within < par:
+        raise InputError(
+            f"The margin must be at least {_LEAST_MARGIN:.2%} and below par, which is "
+            f"{par_text(resolved.sides)} here. For one percentage point, give 1%."
+        )
+    job = Job(
+        "compare",
+        resolved,
+        pair,
+        parse_seed(seed),
+        parse_log(log),
+        settings={"players": resolved.players},
+        limits={"margin": within, "games": most},
+    )
+    match = Match(resolved, against_copies(resolved, *pair), job.seed, job.log)
+    names = distinct_labels(pair)
+    with Session(job, out=out, threads=threads, scheduler=scheduler, progress=progress) as session:
+        looks = []
+        with watch(session, match, most) as tallies:
+            for tally in tallies:
+                evidence = Evidence(tally.wins[0], within)
+                rate, verdict = evidence.estimate(), evidence.verdict(par)
+                looks.append({"games": tally.games, **columns("win_rate", rate)})
+                if verdict != "undecided":
+                    break
+        who = {"agent": names[0], "against": name_opponents(resolved, names[1])}
+        outcome = Table(
+            [{"agent": names[0], "opponent": names[1], **columns("win_rate", rate)}],
+            [
+                {
+                    **who,
+                    **rate_cells(rate),
+                    "par": par_text(resolved.sides),
+                    "games": f"{tally.games:,}",
+                }
+            ],
+        )
+        return session.finish(
+            tables={"outcome": outcome, "looks": Table(looks)},
+            values={"verdict": verdict, **looks[-1], "par": par, "margin": within},
+            answer=_answer(resolved, names, verdict, rate, within, tally.games),
+            notes=[
+                "The interval allows for stopping early, so quote it and not the win rate seen, "
+                "which an early stop tends to exaggerate."
+            ],
+        )
+
+
+def _answer(
+    rules: Rules, names: list[str], verdict: str, rate: Estimate, margin: float, games: int
+) -> str:
+    a, b = names
+    within = f"within {100 * margin:g} percentage point{'' if margin == 0.01 else 's'}"
+    finding = {
+        "better": f"{a} is better than {b}",
+        "worse": f"{b} is better than {a}",
+        "equal": f"{a} and {b} are equal to {within}",
+        "undecided": f"The limit of {counted(games, 'game')} came before an answer",
+    }[verdict]
+    sentence = (
+        f"{finding}: {a} wins {rate_cells(rate)['95% interval']} of its games against "
+        f"{name_opponents(rules, b)}, where par is {par_text(rules.sides)}."
+    )
+    if verdict == "undecided":
+        return f"{sentence} That does not make them equal; raise --games to carry on."
+    return sentence

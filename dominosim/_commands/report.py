@@ -1,0 +1,49 @@
+"""A stored result as a web page."""
+
+import os
+from pathlib import Path
+
+from dominosim._commands.run import summarise
+from dominosim._errors import InputError, StorageError
+from dominosim._inputs import Out, parse_path
+from dominosim._report.page import render
+from dominosim._result import Result
+from dominosim._storage.files import writing
+from dominosim._storage.stored import StoredRun
+
+
+def report(folder: str | os.PathLike[str], *, out: Out = None) -> Path:
+    """Write one self-contained HTML page of the result in `folder`, and return its path.
+
+    It goes to the file `out`, or to report.html in the folder. No agent is loaded.
+    """
+    run = StoredRun(parse_path(folder, "folder"))
+    path = run.folder / "report.html" if out is None else parse_path(out, "out")
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--out names the page, so it must end in .html, unlike '{path}'.")
+    result = _result_of(run)
+    try:
+        page = render(result, run.info)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise StorageError(
+            f"The summary in '{run.folder}' is damaged ({type(error).__name__}: {error}). "
+            "Run the command that made it again to rewrite it."
+        ) from error
+    with writing(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if out is None:
+            # In somebody else's folder this name could be a link to a file of the user's.
+            path.unlink(missing_ok=True)
+        path.write_text(page, encoding="utf-8", errors="replace")
+    return path
+
+
+def _result_of(run: StoredRun) -> Result:
+    if run.result is not None:
+        return run.result
+    if run.info["command"] == "run":
+        return summarise(run)
+    raise StorageError(
+        f"The {run.info['command']} in '{run.folder}' has not finished, so it has no result yet. "
+        "Run the command that made it again, with the same --out."
+    )

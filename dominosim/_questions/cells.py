@@ -1,0 +1,48 @@
+"""Estimates as columns of numbers and as text."""
+
+import math
+
+from dominosim._result import digits_for, percent, percent_range
+from dominosim._stats.intervals import Estimate
+
+
+def columns(name: str, estimate: Estimate) -> dict[str, float]:
+    """Return an estimate's three columns. The ends of a win rate are plain `low` and `high`."""
+    prefix = "" if name == "win_rate" else f"{name}_"
+    return {name: estimate.value, f"{prefix}low": estimate.low, f"{prefix}high": estimate.high}
+
+
+def rate_cells(rate: Estimate) -> dict[str, str]:
+    digits = digits_for(rate.low, rate.high)
+    return {
+        "win rate": percent(rate.value, digits),
+        "95% interval": percent_range(rate.low, rate.high, digits),
+    }
+
+
+def rate_text(rate: Estimate) -> str:
+    return "{} ({})".format(*rate_cells(rate).values())
+
+
+def signed_text(estimate: Estimate, scale: float = 1.0, digits: int = 1) -> str:
+    """Return "+3.1 (+2.9 to +3.3)", with more decimals if the interval needs them."""
+    value, low, high = (scale * number for number in estimate)
+    if math.isinf(high):
+        return f"{value:+z.{digits}f} (unbounded)"
+    digits = max(digits, -math.floor(math.log10(high - low)))
+    return f"{value:+z.{digits}f} ({low:+z.{digits}f} to {high:+z.{digits}f})"
+
+
+def par_text(sides: int) -> str:
+    return f"{100 / sides:.3g}%"
+
+
+def duration_text(seconds: float) -> str:
+    for unit, size in (("s", 1.0), ("ms", 1e-3), ("us", 1e-6)):
+        if seconds >= size or unit == "us":
+            break
+    return "-" if math.isnan(seconds) else f"{float(f'{seconds / size:.2g}'):g} {unit}"
+
+
+def join_names(names: list[str], word: str = "and") -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {word} {names[-1]}"

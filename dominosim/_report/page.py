@@ -1,0 +1,123 @@
+"""The page's HTML. Everything in a result is text from a stranger, and is escaped."""
+
+import base64
+import io
+from collections.abc import Mapping, Sequence
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from dominosim._plots.catalogue import figures
+from dominosim._report.spreadsheet import to_csv
+from dominosim._result import Result, Table
+from dominosim._rules import OPTIONS
+from dominosim._text import as_typed, counted
+
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_MOST_ROWS = 2000
+
+
+def render(result: Result, info: Mapping[str, Any]) -> str:
+    """Return the page of a result, given its folder's run.json."""
+    title = f"dominosim {result.command}"
+    if result.rules:
+        title += f": {result.rules['preset']}, {result.rules['players']} players"
+    body = [
+        _tag("h1", title),
+        _tag("p", result.answer, "answer") if result.answer else "",
+        *(_tag("p", note, "note") for note in result.notes),
+        *(_table(table.shown, table.title) for table in result._tables.values()),
+        *(_image(figure) for figure in figures(result).values()),
+        _tag("h2", "Rules"),
+        _table(_rule_rows(result.rules), style="prose")
+        if result.rules
+        else _tag("p", result.heading),
+        _tag("h2", "To reproduce"),
+        _tag("pre", result.command_line),
+        _table(_agent_rows(info), style="prose"),
+        _tag("p", f"Made by dominosim {info.get('version')}.", "note"),
+        _tag("h2", "All the numbers"),
+        *(_details(name, table) for name, table in result._tables.items()),
+    ]
+    head = [
+        '<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        _tag("title", title),
+        f"<style>\n{files(__package__).joinpath('style.css').read_text('utf-8')}</style>",
+    ]
+    lines = ["<!DOCTYPE html>", '<html lang="en">', "<head>", *head, "</head>", "<body>", *body]
+    return "\n".join(filter(None, [*lines, "</body>", "</html>\n"]))
+
+
+def _tag(name: str, text: object, style: str = "") -> str:
+    opening = f'{name} class="{style}"' if style else name
+    return f"<{opening}>{escape(str(text))}</{name}>"
+
+
+def _table(rows: Sequence[Mapping[str, str]], caption: str = "", style: str = "numbers") -> str:
+    if not rows:
+        return ""
+    headings = dict.fromkeys(key for row in rows for key in row)
+    lines = ["".join(_tag("th", heading) for heading in headings)]
+    lines += [
+        "".join(_tag("td", row.get(key, "")) for key in headings) for row in rows[:_MOST_ROWS]
+    ]
+    content = "\n".join([caption and _tag("caption", caption), *(f"<tr>{x}</tr>" for x in lines)])
+    return f'<div class="wide"><table class="{style}">{content}</table></div>'
+
+
+def _details(name: str, table: Table) -> str:
+    rows = [{key: _cell(value) for key, value in row.items()} for row in table.rows]
+    cut = f", of which the first {_MOST_ROWS:,}" if len(rows) > _MOST_ROWS else ""
+    summary = _tag("summary", f"{name} ({counted(len(rows), 'row')}{cut})")
+    source = _data_address("text/csv;charset=utf-8", to_csv(table.rows))
+    link = f'<p><a download="{escape(name)}.csv" href="{source}">Save as CSV</a></p>'
+    return f"<details>{summary}\n{link}\n{_table(rows)}</details>"
+
+
+def _data_address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return "-" if value is None else as_typed(value)
+
+
+def _image(figure: Figure) -> str:
+    drawing = io.BytesIO()
+    # Without a fixed salt and no date, the same result would never give the same page twice.
+    with matplotlib.rc_context({"svg.hashsalt": "dominosim"}):
+        figure.savefig(drawing, format="svg", metadata={"Date": None})
+    source = _data_address("image/svg+xml", drawing.getvalue())
+    return f'<img alt="{escape(figure.get_suptitle())}" src="{source}">'
+
+
+def _rule_rows(rules: Mapping[str, Any]) -> list[dict[str, str]]:
+    options = rules["options"]
+    known = max(OPTIONS.values(), key=lambda family: len(family.keys() & options.keys()))
+    return [
+        {
+            "option": key,
+            "value": _cell(value),
+            "meaning": known[key].summary if key in known else "",
+        }
+        for key, value in options.items()
+    ]
+
+
+def _agent_rows(info: Mapping[str, Any]) -> list[dict[str, str]]:
+    agents = {agent["label"]: agent["params"] for agent in info.get("entrants") or ()}
+    return [
+        {
+            "agent": label,
+            "parameters": ", ".join(f"{key}={_cell(value)}" for key, value in params.items())
+            or "none",
+        }
+        for label, params in agents.items()
+    ]

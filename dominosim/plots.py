@@ -1,0 +1,18 @@
+"""Figures of results. Each function takes what a command returned, and opens no window."""
+
+from dominosim._plots.catalogue import figures, save
+from dominosim._plots.settings import sweep, tuning, turn_order
+from dominosim._plots.strength import evidence, head_to_head, ratings, strength_and_cost, win_rates
+
+__all__ = [
+    "evidence",
+    "figures",
+    "head_to_head",
+    "ratings",
+    "save",
+    "strength_and_cost",
+    "sweep",
+    "tuning",
+    "turn_order",
+    "win_rates",
+]
