@@ -1,6 +1,8 @@
 """Tiles, moves and events, printed and parsed as people write them."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from dominosim._errors import InputError
@@ -61,7 +63,9 @@ class Tile(_Halves):
         return f"{self.high}-{self.low}"
 
 
-class Move(NamedTuple):
+# Not a tuple, so that NumPy's `rng.choice(view.moves)` returns a Move and not an array.
+@dataclass(frozen=True, order=True, slots=True)
+class Move:
     """A tile laid at `place` with half `a` touching, which leaves `b` showing.
 
     A place of -1 stands for wherever the tile fits.
@@ -130,8 +134,32 @@ class Event(NamedTuple):
         return " ".join(words)
 
 
+def as_tiles(given: str | Iterable[object]) -> list[Tile]:
+    """Tiles from text such as `6-4 3-3`, or from Tiles, pairs or texts."""
+    if isinstance(given, str):
+        # Whatever is neither a tile nor a separator is kept, for `parse` to refuse.
+        given = [found[0] for found in re.finditer(rf"{_TILE}(?![0-9])|[^\s,;\ufeff]+", given)]
+    return [Tile.parse(tile if isinstance(tile, str) else repr(tile)) for tile in given]
+
+
+def as_move(given: object) -> Move:
+    """A Move from a Move, a Tile or text."""
+    if isinstance(given, Move):
+        return given
+    if isinstance(given, Tile):
+        return Move(*given)
+    if isinstance(given, str):
+        return Move.parse(given)
+    raise InputError(f"{given!r} is not a move. Give a Move, a Tile, or text such as '6-4@1'.")
+
+
+def as_event(given: object) -> Event:
+    """An Event from an Event or text."""
+    return Event.parse(given if isinstance(given, str) else repr(given))
+
+
 def _is_well_formed(event: Event) -> bool:
-    if event.action not in _VERBS or (event.seat == UNUSED and event.action != "engine"):
+    if event.seat == UNUSED and event.action != "engine":
         return False
     if event.action != "play" and (event.place != UNUSED or event.points):
         return False
