@@ -36,11 +36,7 @@ class Game(Position):
     ) -> None:
         resolved = resolve_rules(rules, players, options)
         super().__init__(resolved, new_desk(resolved))
-        deal = parse_count(deal, "deal", low=0, high=_MAX_DEAL)
-        set_deal(self._desk.dealer, parse_seed(seed), deal)
-        self._finished: tuple[Position, ...] = ()
-        self._advice: Advice | None = None
-        self._reach_move(open_round(address_of(self._desk), True))
+        self._restart(parse_seed(seed), parse_count(deal, "deal", low=0, high=_MAX_DEAL))
 
     @property
     def moves(self) -> tuple[Move, ...]:
@@ -62,9 +58,7 @@ class Game(Position):
         view = self.view()
         legal = view._find(move)[1]
         event = Event(view.seat, "play", legal.a, legal.b, legal.place, view.points(legal))
-        if self._advice is not None:
-            self._desk.dealer.streams[view.seat].state = self._advice.stream
-            self._advice = None
+        self._keep_advice()
         self._reach_move(play_move(address_of(self._desk), move_code(legal)))
         return event
 
@@ -85,12 +79,31 @@ class Game(Position):
         vars(twin).update(vars(self), _desk=clone(self._desk))
         return twin
 
+    def _restart(self, seed: int | None, deal: int) -> None:
+        """Start another deal, of the same seed if none is given."""
+        if seed is None:
+            self._desk.dealer.deal_id = deal
+        else:
+            set_deal(self._desk.dealer, seed, deal)
+        self._finished: tuple[Position, ...] = ()
+        self._advised: tuple[int, int, int] | None = None
+        self._reach_move(open_round(address_of(self._desk), True))
+
     def _consult(self, agent: object) -> Advice:
         # The seat's stream moves on only at `play`, so asking twice gives one answer.
         self._refuse_if_over()
         view = self.view()
-        self._advice = view._consult(agent, self._desk.dealer.streams[view.seat].state)
-        return self._advice
+        advice = view._consult(agent, self._desk.dealer.streams[view.seat].state)
+        self._advised = (self.round, view.seat, advice.stream)
+        return advice
+
+    def _keep_advice(self) -> None:
+        """Move on the stream that the last question used, unless a new round has replaced it."""
+        if self._advised is not None:
+            round, seat, stream = self._advised
+            if round == self.round:
+                self._desk.dealer.streams[seat].state = stream
+            self._advised = None
 
     def _refuse_if_over(self) -> None:
         if self.over:

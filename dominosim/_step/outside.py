@@ -16,7 +16,7 @@ from dominosim._step.pieces import Event, Tile, as_event, as_tiles
 from dominosim._step.possible import Evidence
 from dominosim._step.view import View
 
-_MAX_SCORE = 2_000_000  # over what a thousand rounds can give
+_MAX_SCORE = 10**8  # more than a thousand rounds can give
 
 
 def view_from_history(

@@ -1,0 +1,182 @@
+"""The contract that every agent keeps, tested on positions from random play."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dominosim._engine.state import MAX_MOVES
+from dominosim._errors import AgentError, InputError
+from dominosim._inputs import Count, Options, parse_count, parse_players, parse_seed
+from dominosim._lineup import Player, resolve_agent
+from dominosim._rules import PRESETS, Rules, resolve_rules
+from dominosim._rules.options import PLAYERS
+from dominosim._step.advice import Adviser
+from dominosim._step.codes import tile_code, tiles_record, whole_set
+from dominosim._step.game import Game
+from dominosim._step.kernels import Desk
+from dominosim._step.memory import bytes_of, clone, overwrite
+from dominosim._step.position import Position
+
+CHECKS = {
+    "legal": "its moves are legal",
+    "repeatable": "it repeats under a seed",
+    "read_only": "it does not alter the table",
+    "fair": "what it cannot see never changes its move",
+}
+MAX_POSITIONS = 10_000
+_POSITIONS_A_GAME = 10
+# Under some rules, such as hand=1, there is never a choice to test.
+_MOST_GAMES_WITHOUT_A_CHOICE = 200
+
+
+@dataclass
+class Verdict:
+    """`failures` has the first failure of each check."""
+
+    agent: str
+    positions: int = 0
+    failures: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def untested(self) -> set[str]:
+        """The checks that another's failure leaves without an answer."""
+        if "legal" in self.failures:
+            return set(CHECKS) - set(self.failures)
+        return {"fair"} - set(self.failures) if "repeatable" in self.failures else set()
+
+
+def check_agent(
+    agent: object,
+    rules: str | None = None,
+    *,
+    players: Count | None = None,
+    options: Options = None,
+    positions: Count = 50,
+    seed: Count = 0,
+) -> Verdict:
+    """Test an agent at `positions` positions of one set of rules, or of each preset."""
+    player, seed = resolve_agent(agent), parse_seed(seed)
+    wanted = parse_count(positions, "positions", high=MAX_POSITIONS)
+    verdict, rng = Verdict(player.label), np.random.default_rng(seed)
+    for table in _tables(rules, parse_players(players), options):
+        _check_table(player, _sample(table, wanted, seed, rng), rng, verdict)
+        if "legal" in verdict.failures:
+            break
+    if "repeatable" in verdict.failures:
+        verdict.failures.pop("fair", None)  # it changes its move anyway
+    return verdict
+
+
+def _tables(preset: str | None, players: int | None, options: Options) -> Iterator[Rules]:
+    if preset is not None:
+        yield resolve_rules(preset, players, options)
+        return
+    if players or options:
+        raise InputError("--rule and --players need a preset, as in: check-agent AGENT muggins")
+    for name, about in PRESETS.items():
+        yield resolve_rules(name, min(PLAYERS[about.family]))
+        yield resolve_rules(name, max(PLAYERS[about.family]))
+    yield resolve_rules("muggins", options={"teams": True})
+
+
+def _sample(rules: Rules, wanted: int, seed: int, rng: np.random.Generator) -> list[Position]:
+    """Positions with a choice, from all stages of whole games."""
+    found: list[Position] = []
+    deal = 0
+    while len(found) < wanted:
+        if deal == _MOST_GAMES_WITHOUT_A_CHOICE and not found:
+            raise InputError("These rules leave an agent no choice to make. Use a larger hand.")
+        game = Game(
+            rules.preset, players=rules.players, options=rules.options, seed=seed, deal=deal
+        )
+        kept: list[Position] = []
+        choices = 0
+        while moves := game.moves:
+            if len(moves) > 1:
+                choices += 1
+                game._desk.dealer.streams[game._record.table.turn].state = _random_word(rng)
+                # Reservoir sampling: a game may have far too many positions to keep them all.
+                slot = len(kept) if len(kept) < _POSITIONS_A_GAME else int(rng.integers(choices))
+                if slot < _POSITIONS_A_GAME:
+                    kept[slot : slot + 1] = [Position(rules, clone(game._desk))]
+            game.play(moves[rng.integers(len(moves))])
+        found += kept
+        deal += 1
+    return found[:wanted]
+
+
+def _random_word(rng: np.random.Generator) -> int:
+    return int(rng.integers(2**63))
+
+
+def _check_table(
+    player: Player, positions: list[Position], rng: np.random.Generator, verdict: Verdict
+) -> None:
+    rules = positions[0]._rules
+    first, second = (Adviser(player, rules, positions[0]._record) for _ in range(2))
+
+    def fail(check: str, position: Position, what: str) -> None:
+        verdict.failures.setdefault(check, f"{what} ({_describe(position)})")
+
+    def choose(adviser: Adviser, position: Position, desk: Desk) -> str:
+        overwrite(adviser.desk, desk)
+        try:
+            move = position.view().moves[adviser.choose()]
+        except AgentError as error:
+            fail("legal", position, str(error))
+            raise
+        if _altered(desk, adviser.desk):
+            fail("read_only", position, "It wrote to its view or to the game")
+        return str(move)
+
+    try:
+        moves = [choose(first, position, position._desk) for position in positions]
+        # Backwards and at another desk, to expose anything that it keeps between moves.
+        for position, move in reversed(list(zip(positions, moves, strict=True))):
+            if (again := choose(second, position, position._desk)) != move:
+                fail("repeatable", position, f"With one seed it played {move}, then {again}")
+            elif (other := choose(second, position, _reshuffled(position, rng))) != move:
+                fail("fair", position, f"It played {move}, but {other} after a reshuffle")
+            verdict.positions += 1
+    except AgentError:
+        return
+
+
+def _describe(position: Position) -> str:
+    view = position.view()
+    changes = "".join(f", {key}={value}" for key, value in position._rules.changes.items())
+    return (
+        f"{view.preset}, {view.players} players{changes}; seat {view.seat} holds"
+        f" {' '.join(map(str, view.hand))}; the ends show {list(view.ends)}"
+    )
+
+
+def _altered(before: Desk, after: Desk) -> bool:
+    """Whether anything changed but the agent's values, its count of work and its own stream."""
+    expected, seat = clone(before), before.shown.table.turn
+    overwrite(expected.shown.hand, before.dealer.hidden.hands[seat])
+    overwrite(expected.shown.values, after.shown.values)
+    expected.shown.work = after.shown.work
+    expected.dealer.streams[seat].state = after.dealer.streams[seat].state
+    return bytes_of(expected) != bytes_of(after)
+
+
+def _reshuffled(position: Position, rng: np.random.Generator) -> Desk:
+    """The same position to the mover, with all else changed."""
+    desk, view = clone(position._desk), position.view()
+    dealer, unseen = desk.dealer, view.unseen
+    swap = {tile: unseen[i] for tile, i in zip(unseen, rng.permutation(len(unseen)), strict=True)}
+    for seat, hand in enumerate(position.hands):
+        if seat != view.seat:
+            overwrite(dealer.hidden.hands[seat], tiles_record(swap[tile] for tile in hand))
+            dealer.streams[seat].state = _random_word(rng)
+    codes = {tile_code(old): tile_code(new) for old, new in swap.items()}
+    dealer.hidden.pile[:] = [codes.get(code, code) for code in dealer.hidden.pile]
+    dealer.hidden.rng.state, dealer.deal_key = _random_word(rng), _random_word(rng)
+    # Past its own moves lie those of earlier movers, and their values.
+    tiles = [tile_code(tile) for tile in whole_set(desk.shown.table.rules.highest)]
+    spare = MAX_MOVES - len(view.moves)
+    desk.shown.moves.move[len(view.moves) :] = rng.choice(tiles, spare).tolist()
+    desk.shown.values[:] = rng.random(MAX_MOVES).tolist()
+    return desk

@@ -1,0 +1,81 @@
+"""Steps per CPU second of the PettingZoo environment, beside OpenSpiel's block dominoes.
+
+Both play two-player block games at random. A step is one tile: reading the mover's observation
+and legal actions, choosing one, and playing it. Dealing and the ends of episodes are in the time
+but not in the count. OpenSpiel is driven through its bare state API, which is its fastest.
+"""
+
+import random
+import statistics
+import time
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
+
+from dominosim.rl import DominoEnv
+
+Episode = Callable[[], int]
+
+
+def dominosim_episode(rules: str) -> Episode:
+    env, rng = DominoEnv(rules), random.Random(0)
+    env.reset(seed=0)
+
+    def episode() -> int:
+        env.reset()
+        steps = 0
+        for _ in env.agent_iter():
+            observation, _, over, _, _ = env.last()
+            env.step(None if over else rng.choice(observation["action_mask"].nonzero()[0]))
+            steps += not over
+        return steps
+
+    return episode
+
+
+def openspiel_episode() -> Episode:
+    import_module("open_spiel.python.games")  # registers the game
+    game, rng = import_module("pyspiel").load_game("python_block_dominoes"), random.Random(0)
+
+    def episode() -> int:
+        state, steps = game.new_initial_state(), 0
+        while not state.is_terminal():
+            if state.is_chance_node():
+                state.apply_action(rng.choice(state.chance_outcomes())[0])
+            else:
+                state.observation_tensor()
+                state.apply_action(rng.choice(state.legal_actions()))
+                steps += 1
+        return steps
+
+    return episode
+
+
+def _steps_per_second(episode: Episode, seconds: float) -> float:
+    start, steps = time.thread_time(), 0
+    while (spent := time.thread_time() - start) < seconds:
+        steps += episode()
+    return steps / spent
+
+
+def measure(seconds: float = 1.0, repeats: int = 5) -> dict[str, float]:
+    """The median steps per CPU second of each environment. OpenSpiel's needs the bench extra."""
+    episodes = {
+        f"dominosim {rules}": dominosim_episode(rules)
+        for rules in ("block", "muggins", "mexican-train")
+    }
+    if find_spec("pyspiel"):
+        episodes["OpenSpiel block"] = openspiel_episode()
+    for episode in episodes.values():
+        episode()  # compiles
+    # In turns, so that a busy spell on the machine slows all alike.
+    laps = [[_steps_per_second(e, seconds) for e in episodes.values()] for _ in range(repeats)]
+    return dict(zip(episodes, map(statistics.median, zip(*laps, strict=True)), strict=True))
+
+
+if __name__ == "__main__":
+    speeds = measure()
+    for name, speed in speeds.items():
+        print(f"{name:<24} {speed:>9,.0f} steps a second")
+    if "OpenSpiel block" in speeds:
+        print(f"ratio on block: {speeds['dominosim block'] / speeds['OpenSpiel block']:.1f}")
