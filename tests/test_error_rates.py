@@ -13,6 +13,7 @@ from dominosim._stats.groups import GroupSums
 from dominosim._stats.intervals import share_interval
 from dominosim._stats.league import League
 from dominosim._stats.ratings import ELO
+from dominosim._stats.search import Probe, find_setting
 from dominosim._stats.sequential import Evidence, looks, precise_enough
 from dominosim._stats.sums import WIN_PARTS, Shares
 from dominosim._stats.tables import balanced_tables
@@ -203,3 +204,30 @@ def test_compare_keeps_its_error_rates(sides, edge, wrong, allowed):
     title = f"compare, {sides} sides, edge {edge} {dict(Counter(verdicts))}"
     check_rates(title, {"wrong": [verdict in wrong for verdict in verdicts]}, 0, allowed)
     check_rates(title, {"covered": covered}, 0.95, 1)
+
+
+@pytest.mark.parametrize("target", [0.05, 0.35, 0.6, 0.85])
+def test_the_search_for_a_skill_lands_near_its_target(target):
+    rng = np.random.default_rng(7)
+
+    def true_rate(skill):
+        return 0.02 + 0.9 * skill**1.5
+
+    def measure(skill):
+        tried.append(skill)
+        shares = Shares(2)
+        for look in looks(20_000):
+            shares.add(rng.binomial(2, true_rate(skill), look - shares.deals))
+            evidence = Evidence(shares, 0.005)
+            if side := evidence.above(target) - evidence.below(target):
+                break
+        return Probe(skill, evidence.estimate(), 2 * look, side)
+
+    errors, tried = [], []
+    for _ in range(60):
+        skill, in_range = find_setting(measure, target, (0.0, 0.8, 0.9, 1.0))
+        assert in_range
+        errors.append(true_rate(skill) - target)
+    assert np.abs(errors).max() < 0.01
+    assert abs(np.mean(errors)) < 0.002
+    assert (max(tried) > 0.8) == (target > true_rate(0.8))

@@ -82,7 +82,7 @@ def compare(
             [
                 {
                     **who,
-                    **rate_cells(rate),
+                    **rate_cells(rate, par),
                     "par": par_text(resolved.sides),
                     "games": f"{tally.games:,}",
                 }
@@ -110,8 +110,9 @@ def _answer(
         "equal": f"{a} and {b} are equal to {within}",
         "undecided": f"The limit of {counted(games, 'game')} came before an answer",
     }[verdict]
+    interval = rate_cells(rate, 1 / rules.sides)["95% interval"]
     sentence = (
-        f"{finding}: {a} wins {rate_cells(rate)['95% interval']} of its games against "
+        f"{finding}: {a} wins {interval} of its games against "
         f"{name_opponents(rules, b)}, where par is {par_text(rules.sides)}."
     )
     if verdict == "undecided":

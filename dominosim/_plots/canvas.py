@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from matplotlib.ticker import PercentFormatter
 
 from dominosim._errors import InputError
 from dominosim._result import Result
+from dominosim._rules import Rules
+from dominosim._text import as_typed
 
 # Okabe and Ito's colours for the colour-blind. Each has its own marker too, so that no figure
 # depends on colour alone.
@@ -47,11 +49,17 @@ def require(result: Result, *commands: str) -> None:
         )
 
 
+def short_rules(stored: Mapping[str, Any]) -> str:
+    rules = Rules.from_dict(stored)
+    changes = [f"{key}={as_typed(value)}" for key, value in rules.changes.items()]
+    return ", ".join([rules.preset, f"{rules.players} players", *changes])
+
+
 def canvas(result: Result, title: str, height: float, panels: int = 1) -> tuple[Figure, list[Axes]]:
     """Start a figure, titled with what it shows and under which rules."""
     figure = Plot(figsize=(WIDTH, height), dpi=110, layout="constrained")
     if result.rules:
-        title += f"\n{result.rules['preset']}, {result.rules['players']} players"
+        title += f"\n{short_rules(result.rules)}"
     figure.suptitle("\n".join(literal(line, 80) for line in title.split("\n")), fontsize=11)
     axes = list(figure.subplots(1, panels, squeeze=False)[0])
     for panel in axes:

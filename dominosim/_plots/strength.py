@@ -69,7 +69,7 @@ def head_to_head(result: Result) -> Figure:
                 "no wins"
                 if np.isnan(share)
                 else f"{share:.1%}\n{100 * low:.1f}\u2013{100 * high:.1f}",
-                color="white" if abs(share - 0.5) > 0.3 else "black",
+                color="white" if share < 0.13 or share > 0.78 else "black",
                 fontsize=8,
                 ha="center",
                 va="center",

@@ -12,16 +12,20 @@ def columns(name: str, estimate: Estimate) -> dict[str, float]:
     return {name: estimate.value, f"{prefix}low": estimate.low, f"{prefix}high": estimate.high}
 
 
-def rate_cells(rate: Estimate) -> dict[str, str]:
+def rate_cells(rate: Estimate, par: float | None = None) -> dict[str, str]:
+    """Return a rate and its interval, with enough decimals that an end off par looks it."""
     digits = digits_for(rate.low, rate.high)
+    if par is not None and not rate.holds(par):
+        gap = min(abs(end - par) for end in rate[1:])
+        digits = max(digits, min(-math.floor(math.log10(100 * gap)), 4))
     return {
         "win rate": percent(rate.value, digits),
         "95% interval": percent_range(rate.low, rate.high, digits),
     }
 
 
-def rate_text(rate: Estimate) -> str:
-    return "{} ({})".format(*rate_cells(rate).values())
+def rate_text(rate: Estimate, par: float | None = None) -> str:
+    return "{} ({})".format(*rate_cells(rate, par).values())
 
 
 def signed_text(estimate: Estimate, scale: float = 1.0, digits: int = 1) -> str:

@@ -122,8 +122,9 @@ def answer(rules: Rules, played: Turns, control: Turns | None, tile: str) -> str
         finding = f"{counted(played.tally.games, 'game')} cannot tell that from no advantage at all"
     else:
         finding = f"that is a real {'advantage' if edge.value > 0 else 'disadvantage'}"
+    rate = rate_text(played.win_rate("game", 0), 1 / rules.sides)
     sentence = (
-        f"Between equal players, {who} wins {rate_text(played.win_rate('game', 0))} of games, "
+        f"Between equal players, {who} wins {rate} of games, "
         f"where par is {par_text(rules.sides)}: {finding}. "
         f"The lead is worth {signed_text(played.points('round', 0))} points a round."
     )

@@ -10,10 +10,11 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
+from dominosim._plots.canvas import short_rules
 from dominosim._plots.catalogue import figures
 from dominosim._report.spreadsheet import to_csv
 from dominosim._result import Result, Table
-from dominosim._rules import OPTIONS
+from dominosim._rules import OPTIONS, PRESETS
 from dominosim._text import as_typed, counted
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -24,7 +25,7 @@ def render(result: Result, info: Mapping[str, Any]) -> str:
     """Return the page of a result, given its folder's run.json."""
     title = f"dominosim {result.command}"
     if result.rules:
-        title += f": {result.rules['preset']}, {result.rules['players']} players"
+        title += f": {short_rules(result.rules)}"
     body = [
         _tag("h1", title),
         _tag("p", result.answer, "answer") if result.answer else "",
@@ -99,15 +100,10 @@ def _image(figure: Figure) -> str:
 
 
 def _rule_rows(rules: Mapping[str, Any]) -> list[dict[str, str]]:
-    options = rules["options"]
-    known = max(OPTIONS.values(), key=lambda family: len(family.keys() & options.keys()))
+    known = OPTIONS[PRESETS[rules["preset"]].family]
     return [
-        {
-            "option": key,
-            "value": _cell(value),
-            "meaning": known[key].summary if key in known else "",
-        }
-        for key, value in options.items()
+        {"option": key, "value": _cell(value), "meaning": known[key].summary}
+        for key, value in rules["options"].items()
     ]
 
 

@@ -70,12 +70,8 @@ class Tally:
         return self.wins[entry].estimate(alpha)
 
     def score(self, entry: int) -> Estimate:
-        pooled = Moments()
-        for moments in self._scores:
-            pooled.merge(moments)
-        return self._scores[entry].estimate(
-            self.games_per_deal, pooled.variance / self.games_per_deal**2
-        )
+        typical = sum(moments.variance for moments in self._scores) / self.players
+        return self._scores[entry].estimate(self.games_per_deal, typical / self.games_per_deal**2)
 
     def rows(self) -> list[dict[str, float]]:
         """Return each entry's win rate and mean score, with their 95% intervals."""
