@@ -21,14 +21,14 @@ def deals_for(match: Match, games: int) -> int:
     return -(-games // match.games_per_deal)
 
 
-def _plain_name(text: str) -> str:
+def plain_name(text: str) -> str:
     name = re.sub(r"[^\w.=+-]+", "_", text, flags=re.ASCII).strip("_.=+-")
     return name[:_NAME_LENGTH].lower() or "run"
 
 
 def safe_name(text: str) -> str:
     """Return a short folder name that every file system allows, distinct for distinct texts."""
-    name = _plain_name(text)
+    name = plain_name(text)
     return name if name == text else f"{name}-{digest(text)[:6]}"
 
 
@@ -79,7 +79,7 @@ class Job:
             rules=plain(self.rules.to_dict()),
             seed=self.seed,
             log=self.log,
-            settings=plain({k: value for k, value in self.settings.items() if value is not None}),
+            settings=self._settings,
             entrants=agents,
             code=code,
             agents=agents,
@@ -90,11 +90,23 @@ class Job:
     def folder_name(self) -> str:
         """Name a folder after the arguments. Other code gets another name; more games do not."""
         manifest = self.manifest()
-        agents = [player.label.rpartition("/")[2] for player in self.agents]
-        changes = [f"{key}={as_typed(value)}" for key, value in self.rules.changes.items()]
-        text = "-".join([self.command, self.rules.preset, *agents, *changes])
         identity = digest(*(manifest[key] for key in IDENTITY))
-        return f"{_plain_name(text)}-seed{self.seed}-{identity[:6]}"
+        return f"{self.command}-{self._title}-seed{self.seed}-{identity[:6]}"
+
+    def lineup_name(self) -> str:
+        """Name a folder after the arguments alone, so that other code is refused there."""
+        about = (self.rules.to_dict(), [p.label for p in self.agents], self.seed, self.log)
+        return f"{self._title}-{digest(*about, self._settings)[:8]}"
+
+    @property
+    def _title(self) -> str:
+        agents = [re.sub(r"^.*[/\\]", "", player.label) for player in self.agents]
+        changes = [f"{key}={as_typed(value)}" for key, value in self.rules.changes.items()]
+        return plain_name("-".join([self.rules.preset, *agents, *changes]))
+
+    @property
+    def _settings(self) -> Any:
+        return plain({key: value for key, value in self.settings.items() if value is not None})
 
     @property
     def _words(self) -> Sequence[str]:

@@ -1,0 +1,131 @@
+"""Running the study that a TOML file describes."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+
+from dominosim._errors import StorageError
+from dominosim._experiment.file import Study, read_study
+from dominosim._experiment.runs import Run, check_runs, describe
+from dominosim._experiment.summary import stack, write_tables
+from dominosim._inputs import Count, Out, parse_games, parse_path, parse_seed, parse_threads
+from dominosim._result import Result, build_result
+from dominosim._runner.job import plain_name
+from dominosim._runner.progress import Progress
+from dominosim._runner.session import resume_hint
+from dominosim._storage.default import resolve_folder
+from dominosim._storage.folder import Folder, inspect
+from dominosim._storage.manifest import (
+    IDENTITY,
+    MANIFEST,
+    Manifest,
+    differences,
+    new_manifest,
+    read_manifest,
+)
+from dominosim._storage.summary import write_summary
+from dominosim._text import counted
+
+
+def experiment(
+    file: str | os.PathLike[str],
+    *,
+    games: Count | None = None,
+    seed: Count | None = None,
+    out: Out = None,
+    threads: Count | None = None,
+    scheduler: object = None,
+    progress: bool = True,
+) -> Result:
+    """Run one command over the sweep in an experiment file, which is first checked whole.
+
+    `games` and `seed` replace the file's values. The result's `summary` table stacks the main
+    table of every run under that run's swept values.
+    """
+    parse_threads(threads)
+    given = (("games", parse_games, games), ("seed", parse_seed, seed))
+    overrides = {key: parse(value) for key, parse, value in given if value is not None}
+    study = read_study(parse_path(file, "file"))
+    runs = check_runs(study, overrides)
+    flags = [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
+    line = shlex.join(["dominosim", "experiment", str(study.path), *flags])
+    mark = runs[0].job.folder_name().rpartition("-")[2]
+    path = resolve_folder(out, f"experiment-{plain_name(study.path.stem)}-{mark}")
+    notices = Progress(progress)
+    results = []
+    with ExitStack() as open_folder:
+        folder = (
+            open_folder.enter_context(closing(_claim(path, study, line, runs))) if path else None
+        )
+        try:
+            for number, run in enumerate(runs, 1):
+                notices.say(f"Run {number} of {len(runs)}. {describe(run.point)}".strip())
+                where = path and path / run.job.lineup_name()
+                how = {"threads": threads, "scheduler": scheduler, "progress": progress}
+                results.append(study.function(**run.arguments, out=where, **how))
+        except KeyboardInterrupt as interrupt:
+            if path:
+                interrupt.__notes__ = [resume_hint(line, path, scheduler)]
+            raise
+        result = _summarise(study, line, runs, results, folder)
+        if folder:
+            write_tables(folder.path, result._tables["summary"].rows)
+            write_summary(folder.path, result)
+            folder.complete(games=result.games)
+    return result
+
+
+def _claim(path: Path, study: Study, line: str, runs: Sequence[Run]) -> Folder:
+    """Take the folder, once every run in it is known to be one that can carry on."""
+    wanted = new_manifest(command="experiment", command_line=line, settings={"of": study.command})
+    manifests = {run.job.lineup_name(): run.job.manifest() for run in runs}
+    stored = inspect(path, wanted) or wanted
+    kept = [name for name in stored["lineups"] if (path / name / MANIFEST).exists()]
+    if kept and not manifests.keys() & kept:
+        difference = _nearest(path / kept[0], [*manifests.values()])
+        raise StorageError(
+            f"'{path}' holds another experiment: {difference}. "
+            "It is left as it is; give another folder as --out."
+        )
+    for name, manifest in manifests.items():
+        inspect(path / name, manifest)
+    folder = Folder(path, wanted)
+    try:
+        folder.reopen(lineups=[*dict.fromkeys([*kept, *manifests])])
+    except BaseException:
+        folder.close()
+        raise
+    return folder
+
+
+def _nearest(path: Path, manifests: Sequence[Manifest]) -> str:
+    stored = read_manifest(path)
+    found = (differences(stored, {key: wanted[key] for key in IDENTITY}) for wanted in manifests)
+    fewest = min(found, key=len)
+    return "; ".join(fewest) or f"it has the run '{path.name}'"
+
+
+def _summarise(
+    study: Study, line: str, runs: Sequence[Run], results: Sequence[Result], folder: Folder | None
+) -> Result:
+    table, swept = stack(runs, results)
+    games = sum(result._values.get("games", 0) for result in results)
+    names = {run.job.lineup_name() for run in runs}
+    others = len({*folder.manifest["lineups"]} - names) if folder else 0
+    note = f"The folder also keeps {counted(others, 'run')} that the file no longer asks for."
+    seeds = {run.job.seed for run in runs}
+    result = build_result(
+        "experiment",
+        line,
+        None,
+        seeds.pop() if len(seeds) == 1 else None,
+        folder.path if folder else None,
+        tables={"summary": table},
+        values={"of": study.command, "swept": swept, "games": games},
+        answer=f"{counted(len(runs), 'run')} of {study.command}, {counted(games, 'game')} in all.",
+        notes=[note] if others else [],
+    )
+    return replace(result, heading=study.title)

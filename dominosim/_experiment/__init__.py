@@ -1,0 +1,1 @@
+"""Experiment files: reading one, checking each run that it asks for, and stacking results."""

@@ -1,0 +1,70 @@
+"""Stacking the results of a study's runs into one tidy table."""
+
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from dominosim._experiment.file import OPTION
+from dominosim._experiment.runs import Run
+from dominosim._report.spreadsheet import to_csv
+from dominosim._result import Result, Table
+from dominosim._storage.files import write_file
+from dominosim._text import as_typed
+
+
+def stack(runs: Sequence[Run], results: Sequence[Result]) -> tuple[Table, list[str]]:
+    """Return the rows of each result's main table under its swept values, and their columns."""
+    measured = [_measured(result) for result in results]
+    taken = {column for rows in measured for row in rows for column in row}
+    columns = _columns(list(runs[0].point), taken)
+    rows: list[dict[str, Any]] = []
+    shown: list[dict[str, str]] = []
+    for run, result, found in zip(runs, results, measured, strict=True):
+        point = {columns[key]: value for key, value in run.point.items()}
+        table = {"rules": run.job.rules.preset, "players": run.job.rules.players}
+        rows += [point | table | row | {"run": run.job.lineup_name()} for row in found]
+        cells = {name: "" if value is None else as_typed(value) for name, value in point.items()}
+        printed = [t.shown for t in result._tables.values() if t.shown]
+        shown += [cells | dict(row) for row in (printed[0] if printed else [{}])]
+    return Table(_one_type_a_column(rows), shown), list(columns.values())
+
+
+def _measured(result: Result) -> list[dict[str, Any]]:
+    values = {key: v for key, v in result._values.items() if not isinstance(v, list | dict)}
+    rows = next(iter(result._tables.values())).rows
+    return [dict(row) | {key: v for key, v in values.items() if key not in row} for row in rows]
+
+
+def _columns(keys: list[str], taken: set[str]) -> dict[str, str]:
+    """Name each swept key's column, apart from the columns that the command itself reports."""
+    columns = {}
+    taken = (taken | {"run"}) - {"rules", "players"}
+    for key in keys:
+        name = key.removeprefix(OPTION)
+        if name != key and name in keys:
+            name = f"rule_{name}"
+        columns[key] = f"sweep_{name}" if name in taken else name
+    return columns
+
+
+def _one_type_a_column(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Give each row every column, and turn a mix such as 2 and "all" into text."""
+    names = dict.fromkeys(name for row in rows for name in row)
+    full = [names | row for row in rows]
+    for name in names:
+        kinds = {type(row[name]) for row in full} - {type(None)}
+        if len(kinds) > 1 and not kinds <= {int, float}:
+            for row in full:
+                row[name] = None if row[name] is None else as_typed(row[name])
+    return full
+
+
+def write_tables(folder: Path, rows: Sequence[Mapping[str, Any]]) -> None:
+    parquet = io.BytesIO()
+    pq.write_table(pa.Table.from_pylist(list(rows)), parquet)
+    write_file(folder / "summary.parquet", parquet.getvalue())
+    write_file(folder / "summary.csv", to_csv(rows))
