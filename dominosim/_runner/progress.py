@@ -1,6 +1,7 @@
 """The progress bar and the notices, all on standard error."""
 
 import sys
+import time
 from typing import Any
 
 from tqdm import tqdm
@@ -13,12 +14,12 @@ _LOG_SECONDS = 10.0
 class Progress:
     """One bar of games for a whole command. It appears only if the command takes a while."""
 
-    def __init__(self, shown: bool, label: str = "") -> None:
+    def __init__(self, shown: bool) -> None:
         self._shown = shown
-        self._label = label
         self._bar: Any = None
         self._total = 0
-        self._stored = 0
+        self._done = 0
+        self._started: float | None = None
         self._said: set[str] = set()
 
     def expect(self, games: int) -> None:
@@ -26,32 +27,33 @@ class Progress:
 
     def skip(self, games: int) -> None:
         """Count games that were read from disk, and so say nothing about the speed."""
-        self._stored += games
-        if self._bar is not None:
+        self._done += games
+        if self._bar is not None and not self._bar.disable:
             self._bar.initial += games
             self._bar.last_print_n += games
             self._bar.n += games
 
     def advance(self, games: int) -> None:
-        if self._bar is None:
+        self._done += games
+        self._started = self._started or time.monotonic()
+        total = max(self._total, self._done) if self._total else None
+        if self._bar is not None:
+            self._bar.total = total
+            self._bar.update(games)
+        elif self._shown and time.monotonic() - self._started >= _QUIET_SECONDS:
             live = sys.stderr.isatty() or "ipykernel" in sys.modules
             self._bar = tqdm(
-                desc=self._label,
-                initial=self._stored,
+                total=total,
+                initial=self._done,
                 unit=" games",
                 unit_scale=True,
                 dynamic_ncols=True,
                 leave=not live,
-                disable=not self._shown,
-                delay=_QUIET_SECONDS,
                 mininterval=0.1 if live else _LOG_SECONDS,
                 maxinterval=float("inf"),
                 miniters=0,
                 smoothing=0.05,
             )
-        if self._shown:
-            self._bar.total = max(self._total, self._bar.n + games) if self._total else None
-            self._bar.update(games)
 
     def say(self, notice: str) -> None:
         """Print a notice, once."""

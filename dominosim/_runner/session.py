@@ -147,15 +147,18 @@ class Session:
         job = self.job
         about = (job.command, job.command_line, job.rules, job.seed, self._path)
         result = build_result(*about, tables=tables, values=values, answer=answer, notes=notes)
-        if self._surplus:
-            # The stored summary and run.json go on describing everything that the folder holds.
-            more = counted(self._surplus, "more game")
-            note = f"The folder holds {more} than this result uses, and keeps them."
-            return replace(result, notes=[*result.notes, note])
-        if self._folder:
+        if self._folder and not self._holds_a_longer_run(self._folder):
             write_summary(self._folder.path, result)
             self._folder.complete()
-        return result
+        if not self._surplus:
+            return result
+        more = counted(self._surplus, "more game")
+        note = f"The folder holds {more} than this result uses, and keeps them."
+        return replace(result, notes=[*result.notes, note])
+
+    def _holds_a_longer_run(self, folder: Folder) -> bool:
+        """Whether run.json and the summary describe more games than this result, and must stay."""
+        return self._surplus > 0 and bool(folder.manifest["finished"] or folder.manifest["parts"])
 
     def _open_pool(self) -> Pool:
         if self._scheduler is None:

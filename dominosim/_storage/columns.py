@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 Columns: TypeAlias = Mapping[str, NDArray[Any]]
 Selection: TypeAlias = Mapping[str, Sequence[str] | None]
 
-TEXT_COLUMNS = ("agent", "ending", "action")
+TEXT_IN = {"games": ["agent"], "rounds": ["agent", "ending"], "moves": ["action"]}
+TEXT_COLUMNS = frozenset(name for names in TEXT_IN.values() for name in names)
 
 
 @dataclass(frozen=True)

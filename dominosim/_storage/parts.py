@@ -5,20 +5,20 @@ Its files have the same row groups: group i holds the same whole deals in each t
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dominosim._errors import InputError, StorageError
 from dominosim._inputs import LOG_LEVELS
-from dominosim._storage.columns import TEXT_COLUMNS, Columns, Rows, Selection, to_numpy
+from dominosim._storage.columns import Columns, Rows, Selection, to_numpy
 from dominosim._storage.manifest import PART_NAME, Manifest, run_id
+from dominosim._storage.reader import PartReader
 
 MARK = "dominosim"
 
@@ -45,8 +45,7 @@ class Parts:
         self._rows_per_deal = self.games_per_deal * len(manifest["agents"])
         self._run_id = run_id(manifest)
         self.whole: list[Part] = []
-        self.broken: dict[str, str] = {}
-        """What is wrong with each part that does not count, by name."""
+        self.broken: dict[str, str] = {}  # what is wrong with each part that does not count
         for name in sorted({*manifest["parts"], *self._names_on_disk()}):
             part = Part(*map(int, name.removesuffix(".parquet").split("-")))
             if faults := [fault for table in self.tables if (fault := self._fault(table, part))]:
@@ -69,30 +68,26 @@ class Parts:
 
     def scan(self, read: Selection, first: int = 0, end: int | None = None) -> Iterator[Rows]:
         """Yield the stored deals from `first` to `end` in order, a row group at a time."""
-        for part, group, span in self._groups(first, end):
-            low = max(first, span.first)
-            high = span.end if end is None else min(end, span.end)
+        for reader, group, span in self._groups(first, end):
+            low, high = max(first, span.first), span.end if end is None else min(end, span.end)
             games = range(low * self.games_per_deal, high * self.games_per_deal)
+            only = None if span == Part(low, high) else games
             tables = {
-                table: to_numpy(
-                    self._read(
-                        table, part, group, names, None if span == Part(low, high) else games
-                    )
-                )
+                table: to_numpy(reader.read(table, group, names, only))
                 for table, names in read.items()
             }
             yield Rows(low, high - low, tables)
 
     def arrow(self, table: str, columns: Sequence[str] | None = None) -> Iterator[Any]:
         """Yield one table as Arrow tables of whole deals."""
-        for part, group, _ in self._groups(0, None):
-            yield self._read(table, part, group, columns, None)
+        for reader, group, _ in self._groups(0, None):
+            yield reader.read(table, group, columns)
 
     def arrow_game(self, game_id: int) -> dict[str, Any]:
         deal = game_id // self.games_per_deal
-        for part, group, _ in self._groups(deal, deal + 1):
+        for reader, group, _ in self._groups(deal, deal + 1):
             game = range(game_id, game_id + 1)
-            return {table: self._read(table, part, group, None, game) for table in self.tables}
+            return {table: reader.read(table, group, None, game) for table in self.tables}
         last = self.whole[-1].end * self.games_per_deal - 1 if self.whole else None
         held = "It holds no games yet" if last is None else f"Its game ids go from 0 to {last}"
         raise InputError(f"'{self.folder}' has no game {game_id}. {held}.")
@@ -101,46 +96,18 @@ class Parts:
         """Return one game's rows of each logged table."""
         return {table: to_numpy(rows) for table, rows in self.arrow_game(game_id).items()}
 
-    def _groups(self, first: int, end: int | None) -> Iterator[tuple[Part, int, Part]]:
+    def _groups(self, first: int, end: int | None) -> Iterator[tuple[PartReader, int, Part]]:
         """Yield each row group that has deals from `first` to `end`, and the deals that it has."""
         for part in self.whole:
             if part.end <= first or (end is not None and part.first >= end):
                 continue
-            with self._open("games", part) as file:
-                footer = file.metadata
-            start = part.first
-            for group in range(footer.num_row_groups):
-                span = Part(start, start + footer.row_group(group).num_rows // self._rows_per_deal)
-                if span.end > first and (end is None or span.first < end):
-                    yield part, group, span
-                start = span.end
-
-    def _read(
-        self, table: str, part: Part, group: int, names: Sequence[str] | None, games: range | None
-    ) -> Any:
-        with self._open(table, part) as file:
-            rows = file.read_row_group(group, names and list(names), use_threads=False)
-            if games is None:
-                return rows
-            ids = to_numpy(file.read_row_group(group, ["game_id"], use_threads=False))["game_id"]
-        start, stop = np.searchsorted(ids, [games.start, games.stop])
-        return rows.slice(start, stop - start)
-
-    @contextmanager
-    def _open(self, table: str, part: Part) -> Iterator[Any]:
-        path = self.folder / table / part.name
-        try:
-            with path.open("rb") as source:
-                footer = pq.read_metadata(source)
-                words = [name for name in footer.schema.names if name in TEXT_COLUMNS]
-                yield pq.ParquetFile(
-                    source, metadata=footer, read_dictionary=words, page_checksum_verification=True
-                )
-        except (OSError, pa.ArrowException) as error:
-            raise StorageError(
-                f"The part '{path}' is damaged ({str(error).strip()}). Delete it and run the "
-                "command that made it again, which plays its games anew."
-            ) from None
+            with closing(PartReader(self.folder, part.name)) as reader:
+                start = part.first
+                for group, rows in enumerate(reader.group_sizes("games")):
+                    span = Part(start, start + rows // self._rows_per_deal)
+                    if span.end > first and (end is None or span.first < end):
+                        yield reader, group, span
+                    start = span.end
 
     def _names_on_disk(self) -> Iterator[str]:
         for table in self.tables:

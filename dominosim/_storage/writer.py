@@ -18,16 +18,18 @@ from dominosim._storage.parts import MARK, Part, Parts
 PART_SECONDS = 15.0
 ROW_GROUP_ROWS = 1 << 17
 
+_REPETITIVE = ("seat", "round_id", "step", "rounds")
+
+
+def _encoding(field: Any) -> str:
+    """Return the cheapest compact encoding. Parquet's default takes two to four times as long."""
+    if field.name in _REPETITIVE:
+        return "PLAIN"
+    return "DELTA_BINARY_PACKED" if pa.types.is_integer(field.type) else "BYTE_STREAM_SPLIT"
+
 
 def _parquet_writer(sink: Any, schema: Any) -> Any:
-    # Delta encoding takes about 3 ns a value, a third of the default's time, in less space.
-    encodings = {
-        field.name: "DELTA_BINARY_PACKED"
-        if pa.types.is_integer(field.type)
-        else "BYTE_STREAM_SPLIT"
-        for field in schema
-        if field.name not in TEXT_COLUMNS
-    }
+    encodings = {field.name: _encoding(field) for field in schema if field.name not in TEXT_COLUMNS}
     return pq.ParquetWriter(
         sink,
         schema,

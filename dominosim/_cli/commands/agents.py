@@ -4,7 +4,6 @@ from typer import Argument
 
 from dominosim._cli import options as opt
 from dominosim._cli.printing import print_json
-from dominosim._names import match_name
 from dominosim._text import as_typed, format_table
 
 
@@ -15,12 +14,13 @@ def command(
     as_json: opt.Json = False,
 ) -> None:
     """List the installed agents and their parameters."""
-    from dominosim._lineup import installed_agents
+    from dominosim._lineup import installed_agents, resolve_agent
 
-    agents = installed_agents()
-    if name is not None:
-        name = match_name(name, agents, "agent")
-        agents = {name: agents[name]}
+    if name is None:
+        agents = installed_agents()
+    else:
+        player = resolve_agent(name)
+        name, agents = player.name, {player.name: player.definition}
     if as_json:
         print_json({"agents": {key: _as_dict(agent) for key, agent in agents.items()}})
     elif name is not None:
