@@ -1,34 +1,44 @@
 """The fixed yardstick. Other agents are measured against it, so it must never get smarter."""
 
-from dominosim._engine.intrinsics import shift_right
 from dominosim._engine.jit import inline
-from dominosim._engine.rng import Rng, random_bits
+from dominosim._engine.rng import Rng, below
 from dominosim._engine.state import Moves, Params, Table, View
 from dominosim._engine.tiles import weight
 from dominosim._engine.turn import points_of
 from dominosim._lineup.definition import compiled_agent
 
 _INDEX_BITS = 10
-_LOT_BITS = 36
+_INDEX_MASK = (1 << _INDEX_BITS) - 1
 
 
 @inline
-def greed(table: Table, move: int) -> int:
-    """Points first, then weight, which is under 32. In a train game no play scores."""
-    return points_of(table, move) << 5 | weight(move)
+def greed(table: Table, move: int, plays_score: bool) -> int:
+    """Points first, then weight, which is under 32."""
+    return points_of(table, move) << 5 | weight(move) if plays_score else weight(move)
+
+
+@inline
+def _greediest(table: Table, moves: Moves, rng: Rng, plays_score: bool) -> int:
+    # With the index in the low bits, `max` finds the first and the last of the best moves
+    # without a branch. They are usually the same move, and then no lot is needed.
+    first = last = 0
+    for index in range(moves.count):
+        rank = greed(table, moves.move[index], plays_score) << _INDEX_BITS
+        first, last = max(first, rank | _INDEX_MASK - index), max(last, rank | index)
+    choice, final = ~first & _INDEX_MASK, last & _INDEX_MASK
+    ties = 1
+    for index in range(choice + 1, final + 1):
+        if greed(table, moves.move[index], plays_score) == last >> _INDEX_BITS:
+            ties += 1
+            choice = index if below(rng, ties) == 0 else choice
+    return choice
 
 
 @inline
 def greediest(table: Table, moves: Moves, rng: Rng) -> int:
-    # Packing the greed, a random lot and the index into one number picks the best and breaks
-    # ties evenly without a branch.
-    best = 0
-    for index in range(moves.count):
-        lot = shift_right(random_bits(rng), 64 - _LOT_BITS)
-        best = max(
-            best, (greed(table, moves.move[index]) << _LOT_BITS | lot) << _INDEX_BITS | index
-        )
-    return best & (1 << _INDEX_BITS) - 1
+    if table.rules.multiple:
+        return _greediest(table, moves, rng, True)
+    return _greediest(table, moves, rng, False)
 
 
 @compiled_agent()

@@ -24,9 +24,12 @@ if _TYPE_CHECKING:
     from dominosim._commands.run import run
     from dominosim._commands.tournament import tournament
     from dominosim._commands.tune import tune
+    from dominosim._result import Result
     from dominosim._step.game import Game
     from dominosim._step.pieces import Event, Move, Tile
+    from dominosim._step.position import Position
     from dominosim._step.view import View
+    from dominosim._storage.stored import StoredRun
 
 __version__ = _VERSION
 
@@ -39,7 +42,10 @@ __all__ = [
     "IllegalMoveError",
     "InputError",
     "Move",
+    "Position",
+    "Result",
     "StorageError",
+    "StoredRun",
     "Tile",
     "View",
     "advantage",
@@ -58,6 +64,9 @@ _CLASS_MODULES = {
     "Event": "_step.pieces",
     "Game": "_step.game",
     "Move": "_step.pieces",
+    "Position": "_step.position",
+    "Result": "_result",
+    "StoredRun": "_storage.stored",
     "Tile": "_step.pieces",
     "View": "_step.view",
 }

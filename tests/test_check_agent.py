@@ -76,7 +76,9 @@ def _dealer():
 
 
 def looks_at_the_next_hand(view, rng):
-    return view.moves[_dealer().hidden.hands[(view.seat + 1) % view.players].pips % len(view.moves)]
+    return view.moves[
+        int(sum(_dealer().hidden.hands[(view.seat + 1) % view.players]["suit"])) % len(view.moves)
+    ]
 
 
 def looks_at_the_boneyard(view, rng):
@@ -84,7 +86,7 @@ def looks_at_the_boneyard(view, rng):
 
 
 def looks_at_the_shuffle(view, rng):
-    return view.moves[_dealer().hidden.rng.state % len(view.moves)]
+    return view.moves[_dealer().deal_key % len(view.moves)]
 
 
 @pytest.mark.parametrize(

@@ -173,7 +173,7 @@ def _reshuffled(position: Position, rng: np.random.Generator) -> Desk:
             dealer.streams[seat].state = _random_word(rng)
     codes = {tile_code(old): tile_code(new) for old, new in swap.items()}
     dealer.hidden.pile[:] = [codes.get(code, code) for code in dealer.hidden.pile]
-    dealer.hidden.rng.state, dealer.deal_key = _random_word(rng), _random_word(rng)
+    dealer.deal_key = _random_word(rng)
     # Past its own moves lie those of earlier movers, and their values.
     tiles = [tile_code(tile) for tile in whole_set(desk.shown.table.rules.highest)]
     spare = MAX_MOVES - len(view.moves)

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from dominosim._engine.game import Dealer, advance, ask, make_play, start_round, stopped
-from dominosim._engine.intrinsics import on_stack
 from dominosim._engine.jit import inline, kernel
 from dominosim._engine.layout import I8, Record
 from dominosim._engine.log import (
@@ -15,13 +14,11 @@ from dominosim._engine.log import (
     log_moves,
     log_round,
 )
-from dominosim._engine.rng import Rng, below, subkey
+from dominosim._engine.rng import below, new_rng, subkey
 from dominosim._engine.rounds import game_over, settle, start_game
 from dominosim._engine.state import MAX_EVENTS, MAX_PLAYERS, MAX_TILES, Entrant, View
 
 _SEATING_STREAM = -1  # the rounds of a deal take the streams from 0 up
-
-_new_rng = on_stack(Rng)
 
 
 class Job(Record):
@@ -39,7 +36,7 @@ class Job(Record):
 
 @inline
 def _form_circle(job: Job, view: View) -> None:
-    rules, circle, rng = view.table.rules, job.circle, _new_rng()
+    rules, circle, rng = view.table.rules, job.circle, new_rng()
     rng.state = subkey(subkey(job.dealer.deal_key, job.dealer.deal_id), _SEATING_STREAM)
     for position in range(rules.players):
         circle[position] = position

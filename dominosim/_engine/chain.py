@@ -43,10 +43,10 @@ def longest_chain(hand: Tiles, number: int, floor: int) -> int:
 
 
 @routine
-def keep_longest(hand: Tiles, moves: Moves) -> None:
-    """Drop the moves that do not start a longest chain."""
+def keep_longest(hand: Tiles, moves: Moves, count: int) -> int:
+    """Of the first `count` moves, keep those that start a longest chain; count them."""
     longest = kept = 0
-    for index in range(moves.count):
+    for index in range(count):
         move = moves.move[index]
         remove(hand, move)
         rest = longest_chain(hand, showing(move), longest - 1)
@@ -56,4 +56,4 @@ def keep_longest(hand: Tiles, moves: Moves) -> None:
         if rest == longest:
             moves.move[kept] = move
             kept += 1
-    moves.count = kept
+    return kept

@@ -43,7 +43,7 @@ def set_rules(rules: RuleSet, players: int, options: Mapping[str, Any]) -> None:
         rules.countdown = options["engine"] == "countdown"
         rules.holder_starts = not rules.countdown and options["starter"] == "holder"
         rules.opening = _OPENINGS[options["opening"]]
-        rules.shared = options["shared"]
+        rules.shared_train = options["shared"] << players
         rules.self_cover = options["cover"] == "self"
         rules.blank = options["blank"]
     else:
@@ -52,7 +52,6 @@ def set_rules(rules: RuleSet, players: int, options: Mapping[str, Any]) -> None:
         rules.draws = MAX_TILES if options["draws"] == "all" else min(options["draws"], MAX_TILES)
         rules.reserve = min(options["reserve"], MAX_TILES)
         rules.multiple = options["multiple"]
-        rules.multiple_magic = 2**32 // options["multiple"] + 1 if options["multiple"] else 0
         rules.award = _AWARDS[options["award"]]
         rules.teams = options["teams"]
 

@@ -7,7 +7,7 @@ from dominosim._engine.jit import inline
 from dominosim._engine.layout import Record
 from dominosim._engine.rng import Rng, subkey
 from dominosim._engine.rounds import deal
-from dominosim._engine.state import ENGINE, MAX_PLAYERS, PLAY, PLAYING, Entrant, Hidden, View
+from dominosim._engine.state import ENGINE, MAX_PLAYERS, PLAY, PLAYING, SUITS, Entrant, Hidden, View
 from dominosim._engine.tiles import make_move
 from dominosim._engine.turn import go_without_move, list_moves, play
 
@@ -51,11 +51,11 @@ def start_history(view: View, engine_holder: int) -> None:
 def start_round(view: View, dealer: Dealer) -> None:
     """Deal round `view.table.round`. Its luck depends on the seed, the deal and the round alone."""
     table = view.table
-    dealer.hidden.rng.state = subkey(subkey(dealer.deal_key, dealer.deal_id), table.round)
+    tiles_key = subkey(subkey(dealer.deal_key, dealer.deal_id), table.round)
     agents_key = subkey(subkey(dealer.agent_key, dealer.deal_id), table.round)
     for seat in range(table.rules.players):
         dealer.streams[seat].state = subkey(agents_key, seat)
-    start_history(view, deal(table, dealer.hidden))
+    start_history(view, deal(table, dealer.hidden, tiles_key))
 
 
 @inline
@@ -88,6 +88,21 @@ def ask(view: View, dealer: Dealer, entrant: Entrant) -> int:
 
 
 @inline
+def _wipe_choices(view: View) -> None:
+    """The next agent gets this same view, and must not find the mover's tiles left in it."""
+    start = 0
+    while True:
+        for offset in range(SUITS):  # in blocks, so that it is usually one store for each
+            view.moves.move[start + offset & 1023] = 0
+        for offset in range(SUITS):
+            view.values[start + offset & 1023] = 0
+        start += SUITS
+        if start >= view.moves.count:
+            return
+
+
+@inline
 def make_play(view: View, hidden: Hidden, move: int) -> None:
     seat = view.table.turn
+    _wipe_choices(view)
     record_event(view, PLAY, seat, move, play(view.table, hidden.hands[seat], move))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -14,6 +15,12 @@ R = TypeVar("R")
 
 _WORD = ir.IntType(64)
 _DEFINED_FOR_ZERO = ir.Constant(ir.IntType(1), 0)
+
+
+_TILE_MASKS = np.array(
+    [[(s == a) << b | (s == b) << a for s in range(16)] for a in range(16) for b in range(16)],
+    np.uint16,
+)
 
 
 def _on_word(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
@@ -49,6 +56,26 @@ read_flag = _on_word(
         builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8
     )
 )
+
+
+def _toggle(_context: Any, suits: Any, tile: Any) -> Any:
+    """Flip both bits of a tile in a record that starts with 16 suit masks, as one vector."""
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(16), 16)
+        masks = bytearray(_TILE_MASKS.tobytes())
+        table = context.insert_unique_const(
+            builder.module, ".tile_masks", cgutils.make_bytearray(masks)
+        )
+        table.align = 32
+        index = builder.and_(args[1], _WORD(255))
+        mask = builder.gep(builder.bitcast(table, vector.as_pointer()), [index])
+        target = builder.bitcast(args[0], vector.as_pointer())
+        flipped = builder.xor(builder.load(target, align=2), builder.load(mask, align=2))
+        builder.store(flipped, target, align=2)
+        return context.get_dummy_value()
+
+    return types.void(suits, types.int64), emit
 
 
 def _copy(_context: Any, target: Any, source: Any) -> Any:
@@ -118,6 +145,7 @@ def _fields_of(_context: Any, record: Any) -> Any:
 
 
 fields_of: Callable[[Any], tuple[Any, ...]] = intrinsic(_fields_of)
+toggle: Callable[[Any, int], None] = intrinsic(_toggle)
 copy: Callable[[Any, Any], None] = intrinsic(_copy)
 clear: Callable[[Any], None] = intrinsic(_clear)
 call_agent: Callable[[int, Any, Any, Any], int] = intrinsic(_call_agent)

@@ -7,12 +7,14 @@ Left to itself, Numba compiles a copy for each integer width and literal that a 
 import contextlib
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from numba.core import config
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from dominosim._engine.layout import numba_type
@@ -22,6 +24,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels keep their data in records and allocate nothing, so they need no reference counts.
 _OPTIONS = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
+
+
+@contextlib.contextmanager
+def _scalar_loops() -> Iterator[None]:
+    """Most loops here run two or three times, and vectorising those slows play and compiling."""
+    with global_compiler_lock:
+        before, config.LOOP_VECTORIZE = config.LOOP_VECTORIZE, 0
+        try:
+            yield
+        finally:
+            config.LOOP_VECTORIZE = before
 
 
 @cache
@@ -77,7 +90,8 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         if key:
             with contextlib.suppress(RuntimeError):  # no folder is writable
                 self._cache = _SourceKeyedCache(self.py_func, key)
-        return super().compile(self._signature)
+        with _scalar_loops():
+            return super().compile(self._signature)
 
     def fold_argument_types(self, args: Any, keywords: Any) -> Any:
         # Lets a recursive call match the signature that is being compiled.

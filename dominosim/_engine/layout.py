@@ -10,13 +10,15 @@ from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
 import numba
 import numpy as np
 
-# In Numba, arithmetic on two unsigned values is unsigned, and wraps below zero. Only fields
-# that serve as indices or bit masks are unsigned, which spares them the negative-index check.
+# Fields that serve as indices are unsigned, which spares them Numba's negative-index check; for
+# the same reason kernels mask some indices (`& 255`). Take care: arithmetic on two unsigned
+# values is unsigned, and wraps below zero.
 I8 = Annotated[int, np.int8]
 I16 = Annotated[int, np.int16]
 I32 = Annotated[int, np.int32]
 U8 = Annotated[int, np.uint8]
 U16 = Annotated[int, np.uint16]
+U32 = Annotated[int, np.uint32]
 F32 = Annotated[float, np.float32]
 
 _PLAIN = {int: np.int64, float: np.float64, bool: np.bool_}

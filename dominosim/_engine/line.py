@@ -1,5 +1,7 @@
 """The rules of line games: Muggins, Five-Up, All Fives and Block."""
 
+import numpy as np
+
 from dominosim._engine.jit import inline
 from dominosim._engine.seats import credit, next_seat, partner
 from dominosim._engine.state import (
@@ -7,90 +9,112 @@ from dominosim._engine.state import (
     AWARD_TOTAL,
     BLOCKED,
     NOBODY,
+    SUITS,
     TARGET,
     Hidden,
     Layout,
     Table,
 )
-from dominosim._engine.tiles import is_double, place_of, showing, touching
+from dominosim._engine.tiles import is_double, make_move, pips_in, place_of, showing, touching
 
-# What lies at a place, which decides what covering it does. `Layout.tip` is one of these plus
-# the number that the place shows.
+# `Layout.tip` is the number that a place shows plus one of these, which says what lies there.
 _NO_WORTH, _HALF, _DOUBLE, _SPINNER = range(0, 64, 16)
+
+# Tables, because they take a third of the instructions that the arithmetic would.
+_HALVES = [divmod(tile, SUITS) for tile in range(SUITS**2)]
+_TIP_WORTH = np.array([b + a * (a == b) for a, b in _HALVES], np.uint8)
+_WORTH = np.array([_TIP_WORTH, [a + b for a, b in _HALVES]], np.uint8)  # row 1 is for a lead
+_TIP = np.array([b + (_DOUBLE if a == b else _HALF) * (b != 0) for a, b in _HALVES], np.uint8)
+_MAX_COUNT = 1023
+_POINTS = np.array(  # by multiple and count
+    [[n if m and n % m == 0 else 0 for n in range(_MAX_COUNT + 1)] for m in range(6)], np.int16
+)
 
 
 @inline
 def score_of(table: Table, count: int) -> int:
     """The points for making `count`."""
-    # Lemire's divisibility test, since dividing by a run-time value is slow. The magic number
-    # is 2**32 / multiple rounded up, or 0 when plays never score.
-    magic = table.rules.multiple_magic
-    return count if count * magic & 0xFFFFFFFF < magic else 0
+    return int(_POINTS[table.rules.multiple & 7, count & _MAX_COUNT])
 
 
 @inline
 def count_after(layout: Layout, move: int) -> int:
-    both_halves_count = is_double(move) | (layout.laid == 0)
-    added = showing(move) + touching(move) * both_halves_count
+    added: int = _WORTH[int(layout.laid == 0), move & 255]
     return layout.count - layout.worth[place_of(move)] + added
 
 
 @inline
-def _set_tip(table: Table, place: int, number: int, halves: int, spinner: bool) -> None:
-    """Make a place show `number`, with that many `halves` of it in the count."""
+def _leave_showing(table: Table, place: int, tile: int, spinner: bool) -> None:
     layout = table.layout
-    layout.end[place] = number
-    layout.worth[place] = number * halves
-    counts = (number != 0) & (table.rules.multiple != 0)
-    layout.tip[place] = number + (_SPINNER if spinner else _HALF * halves * counts)
+    layout.end[place] = showing(tile)
+    layout.worth[place] = _TIP_WORTH[tile & 255]
+    # Where plays never score, what a tip is worth does not set it apart.
+    layout.tip[place] = _TIP[tile & 255] if table.rules.multiple else showing(tile)
+    if spinner:
+        layout.tip[place] = _SPINNER + showing(tile)
+
+
+@inline
+def _open_place(layout: Layout, number: int, kind: int) -> None:
+    """Add a place that is worth nothing to the count."""
+    layout.end[layout.places] = number
+    layout.tip[layout.places] = kind + number
+    layout.places += 1
 
 
 @inline
 def _distinct_places(layout: Layout) -> int:
     seen = distinct = 0
-    for group in range(0, layout.places, 4):
-        for offset in range(4):  # a fixed count, so that the loop unrolls
-            tip = layout.tip[group + offset]
-            distinct |= (~seen >> tip & 1) << group + offset
-            seen |= 1 << tip
+    for place in range(4):  # a fixed count, so that the usual case unrolls
+        distinct |= (~seen >> layout.tip[place] & 1) << place
+        seen |= 1 << layout.tip[place]
+    for place in range(4, layout.places):
+        distinct |= (~seen >> layout.tip[place] & 1) << place
+        seen |= 1 << layout.tip[place]
     return distinct & (1 << layout.places) - 1
+
+
+@inline
+def _lead(table: Table, move: int, spinner: bool) -> None:
+    layout, a, b = table.layout, touching(move), showing(move)
+    if a == b:
+        # Covering one side of a led double takes nothing off the count.
+        _open_place(layout, a, _SPINNER if spinner else _NO_WORTH)
+        _open_place(layout, a, _SPINNER if spinner else _NO_WORTH)
+    else:
+        _leave_showing(table, 0, make_move(0, b, a), False)
+        _leave_showing(table, 1, move, False)
+        layout.places = 2
 
 
 @inline
 def _extend(table: Table, move: int, spinner: bool) -> None:
     layout, place, a = table.layout, place_of(move), touching(move)
-    opens_ends = layout.tip[place] >= _SPINNER
+    on_spinner = layout.tip[place] >= _SPINNER
     if layout.laid == 1 and layout.end[0] == layout.end[1]:
         # The first tile on a led double: its other side is now a tip like any other double.
-        _set_tip(table, 1 - place, a, 2, opens_ends)
-        opens_ends = False
-    # Always writing the next two places, opened or not, spares an unpredictable branch.
-    _set_tip(table, layout.places, a, 0, False)
-    _set_tip(table, layout.places + 1, a, 0, False)
-    layout.places += 2 * opens_ends
-    _set_tip(table, place, showing(move), 1 + is_double(move), spinner)
+        _leave_showing(table, 1 - place, make_move(0, a, a), on_spinner)
+    elif on_spinner:
+        _open_place(layout, a, _NO_WORTH)
+        _open_place(layout, a, _NO_WORTH)
+    _leave_showing(table, place, move, spinner)
 
 
 @inline
 def lay(table: Table, move: int) -> int:
     """Change the ends and the score for a tile, and return its points."""
     layout = table.layout
-    layout.count = count_after(layout, move)
-    spinner = is_double(move) & (layout.spinners < table.rules.spinners)
+    count = layout.count = count_after(layout, move)
+    spinner = layout.spinners < table.rules.spinners and is_double(move)
     layout.spinners += spinner
     if layout.laid:
         _extend(table, move, spinner)
     else:
-        # Covering one side of a led double takes nothing off the count.
-        halves = 0 if is_double(move) else 1
-        _set_tip(table, 0, touching(move), halves, spinner)
-        _set_tip(table, 1, showing(move), halves, spinner)
-        layout.places = 2
+        _lead(table, move, spinner)
+    layout.laid += 1
     table.playable = _distinct_places(layout)
-    points = score_of(table, layout.count)
+    points = score_of(table, count)
     credit(table, table.turn, points)
-    if table.score[table.turn] >= table.rules.target:
-        table.ending = TARGET
     return points
 
 
@@ -110,8 +134,8 @@ def pass_turn(table: Table) -> None:
 
 @inline
 def _side_pips(table: Table, hidden: Hidden, seat: int) -> int:
-    partners_pips = hidden.hands[partner(table, seat)].pips if table.rules.teams else 0
-    return hidden.hands[seat].pips + partners_pips
+    partners_pips = pips_in(table, hidden.hands[partner(table, seat)]) if table.rules.teams else 0
+    return pips_in(table, hidden.hands[seat]) + partners_pips
 
 
 @inline

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from dominosim._engine.jit import inline, routine
-from dominosim._engine.layout import I8, I16, I32, Record
+from dominosim._engine.layout import I8, I16, I32, U8, Record
 from dominosim._engine.rounds import dealt_tile, win_share
 from dominosim._engine.seats import turn_order
 from dominosim._engine.state import (
@@ -17,7 +17,7 @@ from dominosim._engine.state import (
     Table,
     View,
 )
-from dominosim._engine.tiles import place_of, showing, touching
+from dominosim._engine.tiles import pips_in, place_of, showing, touching
 
 UNUSED = -1
 
@@ -64,7 +64,7 @@ class Sheet(Record):
 
     game_id: int
     deal_id: int
-    player: Annotated[list[I8], MAX_PLAYERS]  # the line-up's index for each seat
+    player: Annotated[list[U8], MAX_PLAYERS]  # the line-up's index for each seat
     games: int
     rounds: int
     moves: int
@@ -91,7 +91,7 @@ def log_round(sheet: Sheet, rows: list[RoundRow], view: View, hidden: Hidden) ->
         row.seat, row.player = seat, sheet.player[seat]
         row.turn_order = turn_order(table, seat, table.first)
         row.points = table.score[seat] - view.start.score[seat]
-        row.pips_left, row.tiles_left = hidden.hands[seat].pips, table.held[seat]
+        row.pips_left, row.tiles_left = pips_in(table, hidden.hands[seat]), table.held[seat]
         row.ending = table.ending
         sheet.rounds += 1
 

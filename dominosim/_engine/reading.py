@@ -3,9 +3,21 @@
 from dominosim._engine.intrinsics import popcount
 from dominosim._engine.jit import inline
 from dominosim._engine.line import count_after
-from dominosim._engine.state import View
+from dominosim._engine.state import SUITS, View
 from dominosim._engine.tiles import contains, make_move
 from dominosim._engine.turn import points_of
+
+
+@inline
+def _checked(index: int, count: int) -> int:
+    if not 0 <= index < count:
+        raise IndexError("no such move, place, seat or number")
+    return index
+
+
+@inline
+def _tile(a: int, b: int) -> int:
+    return make_move(0, _checked(a, SUITS), _checked(b, SUITS))
 
 
 @inline
@@ -16,13 +28,13 @@ def move_count(view: View) -> int:
 
 @inline
 def move_at(view: View, index: int) -> int:
-    return view.moves.move[index]
+    return view.moves.move[_checked(index, view.moves.count)]
 
 
 @inline
 def set_value(view: View, index: int, value: float) -> None:
     """Tell `Game.values` and hints what the agent thinks of a move; higher is better."""
-    view.values[index] = value
+    view.values[_checked(index, view.moves.count)] = value
 
 
 @inline
@@ -40,18 +52,18 @@ def count_with(view: View, move: int) -> int:
 @inline
 def holds(view: View, a: int, b: int) -> bool:
     """Whether the tile a-b is in the agent's own hand."""
-    return contains(view.hand, make_move(0, a, b))
+    return contains(view.hand, _tile(a, b))
 
 
 @inline
 def suit_length(view: View, number: int) -> int:
     """How many tiles in the agent's own hand carry a number."""
-    return popcount(view.hand.suit[number])
+    return popcount(view.hand.suit[_checked(number, SUITS)])
 
 
 @inline
 def on_table(view: View, a: int, b: int) -> bool:
-    return contains(view.table.layout.tiles, make_move(0, a, b))
+    return contains(view.table.layout.tiles, _tile(a, b))
 
 
 @inline
@@ -62,7 +74,7 @@ def place_count(view: View) -> int:
 @inline
 def end_at(view: View, place: int) -> int:
     """The number that a place shows."""
-    return view.table.layout.end[place]
+    return view.table.layout.end[_checked(place, place_count(view))]
 
 
 @inline
@@ -93,12 +105,12 @@ def own_seat(view: View) -> int:
 
 @inline
 def score(view: View, seat: int) -> int:
-    return view.table.score[seat]
+    return view.table.score[_checked(seat, player_count(view))]
 
 
 @inline
 def tiles_held(view: View, seat: int) -> int:
-    return view.table.held[seat]
+    return view.table.held[_checked(seat, player_count(view))]
 
 
 @inline

@@ -1,6 +1,6 @@
 """SplitMix64 random streams, in signed arithmetic so that no unsigned type leaks out."""
 
-from dominosim._engine.intrinsics import shift_right, wrapping_add, wrapping_multiply
+from dominosim._engine.intrinsics import on_stack, shift_right, wrapping_add, wrapping_multiply
 from dominosim._engine.jit import inline
 from dominosim._engine.layout import Record
 
@@ -11,6 +11,9 @@ _SECOND_MULTIPLIER = 0x94D049BB133111EB - 2**64
 
 class Rng(Record):
     state: int
+
+
+new_rng = on_stack(Rng)
 
 
 @inline
@@ -35,7 +38,7 @@ def random_bits(rng: Rng) -> int:
 @inline
 def below(rng: Rng, bound: int) -> int:
     """A random whole number from 0 to `bound` - 1, for a bound of up to a million."""
-    return shift_right(random_bits(rng), 24) * bound >> 40
+    return shift_right(shift_right(random_bits(rng), 24) * bound, 40)
 
 
 @inline

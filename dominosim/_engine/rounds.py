@@ -5,7 +5,7 @@ import numpy as np
 from dominosim._engine import line, train
 from dominosim._engine.intrinsics import clear, highest_bit
 from dominosim._engine.jit import inline, routine
-from dominosim._engine.rng import below
+from dominosim._engine.rng import Rng, below, new_rng
 from dominosim._engine.state import (
     LEAD_DOUBLE,
     LEAD_ROTATE,
@@ -20,7 +20,6 @@ from dominosim._engine.state import (
     Table,
 )
 from dominosim._engine.tiles import add, is_double, make_move, remove, showing, touching, weight
-from dominosim._engine.turn import take_tile
 
 # In this order every smaller set comes first, and ends with its highest double.
 ALL_TILES = np.array([a << 4 | b for a in range(SUITS) for b in range(a + 1)], np.uint8)
@@ -81,14 +80,32 @@ def dealt_tile(table: Table, hidden: Hidden, seat: int, index: int) -> int:
 
 
 @inline
-def _deal_hands(table: Table, hidden: Hidden) -> int:
+def take_tile(hidden: Hidden, rng: Rng, left: int) -> int:
+    """One step of a shuffle: move one of the pile's first `left` tiles to the last of those."""
+    index, last = below(rng, left), left - 1 & 255
+    tile = hidden.pile[index]
+    hidden.pile[index] = hidden.pile[last]
+    hidden.pile[last] = tile
+    return tile
+
+
+@inline
+def shuffle_boneyard(table: Table, hidden: Hidden, rng: Rng) -> None:
+    # Shuffling as tiles are drawn does less work, but a turn then waits on the generator.
+    if table.rules.draws:
+        for left in range(table.boneyard, 1, -1):
+            take_tile(hidden, rng, left)
+
+
+@inline
+def _deal_hands(table: Table, hidden: Hidden, rng: Rng) -> int:
     """Deal every hand, and return the mask of the doubles that were dealt."""
     left, doubles = tiles_in_play(table), 0
     for seat in range(table.rules.players):
         hand = hidden.hands[seat]
         clear(hand)
         for _ in range(table.rules.hand):
-            tile = take_tile(hidden, left)
+            tile = take_tile(hidden, rng, left)
             add(hand, tile)
             doubles |= is_double(tile) << showing(tile)
             left -= 1
@@ -96,17 +113,17 @@ def _deal_hands(table: Table, hidden: Hidden) -> int:
 
 
 @inline
-def _deal_trains(table: Table, hidden: Hidden) -> int:
+def _deal_trains(table: Table, hidden: Hidden, rng: Rng) -> int:
     if table.rules.countdown:
         engine = countdown_engine(table)
         position = (engine + 1) * (engine + 2) // 2 - 1
         hidden.pile[position] = hidden.pile[table.rules.tiles - 1]
-        _deal_hands(table, hidden)
+        _deal_hands(table, hidden, rng)
         open_trains(table, engine, NOBODY)
         return NOBODY
     doubles = 0
     while not doubles:
-        doubles = _deal_hands(table, hidden)
+        doubles = _deal_hands(table, hidden, rng)
     engine, holder = highest_bit(doubles), 0
     for seat in range(table.rules.players):
         holder += seat * (hidden.hands[seat].suit[engine] >> engine & 1)
@@ -116,11 +133,11 @@ def _deal_trains(table: Table, hidden: Hidden) -> int:
 
 
 @inline
-def _deal_line(table: Table, hidden: Hidden, last_out: int) -> None:
+def _deal_line(table: Table, hidden: Hidden, rng: Rng, last_out: int) -> None:
     rules = table.rules
     # The lot is cast even when it is not needed, so that the tiles do not depend on past play.
-    leader = below(hidden.rng, rules.players)
-    _deal_hands(table, hidden)
+    leader = below(rng, rules.players)
+    _deal_hands(table, hidden, rng)
     if rules.lead == LEAD_DOUBLE:
         best = -1
         for seat in range(rules.players):
@@ -136,16 +153,20 @@ def _deal_line(table: Table, hidden: Hidden, last_out: int) -> None:
 
 
 @routine
-def deal(table: Table, hidden: Hidden) -> int:
-    """Deal round `table.round` from `hidden.rng`. Return who laid the engine, or NOBODY."""
+def deal(table: Table, hidden: Hidden, key: int) -> int:
+    """Deal round `table.round` from the stream `key`. Return who laid the engine, or NOBODY."""
     last_out = table.went_out
     clear_table(table)
     for index in range(MAX_TILES):
         hidden.pile[index] = ALL_TILES[index]
+    rng, holder = new_rng(), NOBODY
+    rng.state = key
     if table.rules.train:
-        return _deal_trains(table, hidden)
-    _deal_line(table, hidden, last_out)
-    return NOBODY
+        holder = _deal_trains(table, hidden, rng)
+    else:
+        _deal_line(table, hidden, rng, last_out)
+    shuffle_boneyard(table, hidden, rng)
+    return holder
 
 
 @inline

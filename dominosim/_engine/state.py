@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from dominosim._engine.layout import F32, I8, I16, I32, U8, U16, Record
-from dominosim._engine.rng import Rng
+from dominosim._engine.layout import F32, I8, I16, I32, U8, U16, U32, Record
 
 SUITS = 16
 MAX_TILES = SUITS * (SUITS + 1) // 2
@@ -33,12 +32,12 @@ DEAL, ENGINE, DRAW, PLAY, PASS, END_CHAIN = range(6)
 class RuleSet(Record):
     """The options in the form that play needs them. Those of the other family are zero."""
 
-    multiple_magic: int  # see `line.score_of`
     target: I32  # out of reach when there is none
     rounds: I16
     tiles: I16
     draws: I16
     reserve: I16
+    shared_train: I16  # its bit, or 0
     train: bool
     players: I8
     highest: I8  # the `set` option
@@ -51,7 +50,6 @@ class RuleSet(Record):
     countdown: bool
     holder_starts: bool
     opening: I8
-    shared: bool
     self_cover: bool
     blank: I8
 
@@ -60,56 +58,55 @@ class Tiles(Record):
     """A set of tiles. Bit b of suit[a] and bit a of suit[b] both stand for the tile a-b."""
 
     suit: Annotated[list[U16], SUITS]
-    pips: I32
 
 
+# Numbers that change at every turn are 32 bits wide: narrower ones are slower to read back.
 class Layout(Record):
     """What lies on the table in this round. All zeros is an empty table."""
 
     tiles: Tiles
-    laid: I16
-    places: I8
+    laid: I32
+    places: U32
     end: Annotated[list[U8], MAX_PLACES]  # the number that each place shows
     # Line games:
-    count: I16
-    spinners: I8
+    count: I32
+    spinners: I32
     worth: Annotated[list[I8], MAX_PLACES]  # what each place adds to the count
     tip: Annotated[list[I8], MAX_PLACES]  # equal for places that are interchangeable
     # Train games, the last three with a bit for each train:
     engine: I8
-    chain: I8  # tiles laid so far in the opening chain under way
-    marked: I16
-    doubles: I16  # ends in a double that may still be open
-    unopened: I16  # its owner's opening chain is not over
+    chain: I32  # tiles laid so far in the opening chain under way
+    marked: I32
+    doubles: I32  # ends in a double that may still be open
+    unopened: I32  # its owner's opening chain is not over
 
 
 class Table(Record):
     """Everything that all the players can see."""
 
-    rules: RuleSet
     layout: Layout
+    rules: RuleSet
     playable: int  # a bit for each place that the mover may use, one of each interchangeable kind
     score: Annotated[list[I32], MAX_PLAYERS]  # partners both carry their side's
     outs: Annotated[list[I16], MAX_PLAYERS]  # rounds in which each seat went out
-    held: Annotated[list[I16], MAX_PLAYERS]  # tiles in each hand
-    round: I16
-    boneyard: I16
-    drawn: I16  # in this turn
-    forced_lead: I16  # the tile that must be led, or NO_TILE
-    turn: I8
-    first: I8  # who took the first turn of this round
-    passes: I8  # in a row, counting only those that bring a block nearer
-    ending: I8
-    went_out: I8  # in the round that ended last, or NOBODY
+    held: Annotated[list[I32], MAX_PLAYERS]  # tiles in each hand
+    round: I32
+    boneyard: U32
+    drawn: I32  # in this turn
+    forced_lead: I32  # the tile that must be led, or NO_TILE
+    turn: U32
+    first: U32  # who took the first turn of this round
+    passes: I32  # in a row, counting only those that bring a block nearer
+    ending: I32
+    went_out: I32  # in the round that ended last, or NOBODY
 
 
 class Hidden(Record):
     """Everything that some player cannot see. Agents only ever hold ones that they made up."""
 
     hands: Annotated[list[Tiles], MAX_PLAYERS]
-    # The boneyard comes first, in no order. The tiles taken from it follow, latest first.
+    # Tiles are dealt and drawn from the end, so the boneyard is the first `table.boneyard`.
     pile: Annotated[list[U8], MAX_TILES]
-    rng: Rng
 
 
 class Moves(Record):
@@ -131,7 +128,7 @@ class View(Record):
     hand: Tiles
     moves: Moves
     start: Table  # as it stood before the first turn of this round
-    events: int
+    events: U32
     history: Annotated[list[Event], MAX_EVENTS]
     # An agent may write the next two.
     values: Annotated[list[F32], MAX_MOVES]  # its value of each move, higher for better

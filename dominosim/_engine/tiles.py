@@ -4,8 +4,9 @@ A tile is the byte `a << 4 | b`. A move is `place << 8 | a << 4 | b`, where half
 place and half b is left showing, so whatever takes a tile takes a move too.
 """
 
+from dominosim._engine.intrinsics import popcount, toggle
 from dominosim._engine.jit import inline
-from dominosim._engine.state import Tiles
+from dominosim._engine.state import Table, Tiles
 
 
 @inline
@@ -49,18 +50,23 @@ def contains(tiles: Tiles, tile: int) -> bool:
 
 @inline
 def add(tiles: Tiles, tile: int) -> None:
-    a, b = touching(tile), showing(tile)
-    tiles.suit[a] |= 1 << b
-    tiles.suit[b] |= 1 << a
-    tiles.pips += a + b
+    """Add a tile that is not in the set."""
+    toggle(tiles, tile)
 
 
 @inline
 def remove(tiles: Tiles, tile: int) -> None:
-    a, b = touching(tile), showing(tile)
-    tiles.suit[a] &= ~(1 << b)
-    tiles.suit[b] &= ~(1 << a)
-    tiles.pips -= a + b
+    """Remove a tile that is in the set."""
+    toggle(tiles, tile)
+
+
+@inline
+def pips_in(table: Table, tiles: Tiles) -> int:
+    pips = 0
+    for number in range(1, table.rules.highest + 1):
+        suit = tiles.suit[number]
+        pips += number * (popcount(suit) + (suit >> number & 1))
+    return pips
 
 
 @inline

@@ -4,7 +4,7 @@ from dominosim._engine.intrinsics import lowest_bit
 from dominosim._engine.jit import inline
 from dominosim._engine.seats import next_seat
 from dominosim._engine.state import BLOCKED, OPENING_SINGLE, Hidden, Table, Tiles
-from dominosim._engine.tiles import add, is_double, make_move, place_of, showing, up_to
+from dominosim._engine.tiles import add, is_double, make_move, pips_in, place_of, showing, up_to
 
 
 @inline
@@ -22,16 +22,21 @@ def _double_to_cover(table: Table) -> int:
 
 
 @inline
-def start_turn(table: Table, seat: int) -> None:
-    layout, own = table.layout, 1 << seat
+def _start_ordinary_turn(table: Table, seat: int) -> None:
     table.turn = seat
     table.drawn = 0
-    if layout.unopened:
-        table.playable = own
+    due = _double_to_cover(table)
+    table.playable = due if due else 1 << seat | table.layout.marked | table.rules.shared_train
+
+
+@inline
+def _start_turn(table: Table, seat: int) -> None:
+    if table.layout.unopened:
+        table.turn = seat
+        table.drawn = 0
+        table.playable = 1 << seat
     else:
-        due = _double_to_cover(table)
-        shared = table.rules.shared << table.rules.players
-        table.playable = due if due else own | layout.marked | shared
+        _start_ordinary_turn(table, seat)
 
 
 @inline
@@ -40,19 +45,19 @@ def lay_engine(table: Table, number: int, first: int) -> None:
     add(layout.tiles, make_move(0, number, number))
     layout.laid = 1
     layout.engine = number
-    layout.places = rules.players + rules.shared
+    layout.places = rules.players + (rules.shared_train != 0)
     for train in range(layout.places):
         layout.end[train] = number
     layout.unopened = 0 if rules.opening == OPENING_SINGLE else up_to(rules.players - 1)
     table.first = first
-    start_turn(table, first)
+    _start_turn(table, first)
 
 
 @inline
-def end_turn(table: Table) -> None:
+def end_first_turn(table: Table) -> None:
     table.layout.unopened &= ~(1 << table.turn)
     table.layout.chain = 0
-    start_turn(table, next_seat(table, table.turn))
+    _start_turn(table, next_seat(table, table.turn))
 
 
 @inline
@@ -60,8 +65,11 @@ def lay(table: Table, move: int) -> None:
     """Change the trains and markers for a tile."""
     layout, train = table.layout, place_of(move)
     layout.end[train] = showing(move)
-    layout.marked &= ~((train == table.turn) << train)
-    layout.doubles = layout.doubles & ~(1 << train) | is_double(move) << train
+    layout.laid += 1
+    layout.marked &= ~(1 << train & 1 << table.turn)
+    layout.doubles &= ~(1 << train)
+    if is_double(move):
+        layout.doubles |= 1 << train
 
 
 @inline
@@ -70,26 +78,30 @@ def go_on(table: Table, move: int) -> None:
     if table.layout.unopened:
         table.layout.chain += 1
     elif table.rules.self_cover and is_double(move) and _double_to_cover(table):
-        start_turn(table, table.turn)
+        _start_ordinary_turn(table, table.turn)
     else:
-        end_turn(table)
+        _start_ordinary_turn(table, next_seat(table, table.turn))
 
 
 @inline
 def pass_turn(table: Table) -> None:
     layout, rules = table.layout, table.rules
     # A pass shows that the passer fits no train only if every train was open to them.
-    table.passes += table.boneyard == 0 and table.playable == up_to(layout.places - 1)
-    if table.passes == rules.players:
-        table.ending = BLOCKED
+    if table.boneyard == 0 and table.playable == up_to(layout.places - 1):
+        table.passes += 1
+        if table.passes == rules.players:
+            table.ending = BLOCKED
     layout.marked |= 1 << table.turn
-    end_turn(table)
+    if layout.unopened:
+        end_first_turn(table)
+    else:
+        _start_ordinary_turn(table, next_seat(table, table.turn))
 
 
 @inline
 def penalty(table: Table, hand: Tiles) -> int:
     """What a hand scores if the round ends now."""
-    return hand.pips + table.rules.blank * (hand.suit[0] & 1)
+    return pips_in(table, hand) + table.rules.blank * (hand.suit[0] & 1)
 
 
 @inline

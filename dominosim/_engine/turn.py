@@ -3,11 +3,12 @@
 The functions that take only a `Table` need no hidden tile, so a history can be replayed on one.
 """
 
+import numpy as np
+
 from dominosim._engine import line, train
 from dominosim._engine.chain import keep_longest
 from dominosim._engine.intrinsics import lowest_bit, without_lowest
 from dominosim._engine.jit import inline
-from dominosim._engine.rng import below
 from dominosim._engine.state import (
     DRAW,
     END_CHAIN,
@@ -15,13 +16,18 @@ from dominosim._engine.state import (
     OPENING_LONGEST,
     OUT,
     PASS,
-    PLAYING,
+    TARGET,
     Hidden,
     Moves,
     Table,
     Tiles,
 )
 from dominosim._engine.tiles import add, make_move, remove, up_to
+
+# For each choice among four places, the 16-bit lanes of a word that stand for them.
+_LANES = np.array(
+    [sum(0xFFFF << 16 * i for i in range(4) if n >> i & 1) for n in range(16)], np.uint64
+).view(np.int64)
 
 
 @inline
@@ -43,34 +49,54 @@ def _list_leads(table: Table, hand: Tiles, moves: Moves) -> int:
 
 
 @inline
+def _fits(table: Table, hand: Tiles, group: int) -> int:
+    """The moves at the four places from `group` on, as bit `16 * offset + half left showing`."""
+    fits = 0
+    for offset in range(4):
+        fits |= hand.suit[table.layout.end[group + offset & 63]] << 16 * offset
+    playable: int = _LANES[table.playable >> group & 15]
+    return fits & playable
+
+
+@inline
+def _lowest_move(table: Table, fits: int, group: int) -> int:
+    bit = lowest_bit(fits)
+    place = group + (bit >> 4) & 63
+    return make_move(place, table.layout.end[place], bit & 15)
+
+
+@inline
 def _list_fits(table: Table, hand: Tiles, moves: Moves) -> int:
-    # Four places at a time share one word. A loop for each place would end unpredictably for
-    # each, and mispredicted branches are most of what a turn costs.
-    layout, count = table.layout, 0
-    for group in range(0, layout.places, 4):
-        fits = 0
-        for offset in range(4):
-            usable = -(table.playable >> group + offset & 1)
-            fits |= (hand.suit[layout.end[group + offset]] & usable) << 16 * offset
+    # Four places share one word, and most turns are settled by the first two tests. A loop for
+    # each place would end unpredictably for each, and mispredictions are much of a turn's cost.
+    fits = _fits(table, hand, 0)
+    if table.layout.places <= 4:
+        if not fits:
+            return 0
+        if not without_lowest(fits):
+            moves.move[0] = _lowest_move(table, fits, 0)
+            return 1
+    count = group = 0
+    while True:
         while fits:
-            bit = lowest_bit(fits)
-            place = group + (bit >> 4)
-            moves.move[count] = make_move(place, layout.end[place], bit & 15)
+            moves.move[count & 1023] = _lowest_move(table, fits, group)
             count += 1
             fits = without_lowest(fits)
+        group += 4
+        if group >= table.layout.places:
+            break
+        fits = _fits(table, hand, group)
+    if table.rules.opening == OPENING_LONGEST and table.layout.unopened and count > 1:
+        return keep_longest(hand, moves, count)
     return count
 
 
 @inline
 def list_moves(table: Table, hand: Tiles, moves: Moves) -> int:
     """Fill `moves` with the distinct legal moves of the mover, who holds `hand`; count them."""
-    if table.layout.laid == 0:
-        moves.count = _list_leads(table, hand, moves)
-    else:
-        moves.count = _list_fits(table, hand, moves)
-        if table.rules.opening == OPENING_LONGEST and table.layout.unopened and moves.count > 1:
-            keep_longest(hand, moves)
-    return moves.count
+    count = _list_fits(table, hand, moves) if table.layout.laid else _list_leads(table, hand, moves)
+    moves.count = count
+    return count
 
 
 @inline
@@ -80,27 +106,34 @@ def points_of(table: Table, move: int) -> int:
 
 
 @inline
+def _go_out(table: Table, seat: int) -> None:
+    table.ending = OUT
+    table.went_out = seat
+    table.outs[seat] += 1
+
+
+@inline
 def show_play(table: Table, move: int) -> int:
     """Change the table for a legal play by the mover, and return its points."""
-    seat, points = table.turn, 0
+    seat = table.turn
+    held = table.held[seat] - 1
+    table.held[seat] = held
+    table.passes = 0
+    add(table.layout.tiles, move)
     if table.rules.train:
         train.lay(table, move)
-    else:
-        points = line.lay(table, move)
-    add(table.layout.tiles, move)
-    table.layout.laid += 1
-    table.held[seat] -= 1
-    table.passes = 0
-    if table.ending != PLAYING:
-        return points
-    if table.held[seat] == 0:
-        table.ending = OUT
-        table.went_out = seat
-        table.outs[seat] += 1
-    elif table.rules.train:
-        train.go_on(table, move)
-    else:
+        if held:
+            train.go_on(table, move)
+        else:
+            _go_out(table, seat)
+        return 0
+    points = line.lay(table, move)
+    if table.score[seat] >= table.rules.target:
+        table.ending = TARGET
+    elif held:
         line.end_turn(table)
+    else:
+        _go_out(table, seat)
     return points
 
 
@@ -128,7 +161,7 @@ def show_stuck(table: Table, action: int) -> None:
         table.held[table.turn] += 1
         table.drawn += 1
     elif action == END_CHAIN:
-        train.end_turn(table)
+        train.end_first_turn(table)
     elif table.rules.train:
         train.pass_turn(table)
     else:
@@ -136,20 +169,10 @@ def show_stuck(table: Table, action: int) -> None:
 
 
 @inline
-def take_tile(hidden: Hidden, boneyard: int) -> int:
-    """Take a random one of the first `boneyard` tiles of the pile: one step of a shuffle."""
-    index, last = below(hidden.rng, boneyard), boneyard - 1 & 255
-    tile = hidden.pile[index]
-    hidden.pile[index] = hidden.pile[last]
-    hidden.pile[last] = tile
-    return tile
-
-
-@inline
 def go_without_move(table: Table, hidden: Hidden) -> int:
     """Draw, pass or end the chain, for a mover who has no move. Return which."""
     action = stuck_action(table)
     if action == DRAW:
-        add(hidden.hands[table.turn], take_tile(hidden, table.boneyard))
+        add(hidden.hands[table.turn], hidden.pile[table.boneyard - 1 & 255])
     show_stuck(table, action)
     return action

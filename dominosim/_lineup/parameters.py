@@ -5,11 +5,9 @@ from typing import Any
 
 from dominosim._errors import InputError
 from dominosim._names import match_name
-from dominosim._scalars import parse_flag, parse_real, parse_whole
+from dominosim._scalars import LARGEST, parse_flag, parse_real, parse_whole
 
 Setting = bool | int | float | str
-
-_LARGEST = 10**15  # whole numbers up to here survive being read as floats
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,8 @@ class Parameter:
             return flag
         whole = isinstance(self.default, int)
         number = parse_whole(given) if whole else parse_real(given)
-        low = -_LARGEST if self.low is None else self.low
-        high = _LARGEST if self.high is None else self.high
+        low = -LARGEST if self.low is None else self.low
+        high = LARGEST if self.high is None else self.high
         if number is None or not low <= number <= high:
             kind = "a whole number" if whole else "a number"
             bounded = number is not None or self.low is not None
@@ -47,7 +45,3 @@ class Parameter:
 def parameter(default: Setting, summary: str, **limits: Any) -> Any:
     """Declare a field of a compiled agent's record to be a parameter."""
     return Parameter(default, summary, **limits)
-
-
-def format_setting(value: Setting) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)

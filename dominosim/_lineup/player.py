@@ -7,10 +7,11 @@ from dominosim._engine.state import Entrant, View
 from dominosim._errors import InputError
 from dominosim._lineup.definition import AgentDefinition
 from dominosim._lineup.functions import PythonSeat
-from dominosim._lineup.parameters import Setting, format_setting
+from dominosim._lineup.parameters import Setting
 from dominosim._lineup.sources import InMemory, Source
 from dominosim._names import match_name
 from dominosim._rules import Rules
+from dominosim._text import as_typed
 
 
 class Player:
@@ -43,7 +44,7 @@ class Player:
 
     @property
     def label(self) -> str:
-        settings = [f"{key}={format_setting(value)}" for key, value in self.changes.items()]
+        settings = [f"{key}={as_typed(value)}" for key, value in self.changes.items()]
         return f"{self.name}:{','.join(settings)}" if settings else self.name
 
     def with_params(self, /, **changes: object) -> "Player":

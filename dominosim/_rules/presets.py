@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from dominosim._rules.options import MAX_ROUNDS, PLAYERS, Value
 
-
 Options = dict[str, Value | tuple[int, ...]]
 
 

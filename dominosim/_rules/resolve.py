@@ -9,6 +9,7 @@ from dominosim._names import match_name
 from dominosim._rules.options import MAX_ROUNDS, OPTIONS, PLAYERS, Value
 from dominosim._rules.presets import PRESETS
 from dominosim._scalars import parse_whole
+from dominosim._text import as_typed
 
 # An exact longest chain is too slow to find in hands much larger than this.
 _MAX_HAND_FOR_LONGEST = 20
@@ -54,7 +55,7 @@ class Rules:
         return {key: value for key, value in self.options.items() if value != defaults[key]}
 
     def describe(self) -> str:
-        options = " ".join(f"{key}={str(value).lower()}" for key, value in self.options.items())
+        options = " ".join(f"{key}={as_typed(value)}" for key, value in self.options.items())
         return f"{self.preset}, {self.players} players: {options}"
 
     def to_dict(self) -> dict[str, Any]:

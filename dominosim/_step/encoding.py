@@ -190,7 +190,11 @@ class Encoding:
     def __init__(self, rules: Rules) -> None:
         known, seats = new_desk(rules).shown.table.rules, rules.players
         tiles, numbers = known.tiles, known.highest + 1
-        places = seats + known.shared if known.train else 2 + 2 * min(known.spinners, numbers)
+        places = (
+            seats + bool(known.shared_train)
+            if known.train
+            else 2 + 2 * min(known.spinners, numbers)
+        )
         sizes_and_bounds = {
             "hand": (tiles, 1),
             "table": (tiles, 1),
