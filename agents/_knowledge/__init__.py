@@ -1,0 +1,1 @@
+"""What a seat can know of the tiles that it cannot see."""

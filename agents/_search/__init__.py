@@ -1,0 +1,1 @@
+"""The parts that the searches share. Each is written once for both families."""
