@@ -1,11 +1,12 @@
 import json
+import os
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from running import PAIR
+from running import PAIR, PROGRAM
 
 import dominosim
 from dominosim._cli.app import invoke
@@ -42,6 +43,12 @@ def test_help_imports_nothing_heavy():
 def test_a_run_imports_only_what_it_needs(tmp_path):
     heavy = {"pandas", "matplotlib", "scipy.stats", "distributed"}
     assert not modules_after(*RUN, cwd=tmp_path) & heavy
+
+
+def test_a_terminal_without_accents_still_gets_the_result(tmp_path):
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    output = subprocess.check_output([*PROGRAM, *RUN, "--out=é"], cwd=tmp_path, env=environment)
+    assert output.splitlines()[-1] == rb"Saved in \xe9"
 
 
 def test_run_prints_the_rules_the_players_and_the_folder(cli):

@@ -1,5 +1,6 @@
 """The `dominosim` program."""
 
+import io
 import os
 import pkgutil
 import signal
@@ -91,6 +92,9 @@ def main() -> None:
     # No command does linear algebra of any size, and idle BLAS threads spin on other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.showwarning = lambda message, *_where, **_more: say(f"Warning: {message}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that cannot show an accent should still get the result.
+        sys.stdout.reconfigure(errors="backslashreplace")
     code = invoke(sys.argv[1:])
     if code == _INTERRUPTED:
         # A normal exit would wait for threads that are compiling or inside a Python agent.

@@ -1,5 +1,6 @@
 """Playing shards on a Dask cluster. Rows come back to this process, which alone writes them."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -132,9 +133,16 @@ class ClusterPool:
         return [played for played in spare if isinstance(played, Played)]
 
     def close(self) -> None:
-        if self._owned:
+        if not self._owned:
+            return
+        # Closing a client that has lost its scheduler logs a traceback, which would bury our error.
+        logger = logging.getLogger("distributed.client")
+        disabled, logger.disabled = logger.disabled, True
+        try:
             with suppress(OSError):
                 self._client.close(timeout=4 * TICK_SECONDS)
+        finally:
+            logger.disabled = disabled
 
     def _submit(self, match: Match, first_deal: int, deals: int, **placing: Any) -> Any:
         if self._packed is None or self._packed[0] is not match:

@@ -36,8 +36,9 @@ class Checked(Exception):
 
 def resume_hint(command_line: str, folder: Path, scheduler: object) -> str:
     cluster = ["--scheduler", scheduler] if isinstance(scheduler, str) else []
+    kept = f"What was finished is kept in '{folder}'" if folder.exists() else "No game had finished"
     return (
-        f"Stopped. What was finished is kept in '{folder}'. To resume, run:\n"
+        f"Stopped. {kept}. To resume, run:\n"
         f"  {command_line} {shlex.join(['--out', str(folder), *cluster])}"
     )
 
