@@ -1,5 +1,6 @@
 """The `dominosim` program."""
 
+import gc
 import io
 import os
 import pkgutil
@@ -95,7 +96,11 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that cannot show an accent should still get the result.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Importing Numba makes many objects and little garbage. Collecting it at Python's usual rate,
+    # and once more on exit, would take a fifth of a short run.
+    gc.set_threshold(100_000)
     code = invoke(sys.argv[1:])
+    gc.freeze()
     if code == _INTERRUPTED:
         # A normal exit would wait for threads that are compiling or inside a Python agent.
         with suppress(OSError):

@@ -1,6 +1,9 @@
 """The arguments that commands share. They stay text, for the Python functions to parse."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -65,3 +68,33 @@ def rule_options(pairs: list[str] | None) -> dict[str, str]:
 
 def folder(out: str | None) -> _inputs.Out:
     return DEFAULT_FOLDER if out is None else out
+
+
+def _shared(
+    *,
+    seed: Seed = "0",
+    rule: Rule = None,
+    out: Out = None,
+    log: Log = "games",
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+) -> dict[str, Any]:
+    passed = {"seed": seed, "log": log, "threads": threads, "scheduler": scheduler}
+    return passed | {"options": rule_options(rule), "out": folder(out)}
+
+
+def plays_games(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the flags of every command that plays games. They arrive as its `**shared` keywords."""
+    flags = inspect.signature(_shared).parameters
+    *own, _ = inspect.signature(command).parameters.values()
+
+    @wraps(command)
+    def with_flags(**given: Any) -> None:
+        shared = _shared(**{name: given.pop(name) for name in flags})
+        command(**given, **shared)
+
+    # Typer reads the flags from these two.
+    parameters = [*own, *flags.values()]
+    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_flags
