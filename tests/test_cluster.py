@@ -13,6 +13,7 @@ from distributed import Client
 from running import assert_same_rows, parts, run, wait_for
 
 import dominosim
+import dominosim_agents
 from dominosim import AgentError, ClusterError, InputError
 from dominosim._runner import cluster, shards
 from dominosim._runner.stream import Stream
@@ -125,15 +126,23 @@ def test_functions_reach_the_workers_and_their_errors_come_back(client):
         run(agents=[broken, "greedy"], scheduler=client)
 
 
-def test_a_worker_with_different_code_is_refused(client, tmp_path):
-    copy = tmp_path / "site" / "dominosim"
+@pytest.mark.parametrize(
+    ("package", "file", "edit", "cause"),
+    [
+        (dominosim, "_engine/rng.py", "EDITED = True", "has different"),
+        (dominosim_agents, "greedy.py", "EDITED = True", "has different"),
+        (dominosim, "__init__.py", "raise ImportError", "cannot import dominosim"),
+    ],
+    ids=["engine", "agent", "absent"],
+)
+def test_a_worker_with_different_code_is_refused(client, tmp_path, package, file, edit, cause):
+    copy = tmp_path / "site" / package.__name__
     ignore = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(Path(dominosim.__file__).parent, copy, ignore=ignore)
-    with (copy / "_engine" / "rng.py").open("a") as file:
-        file.write("EDITED = True\n")
+    shutil.copytree(Path(package.__file__).parent, copy, ignore=ignore)
+    (copy / file).write_text(f"{(copy / file).read_text()}{edit}\n")
     with (
         worker(client, tmp_path / "worker", PYTHONPATH=str(copy.parent)),
-        pytest.raises(ClusterError, match=r"worker tcp://\S+ has different"),
+        pytest.raises(ClusterError, match=rf"worker tcp://\S+ {cause}"),
     ):
         run(tmp_path / "out", scheduler=client)
     assert not (tmp_path / "out").exists()

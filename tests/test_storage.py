@@ -105,7 +105,7 @@ def test_a_newer_format_is_refused(copy):
 
 @pytest.mark.parametrize(
     "change",
-    [{"lineups": ["../x"]}, {"parts": ["/x"]}, {"agents": [1]}, {"log": "all"}, {"seed": "0"}],
+    [{"lineups": ["../x"]}, {"parts": ["/x"]}, {"agents": [1]}, {"log": "all"}, {"rules": {}}],
 )
 def test_a_malformed_manifest_is_named(copy, change):
     edit(copy, **change)

@@ -17,7 +17,7 @@ Rules = Annotated[
     str, Argument(metavar="RULES", help="A preset, such as muggins. See `dominosim rules`.")
 ]
 Agent = Annotated[str, Argument(metavar="AGENT", help=_SPEC)]
-Agents = Annotated[list[str], Argument(metavar="AGENT...", help=_SPEC)]
+Agents = Annotated[list[str], Argument(metavar="AGENT", help=_SPEC)]
 Folder = Annotated[str, Argument(metavar="DIR", help="The folder of a stored run.")]
 
 Games = Annotated[

@@ -77,6 +77,9 @@ def _sound(key: str, manifest: Manifest) -> bool:
         return all(isinstance(name, str) and pattern.fullmatch(name) for name in value)
     if key in ("agents", "entrants"):
         return all(isinstance(agent, dict) and type(agent.get("label")) is str for agent in value)
+    if key == "rules" and value is not None:
+        kinds = [type(value.get(name)) for name in ("preset", "players", "options")]
+        return kinds == [str, int, dict]
     if key == "games_per_deal":
         return value is None or (value > 0 and len(manifest["agents"]) > 0)
     return key != "log" or value in LOG_LEVELS

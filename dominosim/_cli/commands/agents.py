@@ -9,7 +9,7 @@ from dominosim._text import as_typed, format_table
 
 def command(
     name: Annotated[
-        str | None, Argument(metavar="[AGENT]", help="Show only this agent, with its parameters.")
+        str | None, Argument(metavar="AGENT", help="Show only this agent, with its parameters.")
     ] = None,
     as_json: opt.Json = False,
 ) -> None:

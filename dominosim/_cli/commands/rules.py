@@ -12,7 +12,7 @@ from dominosim._text import as_typed, format_table
 
 def command(
     preset: Annotated[
-        str | None, Argument(metavar="[RULES]", help="Show only this preset, with its values.")
+        str | None, Argument(metavar="RULES", help="Show only this preset, with its values.")
     ] = None,
     players: opt.Players = None,
     rule: opt.Rule = None,
