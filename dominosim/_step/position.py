@@ -31,6 +31,10 @@ class Position(PublicTable):
         return self._desk.shown
 
     @property
+    def _shown_hands(self) -> dict[int, tuple[Tile, ...]]:
+        return dict(enumerate(self.hands))
+
+    @property
     def hands(self) -> tuple[tuple[Tile, ...], ...]:
         highest = self._record.table.rules.highest
         hands = self._desk.dealer.hidden.hands[: self.players]
@@ -61,7 +65,9 @@ class Position(PublicTable):
             seat = self._record.table.turn
         else:
             seat = parse_count(seat, "seat", low=0, high=self.players - 1)
-        return View(self._rules, self._record, seat, self._desk.dealer.hidden.hands[seat])
+        view = View(self._rules, self._record, seat, self._desk.dealer.hidden.hands[seat])
+        view._names = self._names
+        return view
 
     def _events(self) -> Iterator[Event]:
         pile, left = self._desk.dealer.hidden.pile, self._record.start.boneyard

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from dominosim._engine import state
 from dominosim._rules import Rules
@@ -9,12 +10,21 @@ from dominosim._rules.options import Value
 from dominosim._step.codes import bits, move_from
 from dominosim._step.pieces import UNUSED, Event, Move, Tile
 
+if TYPE_CHECKING:
+    from dominosim._plots.canvas import Plot
+
 
 class PublicTable:
     _rules: Rules
+    _names: tuple[str, ...] = ()  # who sits in each seat, where that is known
 
     @property
     def _record(self) -> state.View:
+        raise NotImplementedError
+
+    @property
+    def _shown_hands(self) -> Mapping[int, tuple[Tile, ...]]:
+        """By seat, the hands that text and pictures show face up."""
         raise NotImplementedError
 
     @property
@@ -116,6 +126,20 @@ class PublicTable:
     def history(self) -> tuple[Event, ...]:
         """This round's engine, plays, draws and passes."""
         return tuple(self._events())
+
+    def picture(self) -> "Plot":
+        """Draw the table as a Matplotlib figure. Its `savefig` writes PNG, SVG or PDF."""
+        from dominosim._show.picture import draw_table
+
+        return draw_table(self)
+
+    def _repr_png_(self) -> bytes:
+        return self.picture()._repr_png_()
+
+    def __str__(self) -> str:
+        from dominosim._show.text import table_text
+
+        return table_text(self)
 
     def _events(self) -> Iterator[Event]:
         for event in self._record.history[: self._record.events]:

@@ -58,6 +58,10 @@ class View(PublicTable):
         return self._copy
 
     @property
+    def _shown_hands(self) -> dict[int, tuple[Tile, ...]]:
+        return {self._seat: self.hand}
+
+    @property
     def seat(self) -> int:
         return self._seat
 

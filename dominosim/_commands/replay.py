@@ -1,0 +1,129 @@
+"""One game of a stored run, from its logged moves or played again from its seed."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from dominosim._errors import DominosimError, IllegalMoveError, InputError, StorageError
+from dominosim._inputs import Count, parse_agents, parse_count, parse_path
+from dominosim._match import Match
+from dominosim._rules import Rules
+from dominosim._runner import Job, Session
+from dominosim._show.notice import announcing_compilation
+from dominosim._show.recall import recall_lineup
+from dominosim._show.replayed import Replay
+from dominosim._show.words import printable
+from dominosim._storage.columns import Columns
+from dominosim._storage.stored import StoredRun
+
+_MAX_GAME_ID = 2**62
+_LINEUPS_NAMED = 6
+
+
+def replay(
+    folder: str | os.PathLike[str], game_id: Count, *, agents: Iterable[object] = ()
+) -> Replay:
+    """Return a stored game as a sequence of positions, checked against its stored outcome.
+
+    Where no moves were logged, the game is played again. Installed agents are loaded for that,
+    but a file or a function has to be passed in `agents`: none is run because the folder names it.
+    """
+    given = parse_agents(agents)
+    number = parse_count(game_id, "game_id", 0, _MAX_GAME_ID)
+    run = StoredRun(parse_path(folder, "folder"))
+    _require_games(run)
+    stored = run._parts.game(number)
+    rules = _rules_of(run)
+    logged = "moves" in stored
+    moves = stored["moves"] if logged else _play_again(run, rules, number, stored, given)
+    games = stored["games"]
+    labels = tuple(printable(run.info["agents"][entry]["label"]) for entry in games["player"])
+    damaged = f"Game {number} in '{run.folder}' is damaged."
+    try:
+        with announcing_compilation():
+            game = Replay(rules, moves, number, labels, "moves" if logged else "seed")
+    except IllegalMoveError as error:
+        raise StorageError(f"{damaged} {error}") from None
+    last = game[-1]
+    agrees = np.array_equal(last.scores, games["score"]) and games["rounds"][0] == game.rounds
+    if not agrees or not np.allclose(last.wins or (), games["win"]):
+        raise StorageError(f"{damaged} Its moves do not lead to the outcome in its games rows.")
+    return game
+
+
+def _require_games(run: StoredRun) -> None:
+    if run.info["games_per_deal"]:
+        return
+    if not run.lineups:
+        raise InputError(f"'{run.folder}' holds no games to replay.")
+    folders = [f"'{lineup.folder}'" for lineup in run.lineups.values()]
+    more = len(folders) - _LINEUPS_NAMED
+    raise InputError(
+        f"'{run.folder}' keeps its games in a folder for each line-up. Give one of them: "
+        + ", ".join(folders[:_LINEUPS_NAMED])
+        + (f" or the {more} others." if more > 0 else ".")
+    )
+
+
+def _rules_of(run: StoredRun) -> Rules:
+    try:
+        return Rules.from_dict(run.info["rules"])
+    except (DominosimError, LookupError, TypeError) as error:
+        raise StorageError(
+            f"The rules in '{run.folder}' are damaged or from a newer version: {printable(error)}"
+        ) from None
+
+
+def _play_again(
+    run: StoredRun, rules: Rules, game_id: int, stored: dict[str, Columns], given: list[object]
+) -> Columns:
+    info = run.info
+    match = Match(rules, recall_lineup(info["agents"], given), info["seed"], "moves")
+    if match.games_per_deal != info["games_per_deal"]:
+        raise InputError(
+            "The agents given are not those of the run, in which "
+            f"{'all were alike' if info['games_per_deal'] == 1 else 'they differed'}. "
+            "Pass each of the run's agents once."
+        )
+    with Session(Job("replay", rules, match.players, match.seed), threads=1) as session:
+        [(_, batch)] = session.play([(match, game_id // match.games_per_deal, 1)])
+    fresh = {table: _rows_of(columns, game_id) for table, columns in batch.tables.items()}
+    change = _what_changed(match, info)
+    if difference := _difference(stored, fresh):
+        cause = change or "an agent depends on more than its view and its random stream"
+        raise StorageError(
+            f"Played again, game {game_id} does not match its stored rows ({difference}): {cause}. "
+            "Use the code that made the run, or make a new run with --log moves."
+        )
+    if change:
+        warnings.warn(
+            f"Game {game_id} ends as stored, but its moves may differ: {change}.", stacklevel=3
+        )
+    return fresh["moves"]
+
+
+def _rows_of(columns: Columns, game_id: int) -> Columns:
+    wanted = columns["game_id"] == game_id
+    return {name: column[wanted] for name, column in columns.items()}
+
+
+def _what_changed(match: Match, info: dict[str, Any]) -> str | None:
+    for player, entry in zip(match.players, info["agents"], strict=True):
+        if player.fingerprint != entry.get("fingerprint"):
+            return f"the code of {player.label} has changed since the run"
+    if match.fingerprint != info["fingerprint"]:
+        return f"the engine has changed since the run (dominosim {printable(info['version'])})"
+    return None
+
+
+def _difference(stored: dict[str, Columns], fresh: dict[str, Columns]) -> str | None:
+    for table, columns in stored.items():
+        for name, now in fresh[table].items():
+            if not np.array_equal(columns[name], now):
+                if table != "games":
+                    return f"{name} differs in the {table} table"
+                return f"{name} by seat is {now.tolist()}, and was {columns[name].tolist()}"
+    return None
