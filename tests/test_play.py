@@ -46,7 +46,8 @@ def test_a_whole_game_is_the_one_that_game_plays(typing, preset, players):
     assert re.search(rf"seat {winner} \(\w+\) wins with {game.scores[winner]}\b", out)
     events = [event for last in game.finished_rounds for event in last.history]
     told = " ".join(turns_in(out))
-    plays = re.findall(r"(?:plays|leads) \[(\d+)\|(\d+)\]", told)
+    runs = re.findall(r"(?:plays|leads)((?: \[\d+\|\d+\])+)", told)
+    plays = re.findall(r"(\d+)\|(\d+)", "".join(runs))
     assert plays == [(str(e.a), str(e.b)) for e in events if e.action == "play"]
     assert told.count("passes") == sum(event.action == "pass" for event in events)
     # The last line is a command that deals the same tiles.
@@ -129,6 +130,16 @@ def test_a_hint_is_the_advisers_move(typing):
     out = typing(["hint"], "muggins", "random", "--seed", "3", "--hint", "greedy")[1]
     view = Game("muggins", seed=3).view()
     assert f"greedy would play {view.moves.index(view.ask('greedy')) + 1}) " in out
+
+
+def test_by_default_heuristic_plays_and_a_hint_lists_the_advisers_values(typing):
+    out = typing(["hint"], "muggins", "--seed", "3", "--hint", "heuristic")[1]
+    view = Game("muggins", seed=3).view()
+    listed = re.findall(r"^ +(\S+)  (\d)\) ", out, re.MULTILINE)
+    values = view.values("heuristic")
+    assert "   1  heuristic" in out
+    assert [view.moves[int(number) - 1] for _, number in listed] == list(values) != []
+    assert [float(value) for value, _ in listed] == pytest.approx(list(values.values()), rel=1e-3)
 
 
 def test_a_failing_adviser_does_not_end_the_game():

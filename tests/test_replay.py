@@ -3,6 +3,7 @@
 import json
 import shutil
 import textwrap
+from itertools import pairwise
 from pathlib import Path
 
 import pyarrow as pa
@@ -87,6 +88,8 @@ def test_logged_and_replayed_games_are_the_stored_ones(table):
         for row in moves[moves.action != "deal"].itertuples():
             event = again.at(row.round_id, row.step).history[-1]
             assert event == (row.seat, row.action, row.a, row.b, row.place, row.points)
+        for before, after in pairwise(read):
+            assert before.turn == (after.history[-1].seat if before.round == after.round else None)
 
 
 def test_a_replay_is_a_sequence_of_positions():

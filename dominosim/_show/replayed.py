@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, overload
 
+from dominosim._engine.state import END_CHAIN
 from dominosim._inputs import Count, parse_count
 from dominosim._rules import Rules
 from dominosim._show.words import short_name
+from dominosim._step.kernels import show_event
 from dominosim._step.logged import logged_positions
+from dominosim._step.memory import address_of
 from dominosim._step.position import Position
 from dominosim._storage.columns import Columns
 
@@ -57,6 +60,7 @@ class Replay(Sequence[Position]):
         names = tuple(map(short_name, self.agents))
         for _, position in logged_positions(self._rules, self._moves):
             position._names = names
+            _end_spent_chain(position)
             yield position
 
     def __len__(self) -> int:
@@ -90,6 +94,13 @@ class Replay(Sequence[Position]):
         if self._kept[0].round != number:
             self._kept = list(islice(self, self._spans[number].start, self._spans[number].stop))
         return self._kept
+
+
+def _end_spent_chain(position: Position) -> None:
+    """No row marks the end of an opening chain, but the hand shows that the turn has moved on."""
+    in_chain = position._record.table.layout.chain and position.ending is None
+    if in_chain and not position.view().moves:
+        show_event(address_of(position._record), END_CHAIN, 0)
 
 
 def step_of(position: Position) -> int:
