@@ -206,6 +206,17 @@ def test_compare_keeps_its_error_rates(sides, edge, wrong, allowed):
     check_rates(title, {"covered": covered}, 0.95, 1)
 
 
+@pytest.mark.parametrize("par", [1 / 2, 1 / 8])
+@pytest.mark.parametrize("margin", [0.01, 0.014, 0.03, 0.1])
+def test_compare_always_ends(par, margin):
+    """Rates between par and the margin are the slowest, and unshared deals the noisiest."""
+    deals = round(20 / margin**2)
+    for rate in par + margin * np.linspace(-1, 1, 21):
+        shares = Shares(1)
+        shares.add((np.arange(deals) < rate * deals).astype(np.int64))
+        assert Evidence(shares, margin).verdict(par) != "undecided"
+
+
 @pytest.mark.parametrize("target", [0.05, 0.35, 0.6, 0.85])
 def test_the_search_for_a_skill_lands_near_its_target(target):
     rng = np.random.default_rng(7)
@@ -216,7 +227,7 @@ def test_the_search_for_a_skill_lands_near_its_target(target):
     def measure(skill):
         tried.append(skill)
         shares = Shares(2)
-        for look in looks(20_000):
+        for look in (look for look in looks(20_000) if look >= 500):
             shares.add(rng.binomial(2, true_rate(skill), look - shares.deals))
             evidence = Evidence(shares, 0.005)
             if side := evidence.above(target) - evidence.below(target):

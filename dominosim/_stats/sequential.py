@@ -27,13 +27,14 @@ class Evidence:
 
     A rate is ruled out when betting against it, deal by deal, would have multiplied the stake by
     40. By Ville's inequality a fair bet ever does so at most once in 40, on each side. The stake
-    is split over bets that suit differences from `resolution` upwards.
+    is split over bets that suit differences from half the `resolution` upwards.
     """
 
     def __init__(self, shares: Shares, resolution: float) -> None:
         self._values, self._counts = shares.histogram()
         self._resolution = resolution
-        bets = max(math.ceil(math.log2(_BOLDEST_STAKE / (2 * resolution))), 1)
+        # With no stake this small, a rate of half the resolution would never be decided.
+        bets = 1 + max(math.ceil(math.log2(_BOLDEST_STAKE / resolution)), 0)
         self._stakes = _BOLDEST_STAKE / 2.0 ** np.arange(bets, dtype=np.float64)
 
     def above(self, rate: float) -> bool:
