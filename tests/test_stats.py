@@ -57,12 +57,12 @@ def test_neither_cuts_nor_their_order_change_an_estimate(cuts):
 
 
 def test_the_tally_matches_plain_means_and_students_interval():
-    games = three_player_games(4000)
+    games = three_player_games(16_000)
     tally = Tally(3, 3)
     tally.add(games)
     own = games["player"] == 1
     by_deal = games["score"][own].reshape(-1, 3).mean(axis=1)
-    assert tally.games == 12000
+    assert tally.games == 48_000
     assert tally.win_rate(1).value == pytest.approx(games["win"][own].mean())
     assert tally.score(1)[1:] == pytest.approx(
         stats.ttest_1samp(by_deal, 0).confidence_interval(), abs=1e-5

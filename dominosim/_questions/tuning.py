@@ -39,8 +39,7 @@ class Tuning:
             self._measure(CHEAP_SKILL, least_games=self._games(CHEAP_SKILL) // 10)
         match = self._match(skill, self._job.seed, self._job.log)
         # A target out of reach is not worth many costly games.
-        games = self._games(skill) // (1 if in_range or self._asked else 5)
-        self._session.expect(games)
+        games = self._games(skill) // (1 if in_range or self._asked else 10)
         with watch(self._session, match, games, f"confirm-{skill:g}-of-{games}") as tallies:
             *_, tally = tallies
         rate = tally.win_rate(0)

@@ -12,7 +12,7 @@ from dominosim._stats.sums import WIN_PARTS, Moments, Shares, win_parts
 Columns = Mapping[str, NDArray[Any]]
 
 # Few enough for the temporary arrays to stay in the processor's cache.
-_ROWS_AT_ONCE = 1 << 15
+_ROWS_AT_ONCE = 1 << 17
 
 
 def whole_deals(games: Columns, names: tuple[str, ...], rows_per_deal: int) -> Iterator[Columns]:

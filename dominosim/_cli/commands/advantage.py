@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -17,35 +17,19 @@ Precision = Annotated[
 ]
 
 
+@opt.plays_games
 def command(
     rules: opt.Rules,
     agent: opt.Agent,
     players: opt.Players = None,
     games: Games = None,
     precision: Precision = None,
-    seed: opt.Seed = "0",
-    rule: opt.Rule = None,
-    out: opt.Out = None,
     plots: Plots = None,
-    log: opt.Log = "games",
-    threads: opt.Threads = None,
-    scheduler: opt.Scheduler = None,
     as_json: opt.Json = False,
+    **shared: Any,
 ) -> None:
     """Measure what moving first is worth, with one agent in every seat."""
     from dominosim._commands.advantage import advantage
 
-    result = advantage(
-        rules,
-        agent,
-        precision=precision,
-        players=players,
-        games=games,
-        seed=seed,
-        options=opt.rule_options(rule),
-        out=opt.folder(out),
-        log=log,
-        threads=threads,
-        scheduler=scheduler,
-    )
+    result = advantage(rules, agent, precision=precision, players=players, games=games, **shared)
     show_answer(result, as_json, plots)

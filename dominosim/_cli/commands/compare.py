@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -11,6 +11,7 @@ Margin = Annotated[
 Games = Annotated[str, Option("--games", metavar="N", help="The most games to play.")]
 
 
+@opt.plays_games
 def command(
     rules: opt.Rules,
     agent: opt.Agent,
@@ -18,30 +19,12 @@ def command(
     players: opt.Players = None,
     margin: Margin = "1%",
     games: Games = "10M",
-    seed: opt.Seed = "0",
-    rule: opt.Rule = None,
-    out: opt.Out = None,
     plots: Plots = None,
-    log: opt.Log = "games",
-    threads: opt.Threads = None,
-    scheduler: opt.Scheduler = None,
     as_json: opt.Json = False,
+    **shared: Any,
 ) -> None:
     """Play two agents until one is clearly better, or they are equal."""
     from dominosim._commands.compare import compare
 
-    result = compare(
-        rules,
-        agent,
-        opponent,
-        margin=margin,
-        players=players,
-        games=games,
-        seed=seed,
-        options=opt.rule_options(rule),
-        out=opt.folder(out),
-        log=log,
-        threads=threads,
-        scheduler=scheduler,
-    )
+    result = compare(rules, agent, opponent, margin=margin, players=players, games=games, **shared)
     show_answer(result, as_json, plots)

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -8,33 +8,18 @@ from dominosim._cli.answers import Plots, show_answer
 Games = Annotated[str, Option("--games", metavar="N", help="Games at each table.")]
 
 
+@opt.plays_games
 def command(
     rules: opt.Rules,
     agents: opt.Agents,
     players: opt.Players = None,
     games: Games = "2000",
-    seed: opt.Seed = "0",
-    rule: opt.Rule = None,
-    out: opt.Out = None,
     plots: Plots = None,
-    log: opt.Log = "games",
-    threads: opt.Threads = None,
-    scheduler: opt.Scheduler = None,
     as_json: opt.Json = False,
+    **shared: Any,
 ) -> None:
     """Find which strategy is best, by a round robin on shared deals."""
     from dominosim._commands.tournament import tournament
 
-    result = tournament(
-        rules,
-        agents,
-        players=players,
-        games=games,
-        seed=seed,
-        options=opt.rule_options(rule),
-        out=opt.folder(out),
-        log=log,
-        threads=threads,
-        scheduler=scheduler,
-    )
+    result = tournament(rules, agents, players=players, games=games, **shared)
     show_answer(result, as_json, plots)

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -15,35 +15,19 @@ Games = Annotated[
 ]
 
 
+@opt.plays_games
 def command(
     rules: opt.Rules,
     against: Against,
     win_rate: WinRate,
     players: opt.Players = None,
     games: Games = None,
-    seed: opt.Seed = "0",
-    rule: opt.Rule = None,
-    out: opt.Out = None,
     plots: Plots = None,
-    log: opt.Log = "games",
-    threads: opt.Threads = None,
-    scheduler: opt.Scheduler = None,
     as_json: opt.Json = False,
+    **shared: Any,
 ) -> None:
     """Find the bot that wins a given share of its games against an agent."""
     from dominosim._commands.tune import tune
 
-    result = tune(
-        rules,
-        against=against,
-        win_rate=win_rate,
-        players=players,
-        games=games,
-        seed=seed,
-        options=opt.rule_options(rule),
-        out=opt.folder(out),
-        log=log,
-        threads=threads,
-        scheduler=scheduler,
-    )
+    result = tune(rules, against=against, win_rate=win_rate, players=players, games=games, **shared)
     show_answer(result, as_json, plots)

@@ -1,0 +1,125 @@
+"""An opponent of any strength, and its named levels."""
+
+import json
+import math
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from dominosim._engine.intrinsics import at_address, call_agent
+from dominosim._engine.jit import inline
+from dominosim._engine.layout import Record, allocate_many
+from dominosim._engine.rng import Rng, uniform
+from dominosim._engine.state import Entrant, View
+from dominosim._lineup import resolve_agent
+from dominosim._lineup.definition import AgentDefinition, compiled_agent
+from dominosim._lineup.parameters import Setting, parameter
+from dominosim._rules import Rules
+from dominosim_agents.heuristic import heuristic
+
+RANDOM_SKILL = 0.1  # plays like `random`
+CHEAP_SKILL = 0.8  # plays like `heuristic`, and is the highest skill that never searches
+LEVELS = ("beginner", "easy", "medium", "hard")
+LEVELS_FILE = Path(__file__).with_name("levels.json")  # written by experiments/levels.py
+
+# The points that a bot of middling skill hardly notices. Any value gives a rising scale; these
+# put about half of the rise in the lower half of the ladder that experiments/levels.py prints.
+_BLUR = {
+    "muggins": 5.0,
+    "five-up": 4.5,
+    "all-fives": 5.5,
+    "block": 0.7,
+    "mexican-train": 6.0,
+    "mexican-train-standard": 18.0,
+}
+# Below random play the scale falls faster, so that its short end reaches much lower win rates.
+_FOLLY = 4.0
+# A missed win counts as only this many points, or strength would jump at RANDOM_SKILL.
+_WORST_LOSS = 100.0
+
+_entrant_at = at_address(Entrant)
+
+
+class Mind(Record):
+    skill: float = parameter(0.5, "0 is worse than random, 1 is expert", low=0, high=1)
+    care: float  # each point that a move gives up divides its odds by e to this power
+    thinking: float  # the share of moves that are left to the expert
+    heuristic: int  # the address of an entrant, as is the next
+    expert: int
+
+
+def _care(skill: float, preset: str) -> float:
+    if skill >= CHEAP_SKILL:
+        return math.inf
+    way = (skill - RANDOM_SKILL) / (CHEAP_SKILL - RANDOM_SKILL)
+    return (way / math.sqrt(1 - way) if way >= 0 else _FOLLY * way) / _BLUR[preset]
+
+
+def _seat_advisers(mind: Mind, rules: Rules, view: View) -> object:
+    mind.care = _care(mind.skill, rules.preset)
+    mind.thinking = max(mind.skill - CHEAP_SKILL, 0) / (1 - CHEAP_SKILL)
+    kept = []
+    # An adviser that is never asked is not even compiled.
+    for name, asked in (("heuristic", mind.thinking < 1), ("expert", mind.thinking > 0)):
+        if asked:
+            room = allocate_many(Entrant, 1)
+            kept.append((room, resolve_agent(name).seat(room[0], rules, view)))
+            setattr(mind, name, room.ctypes.data)
+    return kept
+
+
+@inline
+def _consult(address: int, view: View, rng: Rng) -> int:
+    adviser = _entrant_at(address)
+    return call_agent(adviser.address, view, rng, adviser.params)
+
+
+@inline
+def _slip(view: View, rng: Rng, best: int, care: float) -> int:
+    """Draw a move with odds that fall off exponentially with the points that it gives up."""
+    choice, total = best, 0.0
+    for index in range(view.moves.count):
+        odds = math.exp(-care * min(view.values[best] - view.values[index], _WORST_LOSS))
+        total += odds
+        if uniform(rng) * total < odds:
+            choice = index
+    return choice
+
+
+@compiled_agent(setup=_seat_advisers, data_files=heuristic.data_files)
+def bot(view: View, rng: Rng, params: Mind) -> int:
+    """Plays at any skill, making small mistakes far more often than large ones."""
+    if params.thinking == 1 or (params.thinking > 0 and uniform(rng) < params.thinking):
+        return _consult(params.expert, view, rng)
+    best = _consult(params.heuristic, view, rng)
+    return best if params.care == math.inf else _slip(view, rng, best, params.care)
+
+
+@cache
+def level_skill(level: str, preset: str) -> float:
+    return float(json.loads(LEVELS_FILE.read_text())[preset][level])
+
+
+class _Level(AgentDefinition):
+    """The bot, at the skill that this level has under the preset being played."""
+
+    def __init__(self, name: str, summary: str) -> None:
+        self._name, self._summary = name, summary
+        self.function = bot.function
+        self.parameters = {}
+        self.data_files = (*bot.data_files, LEVELS_FILE)
+
+    @property
+    def summary(self) -> str:
+        return self._summary
+
+    def seat(
+        self, entrant: Entrant, params: Mapping[str, Setting], rules: Rules, view: View
+    ) -> object:
+        return bot.seat(entrant, {"skill": level_skill(self._name, rules.preset)}, rules, view)
+
+
+beginner = _Level("beginner", "The bot, as strong as random play.")
+easy = _Level("easy", "The bot, a quarter of the way in rating from beginner to expert.")
+medium = _Level("medium", "The bot, half of the way in rating from beginner to expert.")
+hard = _Level("hard", "The bot, three quarters of the way in rating from beginner to expert.")
