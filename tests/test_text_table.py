@@ -116,7 +116,7 @@ def test_the_verdict_names_partners_ties_and_tie_breaks():
     ("label", "short"),
     [
         ("bot:skill=0.4", "bot:skill=0.4"),
-        ("some/deep/folder/mine.py:best", "mine.py:best"),
+        ("some/deep/folder/mine.py:best:k=2", "best:k=2"),
         ("montecarlo:samples=1000,policy=greedy", "montecarlo:samples=10..."),
         ("a\x1b[2J\nb", "a?[2J?b"),
     ],

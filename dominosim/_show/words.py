@@ -1,6 +1,5 @@
 """The phrases that the text table, the pictures and the narration share."""
 
-import re
 from collections.abc import Sequence
 
 from dominosim._step.pieces import UNUSED, Event, Move, Tile
@@ -16,8 +15,8 @@ def printable(name: object) -> str:
 
 
 def short_name(label: str) -> str:
-    """An agent's label without its folders, cut to fit a column."""
-    name = re.sub(r"^.*[/\\](?=[^/\\]*\.py:)", "", printable(label))
+    """An agent's label without its file, cut to fit a column."""
+    name = printable(label).split(".py:", 1)[-1]
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}..."
 
 
