@@ -6,12 +6,14 @@ from pathlib import Path
 
 import numba
 import pytest
+from logged_games import play_batch
 
 from dominosim import kit
 from dominosim._cli.app import invoke
 from dominosim._commands.check_agent import check_agent
 from dominosim._lineup import resolve_agent
 from dominosim._lineup.sources import entry_points_by_name
+from dominosim._rules import resolve_rules
 from dominosim._step.advice import Adviser
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -63,11 +65,6 @@ def awards_itself_points(view, rng):
     return 0
 
 
-@numba.njit
-def reads_the_last_movers_moves(view, rng):
-    return view.moves.move[kit.move_count(view)] % kit.move_count(view)
-
-
 def _dealer():
     frame = sys._getframe()
     while not isinstance(frame.f_locals.get("self"), Adviser):
@@ -76,9 +73,8 @@ def _dealer():
 
 
 def looks_at_the_next_hand(view, rng):
-    return view.moves[
-        int(sum(_dealer().hidden.hands[(view.seat + 1) % view.players]["suit"])) % len(view.moves)
-    ]
+    hand = _dealer().hidden.hands[(view.seat + 1) % view.players]
+    return view.moves[sum(hand.suit) % len(view.moves)]
 
 
 def looks_at_the_boneyard(view, rng):
@@ -98,7 +94,6 @@ def looks_at_the_shuffle(view, rng):
         (has_its_own_generator, "repeatable"),
         (remembers, "repeatable"),
         (awards_itself_points, "read_only"),
-        (reads_the_last_movers_moves, "fair"),
         (looks_at_the_next_hand, "fair"),
         (looks_at_the_boneyard, "fair"),
         (looks_at_the_shuffle, "fair"),
@@ -106,6 +101,24 @@ def looks_at_the_shuffle(view, rng):
 )
 def test_a_broken_agent_fails_the_check_that_it_breaks(agent, check):
     assert list(check_agent(agent, "muggins").failures) == [check]
+
+
+@numba.njit
+def objects_to_leftovers(view, rng):
+    count = kit.move_count(view)
+    if view.moves.move[count:].any() or view.values.any():
+        raise ValueError("an earlier mover's moves or values are still in the view")
+    for index in range(count):
+        kit.set_value(view, index, 1.0)
+    return kit.below(rng, count)
+
+
+@pytest.mark.parametrize(
+    ("preset", "options"), [("muggins", {"set": 12, "hand": 40}), ("mexican-train-standard", {})]
+)
+def test_a_run_leaves_nothing_of_one_movers_hand_for_the_next(preset, options):
+    tables = play_batch(resolve_rules(preset, None, options), [objects_to_leftovers], deals=20)
+    assert tables["games"]["win"].sum() == pytest.approx(20)
 
 
 def test_a_failure_exits_1_and_says_where(tmp_path, capsys):

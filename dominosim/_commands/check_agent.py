@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from dominosim._engine.state import MAX_MOVES
 from dominosim._errors import AgentError, InputError
 from dominosim._inputs import Count, Options, parse_count, parse_players, parse_seed
 from dominosim._lineup import Player, resolve_agent
 from dominosim._rules import PRESETS, Rules, resolve_rules
 from dominosim._rules.options import PLAYERS
 from dominosim._step.advice import Adviser
-from dominosim._step.codes import tile_code, tiles_record, whole_set
+from dominosim._step.codes import tile_code, tiles_record
 from dominosim._step.game import Game
 from dominosim._step.kernels import Desk
 from dominosim._step.memory import bytes_of, clone, overwrite
@@ -174,9 +173,4 @@ def _reshuffled(position: Position, rng: np.random.Generator) -> Desk:
     codes = {tile_code(old): tile_code(new) for old, new in swap.items()}
     dealer.hidden.pile[:] = [codes.get(code, code) for code in dealer.hidden.pile]
     dealer.deal_key = _random_word(rng)
-    # Past its own moves lie those of earlier movers, and their values.
-    tiles = [tile_code(tile) for tile in whole_set(desk.shown.table.rules.highest)]
-    spare = MAX_MOVES - len(view.moves)
-    desk.shown.moves.move[len(view.moves) :] = rng.choice(tiles, spare).tolist()
-    desk.shown.values[:] = rng.random(MAX_MOVES).tolist()
     return desk
