@@ -1,7 +1,8 @@
 """Figures of results. Each function takes what a command returned, and opens no window."""
 
 from dominosim._plots.catalogue import figures, save
-from dominosim._plots.settings import sweep, tuning, turn_order
+from dominosim._plots.settings import tuning, turn_order
+from dominosim._plots.sweeps import sweep
 from dominosim._plots.strength import evidence, head_to_head, ratings, strength_and_cost, win_rates
 
 __all__ = [

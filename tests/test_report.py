@@ -63,6 +63,7 @@ def test_every_result_becomes_a_self_contained_page(tmp_path, command):
     page = Page(dominosim.report(tmp_path / "stored"))
     assert page.tags.count("img") == figures
     assert all(address.startswith("data:") for address in page.addresses)
+    assert result.rules or "target=50" in page.text
     for text in (result.answer, result.command_line, *result.tables):
         assert text in page.text
     for figure in plots.figures(result).values():

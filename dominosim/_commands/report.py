@@ -23,7 +23,7 @@ def report(folder: str | os.PathLike[str], *, out: Out = None) -> Path:
         raise InputError(f"--out names the page, so it must end in .html, unlike '{path}'.")
     result = _result_of(run)
     try:
-        page = render(result, run.info)
+        page = render(result, run)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise StorageError(
             f"The summary in '{run.folder}' is damaged ({type(error).__name__}: {error}). "

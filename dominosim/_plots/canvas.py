@@ -21,7 +21,8 @@ from dominosim._text import as_typed
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 MARKERS = "osD^vPX*"
 GREY = "#555555"
-WIDTH = 7.5
+RATE_LABEL = "games won, with 95% interval"
+_WIDTH = 7.5
 _LABEL_LENGTH = 36
 
 
@@ -57,7 +58,7 @@ def short_rules(stored: Mapping[str, Any]) -> str:
 
 def canvas(result: Result, title: str, height: float, panels: int = 1) -> tuple[Figure, list[Axes]]:
     """Start a figure, titled with what it shows and under which rules."""
-    figure = Plot(figsize=(WIDTH, height), dpi=110, layout="constrained")
+    figure = Plot(figsize=(_WIDTH, height), dpi=110, layout="constrained")
     if result.rules:
         title += f"\n{short_rules(result.rules)}"
     figure.suptitle("\n".join(literal(line, 80) for line in title.split("\n")), fontsize=11)

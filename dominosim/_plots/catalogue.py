@@ -7,7 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from dominosim._inputs import parse_path
-from dominosim._plots import settings, strength
+from dominosim._plots import settings, strength, sweeps
 from dominosim._plots.canvas import require
 from dominosim._result import Result
 from dominosim._storage.files import writing
@@ -24,7 +24,7 @@ _FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
     "advantage": (settings.turn_order,),
     "tune": (settings.tuning,),
     "optimize": (),
-    "experiment": (settings.sweep,),
+    "experiment": (sweeps.sweep,),
 }
 
 

@@ -7,6 +7,7 @@ from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
 from dominosim._plots.canvas import (
     COLOURS,
     GREY,
+    RATE_LABEL,
     canvas,
     ends,
     forest,
@@ -32,7 +33,7 @@ def win_rates(result: Result) -> Figure:
         labels = [f"{agent} (player {player})" for player, agent in enumerate(labels)]
     figure, (axes,) = canvas(result, "Win rates", forest_height(labels) + 0.3)
     forest(axes, labels, table, "win_rate")
-    rate_axis(axes, "x", "games won, with 95% interval", result.par)
+    rate_axis(axes, "x", RATE_LABEL, result.par)
     legend(figure)
     return figure
 

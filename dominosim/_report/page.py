@@ -14,15 +14,16 @@ from dominosim._plots.canvas import short_rules
 from dominosim._plots.catalogue import figures
 from dominosim._report.spreadsheet import to_csv
 from dominosim._result import Result, Table
-from dominosim._rules import OPTIONS, PRESETS
+from dominosim._rules import OPTIONS, PRESETS, Rules
+from dominosim._storage.stored import StoredRun
 from dominosim._text import as_typed, counted
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _MOST_ROWS = 2000
 
 
-def render(result: Result, info: Mapping[str, Any]) -> str:
-    """Return the page of a result, given its folder's run.json."""
+def render(result: Result, run: StoredRun) -> str:
+    """Return the page of a result, given the folder that holds it."""
     title = f"dominosim {result.command}"
     if result.rules:
         title += f": {short_rules(result.rules)}"
@@ -35,11 +36,11 @@ def render(result: Result, info: Mapping[str, Any]) -> str:
         _tag("h2", "Rules"),
         _table(_rule_rows(result.rules), style="prose")
         if result.rules
-        else _tag("p", result.heading),
+        else _table(_run_rows(result, run), style="prose"),
         _tag("h2", "To reproduce"),
         _tag("pre", result.command_line),
-        _table(_agent_rows(info), style="prose"),
-        _tag("p", f"Made by dominosim {info.get('version')}.", "note"),
+        _table(_agent_rows(run.info), style="prose"),
+        _tag("p", f"Made by dominosim {run.info['version']}.", "note"),
         _tag("h2", "All the numbers"),
         *(_details(name, table) for name, table in result._tables.items()),
     ]
@@ -104,6 +105,15 @@ def _rule_rows(rules: Mapping[str, Any]) -> list[dict[str, str]]:
     return [
         {"option": key, "value": _cell(value), "meaning": known[key].summary}
         for key, value in rules["options"].items()
+    ]
+
+
+def _run_rows(result: Result, run: StoredRun) -> list[dict[str, str]]:
+    """Return the rules and the command of each run of an experiment."""
+    infos = (run.lineups[name].info for name in result.table["run"].unique())
+    return [
+        {"rules": Rules.from_dict(info["rules"]).describe(), "command": info["command_line"]}
+        for info in infos
     ]
 
 
