@@ -2,8 +2,8 @@
 
 from dominosim._plots.catalogue import figures, save
 from dominosim._plots.settings import tuning, turn_order
-from dominosim._plots.sweeps import sweep
 from dominosim._plots.strength import evidence, head_to_head, ratings, strength_and_cost, win_rates
+from dominosim._plots.sweeps import sweep
 
 __all__ = [
     "evidence",

@@ -23,7 +23,7 @@ MARKERS = "osD^vPX*"
 GREY = "#555555"
 RATE_LABEL = "games won, with 95% interval"
 _WIDTH = 7.5
-_LABEL_LENGTH = 36
+_LABEL_LENGTH = 48
 
 
 class Plot(Figure):

@@ -1,7 +1,6 @@
 """Figures of how a win rate depends on turn order or skill."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.figure import Figure
 
 from dominosim._plots.canvas import (
@@ -11,13 +10,11 @@ from dominosim._plots.canvas import (
     forest,
     forest_height,
     legend,
-    literal,
     points,
     rate_axis,
     require,
 )
 from dominosim._result import Result
-
 
 
 def _single_rounds(result: Result) -> bool:
@@ -68,5 +65,3 @@ def tuning(result: Result) -> Figure:
     axes.set(xlabel="skill", xlim=(-0.03, 1.03))
     legend(figure)
     return figure
-
-

@@ -4,7 +4,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dominosim._plots.canvas import COLOURS, RATE_LABEL, canvas, forest, forest_height, legend, literal, points, rate_axis, require
+from dominosim._plots.canvas import (
+    COLOURS,
+    RATE_LABEL,
+    canvas,
+    forest,
+    forest_height,
+    legend,
+    literal,
+    points,
+    rate_axis,
+    require,
+)
 from dominosim._result import Result
 
 _MOST_ROWS = 100
