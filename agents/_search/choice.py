@@ -4,6 +4,9 @@ from dominosim._engine.jit import inline
 from dominosim._engine.rng import Rng, below
 from dominosim._engine.state import View
 
+BEYOND = 1e9  # any value
+MAX_BUDGET = 10**9  # samples, iterations or nodes for one move
+
 
 @inline
 def best_valued(view: View, rng: Rng) -> int:

@@ -99,10 +99,12 @@ class InFile:
     def definition(self) -> AgentDefinition:
         key = f"{self.name} {self.file_digest}"
         if key not in _definitions:
-            members = vars(self._module())
-            names = [name for name, member in members.items() if callable(member)]
-            known = [name for name in names if not name.startswith("_") or name == self.attribute]
-            attribute = match_name(self.attribute, known, f"function in {self.path}:")
+            module = self._module()
+            members, attribute = vars(module), self.attribute
+            if attribute not in members:
+                homes = {name: getattr(value, "__module__", "") for name, value in members.items()}
+                own = [name for name, home in homes.items() if home == module.__name__]
+                attribute = match_name(attribute, own, f"function in {self.path}:")
             _definitions[key] = define(members[attribute], self.name)
         return _definitions[key]
 

@@ -1,0 +1,134 @@
+"""What a position is worth to a seat: roughly its chance of winning the game.
+
+Early in a game this is close to a straight line in the score. Near the end it bends, so that a
+search protects a lead, and takes risks when behind.
+"""
+
+import math
+
+from dominosim._engine.intrinsics import on_stack
+from dominosim._engine.jit import inline, routine
+from dominosim._engine.layout import Record
+from dominosim._engine.rounds import game_over, win_share
+from dominosim._engine.seats import partner
+from dominosim._engine.state import Table, Tiles
+from dominosim_agents._judgement.network import forecast, new_forecast
+from dominosim_agents._knowledge.clues import Clues
+
+# The standard deviation of the margin between two sides in one round, for each pip of the
+# highest double. In line games a side also scores about that much in a round.
+_LINE_SPREAD, _TRAIN_SPREAD = 4.5, 2.5
+# What a round's spread of margin adds to the worth. It orders moves when the game is as good
+# as decided, and steadies playouts, which win or lose by luck far more than by the move.
+_MARGIN_WORTH = 0.02
+
+
+class Stakes(Record):
+    """Whose worth a search is after."""
+
+    seat: int
+    network: int  # its address
+    lead: float  # over the average opponent when the search began
+
+
+new_stakes = on_stack(Stakes)
+
+
+@inline
+def spread(table: Table) -> float:
+    return table.rules.highest * (_TRAIN_SPREAD if table.rules.train else _LINE_SPREAD)
+
+
+@inline
+def _lead_over(table: Table, seat: int, other: int) -> int:
+    gap = table.score[seat] - table.score[other]
+    return -gap if table.rules.train else gap
+
+
+@inline
+def _is_rival(table: Table, seat: int, other: int) -> bool:
+    """True for one seat of each other side."""
+    return other == seat ^ 1 if table.rules.teams else other != seat
+
+
+@inline
+def mean_lead(table: Table, seat: int) -> float:
+    total = 0
+    for other in range(table.rules.players):
+        total += _lead_over(table, seat, other) * _is_rival(table, seat, other)
+    return total / (1 if table.rules.teams else table.rules.players - 1)
+
+
+@inline
+def set_stakes(stakes: Stakes, table: Table, network: int) -> None:
+    stakes.seat, stakes.network, stakes.lead = table.turn, network, mean_lead(table, table.turn)
+
+
+@inline
+def on_own_side(stakes: Stakes, table: Table, seat: int) -> bool:
+    return seat == stakes.seat or seat == partner(table, stakes.seat)
+
+
+@inline
+def rounds_to_come(table: Table, this_round: float) -> float:
+    """About how many rounds are left, with `this_round` of the present one."""
+    best = 0
+    for seat in range(table.rules.players):
+        best = max(best, table.score[seat])
+    to_target = (table.rules.target - best) / spread(table)
+    return min(table.rules.rounds - table.round - 1 + this_round, to_target + 0.1)
+
+
+@inline
+def chance_with(table: Table, seat: int, margin: float, rounds: float) -> float:
+    """The chance of ending ahead of every rival, given `margin` more and `rounds` of luck."""
+    variance, chance = spread(table) ** 2 * rounds, 1.0
+    for other in range(table.rules.players):
+        if _is_rival(table, seat, other):
+            lead = _lead_over(table, seat, other) + margin
+            # Near the normal curve, but with tails that never go flat.
+            chance *= 0.5 + 0.5 * lead / math.sqrt(1.3 * variance + lead * lead)
+    return chance
+
+
+@inline
+def with_margin(stakes: Stakes, table: Table, chance: float, margin: float) -> float:
+    gained = mean_lead(table, stakes.seat) + margin - stakes.lead
+    return chance + _MARGIN_WORTH * gained / spread(table)
+
+
+@routine
+def final_worth(stakes: Stakes, table: Table) -> float:
+    """For a round that has ended and been settled."""
+    if game_over(table):
+        return with_margin(stakes, table, win_share(table, stakes.seat), 0.0)
+    chance = chance_with(table, stakes.seat, 0.0, rounds_to_come(table, 0.0))
+    return with_margin(stakes, table, chance, 0.0)
+
+
+@routine
+def judged_worth(stakes: Stakes, table: Table, clues: Clues, hand: Tiles) -> float:
+    """For the position after the seat's own play or pass, in a round that goes on."""
+    expected = new_forecast()
+    forecast(stakes.network, table, clues, stakes.seat, hand, expected)
+    if table.rules.rounds == 1 and table.rules.multiple == 0:
+        chance = min(max(expected.win, 0.0), 1.0)
+    else:
+        chance = chance_with(table, stakes.seat, expected.margin, rounds_to_come(table, 0.5))
+    return with_margin(stakes, table, chance, expected.margin)
+
+
+@inline
+def point_worth(stakes: Stakes, table: Table) -> float:
+    """About what one more point of margin adds to the worth."""
+    rounds = rounds_to_come(table, 0.5)
+    gain = chance_with(table, stakes.seat, 0.5, rounds) - chance_with(table, stakes.seat, -0.5, rounds)
+    return gain + _MARGIN_WORTH / spread(table)
+
+
+@inline
+def worth_ceiling(stakes: Stakes, table: Table) -> float:
+    """A worth that hardly any way for this round to go would pass."""
+    margin, rounds = 2.5 * spread(table), rounds_to_come(table, 0.0)
+    chance = 1.0 if rounds < 3 else chance_with(table, stakes.seat, margin, rounds - 2)
+    return with_margin(stakes, table, chance, margin)

@@ -1,0 +1,153 @@
+"""Exactly what the round's history proves about where the unseen tiles are.
+
+Each tile that an opponent was dealt or drew came into a *slot*, and the boneyard has a slot for
+each of its tiles. A draw or a pass rules numbers out of the slots that the seat had by then, but
+not out of later ones. A world is possible when every slot holds a tile that it allows. The tiles
+that opponents have played take part too, since nobody saw which slot each came from.
+"""
+
+from typing import Annotated
+
+from dominosim._engine.intrinsics import clear, copy, on_stack
+from dominosim._engine.jit import inline, routine
+from dominosim._engine.layout import I32, U8, Record
+from dominosim._engine.rounds import ALL_TILES, lead_rank
+from dominosim._engine.state import (
+    DRAW,
+    ENGINE,
+    MAX_PLAYERS,
+    MAX_TILES,
+    NO_TILE,
+    PLAY,
+    SUITS,
+    Table,
+    View,
+)
+from dominosim._engine.tiles import contains, make_move, showing, touching
+from dominosim._engine.turn import show_play, show_stuck
+from dominosim_agents._knowledge.clues import new_table, wanted_numbers
+
+BONEYARD = MAX_PLAYERS  # as an owner of slots
+
+
+class Allowed(Record):
+    slot: Annotated[list[U8], MAX_TILES]
+
+
+class Slots(Record):
+    """There are `count` slots and as many tiles, of which the first `played` are on the table."""
+
+    count: int
+    played: int
+    first: Annotated[list[I32], BONEYARD + 2]  # each owner's slots, oldest first, start here
+    owner: Annotated[list[U8], MAX_TILES]
+    tile: Annotated[list[U8], MAX_TILES]
+    allowed: Annotated[list[Allowed], MAX_TILES]  # for each tile
+    constrained: bool  # whether any unseen tile is ruled out of any slot
+
+
+class _Arrivals(Record):
+    """One opponent's slots at some moment of the history."""
+
+    end: int  # past the latest
+    since: Annotated[list[I32], SUITS]  # the first that may hold each number
+
+
+class _Everyone(Record):
+    seat: Annotated[list[_Arrivals], MAX_PLAYERS]
+
+
+_new_everyone = on_stack(_Everyone)
+
+
+@inline
+def _lay_out(view: View, slots: Slots, arrivals: _Everyone) -> None:
+    table = view.table
+    for seat in range(MAX_PLAYERS):
+        slots.first[seat + 1] = table.held[seat]
+    for index in range(view.events):
+        if view.history[index].action == PLAY:
+            slots.first[view.history[index].seat + 1] += 1
+    slots.first[0] = slots.first[table.turn + 1] = 0
+    slots.first[BONEYARD + 1] = table.boneyard
+    for owner in range(BONEYARD + 1):
+        slots.first[owner + 1] += slots.first[owner]
+        for slot in range(slots.first[owner], slots.first[owner + 1]):
+            slots.owner[slot] = owner
+    clear(arrivals)
+    for seat in range(table.rules.players):
+        arrivals.seat[seat].end = slots.first[seat] + view.start.held[seat]
+
+
+@inline
+def _best_dealt(start: Table) -> int:
+    """The rank that no dealt tile is above: a forced lead's, or an engine's from a hand."""
+    if start.rules.train and not start.rules.countdown:
+        return lead_rank(make_move(0, start.layout.engine, start.layout.engine))
+    return 1 << 30 if start.forced_lead == NO_TILE else lead_rank(start.forced_lead)
+
+
+@inline
+def _add_tile(slots: Slots, tile: int) -> None:
+    slots.tile[slots.count] = tile & 255
+    clear(slots.allowed[slots.count])
+    slots.count += 1
+
+
+@inline
+def _allow(view: View, slots: Slots, seat: int, arrivals: _Arrivals, tile: int) -> bool:
+    """Allow the latest tile in those of a seat's slots that can hold it. True if all can."""
+    first = slots.first[seat]
+    start = max(first, arrivals.since[touching(tile)], arrivals.since[showing(tile)])
+    if lead_rank(tile) > _best_dealt(view.start):
+        start = max(start, first + view.start.held[seat])
+    for slot in range(start, arrivals.end):
+        slots.allowed[slots.count - 1].slot[slot] = 1
+    return start == first
+
+
+@routine
+def find_slots(view: View, slots: Slots) -> None:
+    table, everyone, own_seat = new_table(), _new_everyone(), view.table.turn
+    _lay_out(view, slots, everyone)
+    copy(table, view.start)
+    slots.count = 0
+    for index in range(view.events):
+        event = view.history[index]
+        if event.action == PLAY:
+            if event.seat != own_seat:
+                _add_tile(slots, event.move)
+                _allow(view, slots, event.seat, everyone.seat[event.seat], event.move)
+            show_play(table, event.move)
+        elif event.action != ENGINE:
+            arrivals, wanted = everyone.seat[event.seat], wanted_numbers(table)
+            for number in range(SUITS):
+                if wanted >> number & 1:
+                    arrivals.since[number] = arrivals.end
+            arrivals.end += event.action == DRAW
+            show_stuck(table, event.action)
+    slots.played, slots.constrained = slots.count, False
+    for index in range(table.rules.tiles):
+        tile = ALL_TILES[index]
+        if contains(table.layout.tiles, tile) or contains(view.hand, tile):
+            continue
+        _add_tile(slots, tile)
+        for seat in range(table.rules.players):
+            if seat != own_seat and not _allow(view, slots, seat, everyone.seat[seat], tile):
+                slots.constrained = True
+        for slot in range(slots.first[BONEYARD], slots.first[BONEYARD + 1]):
+            slots.allowed[slots.count - 1].slot[slot] = 1
+
+
+@routine
+def nothing_hidden(slots: Slots) -> bool:
+    """Whether each unseen tile has just one seat that could hold it."""
+    if slots.first[BONEYARD] != slots.count:
+        return False
+    for tile in range(slots.played, slots.count):
+        holders = 0
+        for slot in range(slots.count):
+            holders |= slots.allowed[tile].slot[slot] << slots.owner[slot]
+        if holders & holders - 1:
+            return False
+    return True

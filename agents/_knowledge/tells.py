@@ -1,0 +1,123 @@
+"""What opponents' choices suggest, though they prove nothing.
+
+Someone who scored nothing probably held no scoring tile. Each play is taken to be a random
+choice among the moves in hand, with odds that grow with a move's points and weight. A world is
+then as likely as it makes the plays that were seen.
+"""
+
+from typing import Annotated
+
+from dominosim._engine.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest
+from dominosim._engine.jit import inline, routine
+from dominosim._engine.layout import F32, Record
+from dominosim._engine.rng import Rng, uniform
+from dominosim._engine.state import DRAW, ENGINE, MAX_PLAYERS, MAX_TILES, NO_TILE, PLAY, Table, View
+from dominosim._engine.tiles import make_move, showing, touching, weight
+from dominosim._engine.turn import points_of, show_play, show_stuck
+from dominosim_agents._knowledge.clues import new_table
+from dominosim_agents._knowledge.sampler import Filling, Sampler, next_filling
+from dominosim_agents._knowledge.slots import Slots
+
+_MAX_TELLS = 48
+
+
+class Tastes(Record):
+    """What a point, and a pip of weight, add to the log odds of an opponent's choosing a move."""
+
+    points: float
+    weight: float
+
+
+class _Tell(Record):
+    """One play: the slots that the player had then, and each tile's odds against the move made."""
+
+    first: int
+    end: int
+    odds: Annotated[list[F32], MAX_TILES]
+
+
+class Tells(Record):
+    count: int
+    tell: Annotated[list[_Tell], _MAX_TELLS]
+    arrived: Annotated[list[int], MAX_PLAYERS]
+
+
+new_tells = on_stack(Tells)
+
+
+@inline
+def _appeal(table: Table, tastes: Tastes, move: int) -> float:
+    return tastes.points * points_of(table, move) + tastes.weight * weight(move)
+
+
+@inline
+def _odds(log_odds: float) -> float:
+    """About exp(log_odds), within limits: no choice is so bad that nobody would make it."""
+    odds = 1 + min(max(log_odds, -5.0), 5.0) / 16
+    for _ in range(4):
+        odds *= odds
+    return odds
+
+
+@inline
+def _tile_odds(table: Table, tastes: Tastes, tile: int, chosen: float) -> float:
+    if table.layout.laid == 0:
+        return _odds(_appeal(table, tastes, tile) - chosen)
+    total, places = 0.0, table.playable
+    while places:
+        place = lowest_bit(places)
+        places, end = without_lowest(places), table.layout.end[place]
+        if end == touching(tile) or end == showing(tile):
+            move = make_move(place, end, weight(tile) - end)
+            total += _odds(_appeal(table, tastes, move) - chosen)
+    return total
+
+
+@routine
+def find_tells(view: View, slots: Slots, tastes: Tastes, tells: Tells) -> None:
+    """Read the opponents' latest plays."""
+    table, played = new_table(), 0
+    copy(table, view.start)
+    tells.count = 0
+    for seat in range(table.rules.players):
+        tells.arrived[seat] = slots.first[seat] + table.held[seat]
+    for index in range(view.events):
+        event = view.history[index]
+        if event.action == PLAY:
+            forced = table.layout.laid == 0 and table.forced_lead != NO_TILE
+            theirs = event.seat != view.table.turn
+            if theirs and not forced and slots.played - played <= _MAX_TELLS:
+                tell, chosen = tells.tell[tells.count], _appeal(table, tastes, event.move)
+                clear(tell)
+                tell.first, tell.end = slots.first[event.seat], tells.arrived[event.seat]
+                for tile in range(played, slots.count):
+                    tell.odds[tile] = _tile_odds(table, tastes, slots.tile[tile], chosen)
+                tells.count += 1
+            played += theirs
+            show_play(table, event.move)
+        elif event.action != ENGINE:
+            tells.arrived[event.seat] += event.action == DRAW
+            show_stuck(table, event.action)
+
+
+@inline
+def likelihood(tells: Tells, filling: Filling) -> float:
+    against = 1.0
+    for index in range(tells.count):
+        tell, total = tells.tell[index], 0.0
+        for slot in range(tell.first, tell.end):
+            total += tell.odds[filling.tile[slot & 255]]
+        against *= total
+    return 1 / against
+
+
+@routine
+def likely_filling(sampler: Sampler, tells: Tells, tries: int, rng: Rng, out: Filling) -> None:
+    """Sample several possible worlds, and keep one with a chance in step with its likelihood."""
+    total = 0.0
+    for _ in range(tries if tells.count else 1):
+        next_filling(sampler, rng)
+        chance = likelihood(tells, sampler.filling)
+        total += chance
+        if uniform(rng) * total <= chance:
+            copy(out, sampler.filling)

@@ -1,0 +1,193 @@
+"""What can happen next, and how likely it is, as one seat sees it."""
+
+from typing import Annotated
+
+from dominosim._engine.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest
+from dominosim._engine.jit import inline, routine
+from dominosim._engine.layout import F32, I16, U8, Record
+from dominosim._engine.rounds import settle
+from dominosim._engine.state import (
+    DRAW,
+    MAX_MOVES,
+    MAX_PLAYERS,
+    MAX_TILES,
+    NO_TILE,
+    PLAY,
+    Hidden,
+    Moves,
+    Table,
+    Tiles,
+)
+from dominosim._engine.tiles import add, contains, make_move, remove, showing, touching, up_to
+from dominosim._engine.turn import list_moves, points_of, show_play, show_stuck, stuck_action
+from dominosim_agents._judgement.stakes import Stakes, final_worth
+from dominosim_agents._knowledge.clues import (
+    Clues,
+    candidates_for,
+    new_table,
+    new_tiles,
+    note_play,
+    note_stuck,
+    unseen_suit,
+    wanted_numbers,
+)
+from dominosim_agents._search.world import new_moves
+
+_RECKONINGS = 2
+
+
+class Node(Record):
+    """A position with only the searcher's own hand in it."""
+
+    table: Table
+    hand: Tiles
+    clues: Clues
+
+
+class Branch(Record):
+    action: I16
+    move: I16  # or the tile that the searcher draws; NO_TILE if there is neither
+    chance: F32
+
+
+class Branches(Record):
+    count: int
+    branch: Annotated[list[Branch], MAX_MOVES + 1]
+
+
+class _Unseen(Record):
+    count: int
+    tiles: Tiles
+    tile: Annotated[list[U8], MAX_TILES]  # by higher half, so roughly by weight
+
+
+new_node, new_branches = on_stack(Node), on_stack(Branches)
+_new_unseen, _new_hidden = on_stack(_Unseen), on_stack(Hidden)
+
+
+@inline
+def add_branch(branches: Branches, action: int, move: int, chance: float) -> None:
+    """Keep the likeliest, or the most promising, first."""
+    position = branches.count
+    while position and branches.branch[position - 1].chance < chance:
+        copy(branches.branch[position], branches.branch[position - 1])
+        position -= 1
+    branch = branches.branch[position]
+    branch.action, branch.move, branch.chance = action, move, chance
+    branches.count += 1
+
+
+@inline
+def follow(node: Node, seat: int, branch: Branch, child: Node) -> None:
+    copy(child, node)
+    table, own = child.table, child.table.turn == seat
+    if branch.action == PLAY:
+        note_play(table, child.clues.seat[table.turn], branch.move)
+        show_play(table, branch.move)
+        if own:
+            remove(child.hand, branch.move)
+    else:
+        note_stuck(table, child.clues.seat[table.turn], branch.action)
+        show_stuck(table, branch.action)
+        if branch.move != NO_TILE:
+            add(child.hand, branch.move)
+
+
+@inline
+def _list_unseen(node: Node, unseen: _Unseen) -> None:
+    clear(unseen.tiles)
+    count = 0
+    for high in range(node.table.rules.highest + 1):
+        suit = unseen.tiles.suit[high] = unseen_suit(node.table, node.hand, high)
+        lows = suit & up_to(high)
+        while lows:
+            unseen.tile[count & 255] = make_move(0, high, lowest_bit(lows))
+            lows, count = without_lowest(lows), count + 1
+    unseen.count = count
+
+
+@routine
+def own_draws(node: Node, branches: Branches) -> None:
+    """Each unseen tile that fits. One of middling weight stands for all those that do not."""
+    unseen, wanted, misses = _new_unseen(), wanted_numbers(node.table), 0
+    _list_unseen(node, unseen)
+    for index in range(unseen.count):
+        tile = unseen.tile[index]
+        if (wanted >> touching(tile) | wanted >> showing(tile)) & 1:
+            add_branch(branches, DRAW, tile, 1 / unseen.count)
+        else:
+            unseen.tile[misses] = tile
+            misses += 1
+    if misses:
+        add_branch(branches, DRAW, unseen.tile[misses // 2], misses / unseen.count)
+
+
+@inline
+def _most_points_below(table: Table, moves: Moves, ceiling: int) -> int:
+    most = -1
+    for index in range(moves.count):
+        points = points_of(table, moves.move[index])
+        most = max(most, points if points < ceiling else -1)
+    return most
+
+
+@routine
+def their_moves(node: Node, branches: Branches) -> None:
+    """Another seat takes the most points that it holds a tile for, and is otherwise indifferent."""
+    table, unseen, moves, better = node.table, _new_unseen(), new_moves(), new_tiles()
+    clue, held = node.clues.seat[table.turn], table.held[table.turn]
+    _list_unseen(node, unseen)
+    pool = 0.0
+    for index in range(unseen.count):
+        pool += candidates_for(clue, unseen.tile[index])
+    list_moves(table, unseen.tiles, moves)
+    clear(better)
+    none_yet, points = 1.0, _most_points_below(table, moves, 1 << 30)
+    while points >= 0 and none_yet > 0:
+        before, shares, counted = none_yet, 0.0, new_tiles()
+        copy(counted, better)
+        for index in range(moves.count):
+            move = moves.move[index]
+            if points_of(table, move) == points and not contains(better, move):
+                likely = candidates_for(clue, move)
+                shares += likely
+                if likely > 0 and not contains(counted, move):
+                    # Drawing without replacement: each tile not held makes the others likelier.
+                    none_yet *= max(1 - held * likely / max(pool, likely), 0.0)
+                    pool -= likely
+                    add(counted, move)
+        for index in range(moves.count):
+            move = moves.move[index]
+            likely = candidates_for(clue, move)
+            if points_of(table, move) == points and not contains(better, move) and likely > 0:
+                add_branch(branches, PLAY, move, (before - none_yet) * likely / shares)
+        copy(better, counted)
+        points = _most_points_below(table, moves, points)
+    if none_yet > 0:
+        add_branch(branches, stuck_action(table), NO_TILE, none_yet)
+
+
+@routine
+def ended_worth(stakes: Stakes, node: Node) -> float:
+    """Settle an ended round, with the other hands spread evenly over the unseen tiles."""
+    unseen, hidden, table, total = _new_unseen(), _new_hidden(), new_table(), 0.0
+    _list_unseen(node, unseen)
+    to_hold = unseen.count - node.table.boneyard
+    for reckoning in range(_RECKONINGS):
+        copy(table, node.table)
+        for seat in range(MAX_PLAYERS):
+            clear(hidden.hands[seat])
+        copy(hidden.hands[stakes.seat], node.hand)
+        table.held[stakes.seat] = seat = 0
+        for dealt in range(to_hold):
+            while not table.held[seat]:
+                seat = (seat + 1) % MAX_PLAYERS
+            # The second reckoning deals from the heavy end, so that no seat gets the light tiles.
+            rank = to_hold - 1 - dealt if reckoning else dealt
+            position = rank + (reckoning + 0.5) / _RECKONINGS
+            add(hidden.hands[seat], unseen.tile[int(position * unseen.count / to_hold)])
+            table.held[seat] -= 1
+            seat = (seat + 1) % MAX_PLAYERS
+        settle(table, hidden)
+        total += final_worth(stakes, table)
+    return total / _RECKONINGS

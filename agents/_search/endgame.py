@@ -1,0 +1,87 @@
+"""Exact play between two sides, once nothing is hidden."""
+
+from dominosim._engine.game import stopped
+from dominosim._engine.intrinsics import copy, on_stack
+from dominosim._engine.jit import inline, routine
+from dominosim._engine.layout import Record
+from dominosim._engine.rng import Rng
+from dominosim._engine.rounds import settle
+from dominosim._engine.state import PLAYING, Hidden, Moves, Table, View
+from dominosim._engine.turn import go_without_move, list_moves, play
+from dominosim_agents._judgement.stakes import Stakes, final_worth, on_own_side
+from dominosim_agents._knowledge.sampler import fill_hidden, new_sampler, next_filling, start_sampler
+from dominosim_agents._knowledge.slots import nothing_hidden
+from dominosim_agents._search.choice import BEYOND
+from dominosim_agents._search.world import new_moves
+from dominosim_agents.greedy import greed
+
+
+
+class _Open(Record):
+    table: Table
+    hidden: Hidden
+
+
+_new_open = on_stack(_Open)
+
+
+@inline
+def out_of_budget(view: View, limit: int) -> bool:
+    """Count a node. Calling the run off uses up the budget, so one test serves for both."""
+    view.work += 1
+    if view.work & 1023 == 0 and stopped(view):
+        view.work += limit
+    return view.work > limit
+
+
+@inline
+def _greediest_first(table: Table, moves: Moves) -> None:
+    for index in range(1, moves.count):
+        if greed(table, moves.move[index], True) > greed(table, moves.move[0], True):
+            moves.move[0], moves.move[index] = moves.move[index], moves.move[0]
+
+
+@routine
+def _worth_after(
+    view: View, stakes: Stakes, limit: int, before: _Open, move: int, alpha: float, beta: float
+) -> float:
+    """Alpha-beta search. The answer means nothing once `view.work` is past `limit`."""
+    if out_of_budget(view, limit):
+        return 0.0
+    now, moves = _new_open(), new_moves()
+    copy(now, before)
+    table, hands = now.table, now.hidden.hands
+    play(table, hands[table.turn], move)
+    while table.ending == PLAYING and not list_moves(table, hands[table.turn], moves):
+        go_without_move(table, now.hidden)
+    if table.ending != PLAYING:
+        settle(table, now.hidden)
+        return final_worth(stakes, table)
+    _greediest_first(table, moves)
+    ours = on_own_side(stakes, table, table.turn)
+    for index in range(moves.count):
+        worth = _worth_after(view, stakes, limit, now, moves.move[index], alpha, beta)
+        alpha, beta = (max(alpha, worth), beta) if ours else (alpha, min(beta, worth))
+        if alpha >= beta or view.work > limit:
+            break
+    return alpha if ours else beta
+
+
+@routine
+def solve_endgame(view: View, stakes: Stakes, nodes: int, rng: Rng) -> bool:
+    """Fill `view.values` and return True, if nothing is hidden and `nodes` are enough."""
+    rules = view.table.rules
+    if view.table.boneyard or not (rules.players == 2 or rules.teams):
+        return False
+    sampler, root = new_sampler(), _new_open()
+    start_sampler(view, sampler)
+    if not nothing_hidden(sampler.slots):
+        return False
+    next_filling(sampler, rng)
+    fill_hidden(view, sampler.slots, sampler.filling, root.hidden)
+    copy(root.table, view.table)
+    limit = view.work + nodes
+    for index in range(view.moves.count):
+        move = view.moves.move[index]
+        view.values[index] = _worth_after(view, stakes, limit, root, move, -BEYOND, BEYOND)
+    return view.work <= limit

@@ -1,0 +1,168 @@
+"""Depth-limited search over the searcher's choices and the chances of all that it cannot see."""
+
+from typing import Annotated
+
+from dominosim._engine.intrinsics import copy, on_stack
+from dominosim._engine.jit import inline, routine
+from dominosim._engine.layout import F32, Record
+from dominosim._engine.rng import Rng
+from dominosim._engine.state import DRAW, MAX_MOVES, NO_TILE, PLAY, PLAYING, View
+from dominosim._engine.turn import list_moves, stuck_action
+from dominosim._lineup.definition import compiled_agent
+from dominosim._lineup.parameters import parameter
+from dominosim_agents._judgement.network import FILES
+from dominosim_agents._judgement.policy import Judges, load_judges
+from dominosim_agents._judgement.stakes import Stakes, judged_worth, set_stakes, worth_ceiling
+from dominosim_agents._judgement.weights import weigh_move
+from dominosim_agents._knowledge.clues import gather_clues
+from dominosim_agents._search.branches import (
+    Branch,
+    Branches,
+    Node,
+    add_branch,
+    ended_worth,
+    follow,
+    new_branches,
+    new_node,
+    own_draws,
+    their_moves,
+)
+from dominosim_agents._search.choice import BEYOND, MAX_BUDGET, best_valued
+from dominosim_agents._search.endgame import out_of_budget, solve_endgame
+from dominosim_agents._search.world import new_moves
+
+# Root moves are searched against a little less than the best so far, so that a tie shows as one.
+_TIE_MARGIN = 1e-5
+# A line of play less likely than this is followed only to the searcher's next turn.
+_UNLIKELY = 0.02
+# One more turn of depth costs at least this many times the nodes, so do not start what cannot end.
+_GROWTH = 20
+
+
+class Settings(Record):
+    depth: int = parameter(3, "the most own turns to look ahead, this one included", low=1, high=20)
+    nodes: int = parameter(1500, "the most positions to visit for a move", low=1, high=MAX_BUDGET)
+    prune: bool = parameter(True, "cut off chance nodes that cannot change the choice")
+    judges: Judges
+
+
+class _Search(Record):
+    stakes: Stakes
+    ceiling: float  # worths are capped here, which is what lets a chance node be cut off
+    limit: int
+    branch: Branch
+    values: Annotated[list[F32], MAX_MOVES]
+
+
+_new_search = on_stack(_Search)
+
+
+@inline
+def _expand(params: Settings, node: Node, seat: int, depth: int, branches: Branches) -> bool:
+    """List what can happen. Return True if the searcher chooses, and False if chance does."""
+    table, moves = node.table, new_moves()
+    branches.count = 0
+    if table.turn != seat:
+        their_moves(node, branches)
+    elif list_moves(table, node.hand, moves):
+        for index in range(moves.count):
+            move, promise = moves.move[index], 0.0
+            if depth > 1 and moves.count > 1:
+                promise = weigh_move(params.judges.weights, table, node.clues, node.hand, move)
+            add_branch(branches, PLAY, move, promise)
+        return True
+    elif stuck_action(table) == DRAW:
+        own_draws(node, branches)
+    else:
+        add_branch(branches, stuck_action(table), NO_TILE, 1.0)
+    return False
+
+
+@routine
+def _worth_after(
+    view: View,
+    params: Settings,
+    search: _Search,
+    parent: Node,
+    taken: Branch,
+    depth: int,
+    reach: float,
+    alpha: float,
+) -> float:
+    """The worth of a branch, or if that is below `alpha`, some bound on it that is too.
+
+    `depth` counts the searcher's turns still to play, and `reach` is the chance of getting here.
+    """
+    if out_of_budget(view, search.limit):
+        return 0.0
+    node, branches, seat = new_node(), new_branches(), search.stakes.seat
+    follow(parent, seat, taken, node)
+    table = node.table
+    if table.ending != PLAYING:
+        return min(ended_worth(search.stakes, node), search.ceiling)
+    if parent.table.turn == seat and taken.action != DRAW and not table.layout.chain:
+        depth -= 1
+        # Other players' opening chains have far too many branches to search.
+        if depth == 0 or reach < _UNLIKELY or table.layout.unopened:
+            return min(judged_worth(search.stakes, table, node.clues, node.hand), search.ceiling)
+    chooses = _expand(params, node, seat, depth, branches)
+    worth, chance_left = -BEYOND if chooses else 0.0, 1.0
+    for index in range(branches.count):
+        branch = branches.branch[index]
+        if chooses:
+            floor = max(alpha, worth) if params.prune else alpha
+            worth = max(worth, _worth_after(view, params, search, node, branch, depth, reach, floor))
+        else:
+            # Ballard's Star1: what this branch must be worth if all the rest are at the ceiling.
+            chance_left -= branch.chance
+            at_best = chance_left * search.ceiling
+            floor = (alpha - worth - at_best) / branch.chance if params.prune else alpha
+            further = reach * branch.chance
+            found = _worth_after(view, params, search, node, branch, depth, further, floor)
+            worth += branch.chance * found
+            if found < floor:
+                return worth + at_best
+        if view.work > search.limit:
+            break
+    return worth
+
+
+@inline
+def _search_root(view: View, params: Settings, search: _Search, root: Node, depth: int) -> None:
+    """Fill `search.values`, starting with the best move so far."""
+    count, first, best = view.moves.count, 0, -BEYOND
+    for index in range(count):
+        first = index if view.values[index] > view.values[first] else first
+    for step in range(count):
+        index = (first + step) % count
+        search.branch.action, search.branch.move = PLAY, view.moves.move[index]
+        alpha = best - _TIE_MARGIN if params.prune else -BEYOND
+        worth = _worth_after(view, params, search, root, search.branch, depth, 1.0, alpha)
+        search.values[index], best = worth, max(best, worth)
+
+
+@compiled_agent(load_judges, FILES)
+def expectimax(view: View, rng: Rng, params: Settings) -> int:
+    """Searches a few turns ahead, averaging over the unseen tiles and the draws."""
+    search, root = _new_search(), new_node()
+    set_stakes(search.stakes, view.table, params.judges.network)
+    if solve_endgame(view, search.stakes, params.nodes, rng):
+        return best_valued(view, rng)
+    copy(root.table, view.table)
+    copy(root.hand, view.hand)
+    gather_clues(view, root.clues)
+    search.ceiling, search.limit = worth_ceiling(search.stakes, view.table), view.work + params.nodes
+    # These stand if the budget does not cover even one turn.
+    for index in range(view.moves.count):
+        move = view.moves.move[index]
+        view.values[index] = weigh_move(params.judges.weights, view.table, root.clues, view.hand, move)
+    for depth in range(1, params.depth + 1):
+        before = view.work
+        _search_root(view, params, search, root, depth)
+        if view.work > search.limit:
+            break
+        for index in range(view.moves.count):
+            view.values[index] = search.values[index]
+        if view.table.layout.unopened or view.work + _GROWTH * (view.work - before) > search.limit:
+            break
+    return best_valued(view, rng)
