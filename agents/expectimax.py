@@ -10,12 +10,13 @@ from dominosim._engine.state import DRAW, MAX_MOVES, NO_TILE, PLAY, PLAYING, Vie
 from dominosim._engine.turn import list_moves, stuck_action
 from dominosim._lineup.definition import compiled_agent
 from dominosim._lineup.parameters import parameter
-from dominosim_agents._judgement.network import FILES
-from dominosim_agents._judgement.policy import Judges, load_judges
-from dominosim_agents._judgement.stakes import Stakes, judged_worth, set_stakes, worth_ceiling
-from dominosim_agents._judgement.weights import weigh_move
-from dominosim_agents._knowledge.clues import gather_clues
-from dominosim_agents._search.branches import (
+
+from ._judgement.network import FILES
+from ._judgement.policy import Judges, load_judges
+from ._judgement.stakes import Stakes, judged_worth, set_stakes, worth_ceiling
+from ._judgement.weights import weigh_move
+from ._knowledge.clues import gather_clues
+from ._search.branches import (
     Branch,
     Branches,
     Node,
@@ -27,9 +28,9 @@ from dominosim_agents._search.branches import (
     own_draws,
     their_moves,
 )
-from dominosim_agents._search.choice import BEYOND, MAX_BUDGET, best_valued
-from dominosim_agents._search.endgame import out_of_budget, solve_endgame
-from dominosim_agents._search.world import new_moves
+from ._search.choice import BEYOND, MAX_BUDGET, best_valued
+from ._search.endgame import out_of_budget, solve_endgame
+from ._search.world import new_moves
 
 # Root moves are searched against a little less than the best so far, so that a tie shows as one.
 _TIE_MARGIN = 1e-5
@@ -111,7 +112,9 @@ def _worth_after(
         branch = branches.branch[index]
         if chooses:
             floor = max(alpha, worth) if params.prune else alpha
-            worth = max(worth, _worth_after(view, params, search, node, branch, depth, reach, floor))
+            worth = max(
+                worth, _worth_after(view, params, search, node, branch, depth, reach, floor)
+            )
         else:
             # Ballard's Star1: what this branch must be worth if all the rest are at the ceiling.
             chance_left -= branch.chance
@@ -151,11 +154,16 @@ def expectimax(view: View, rng: Rng, params: Settings) -> int:
     copy(root.table, view.table)
     copy(root.hand, view.hand)
     gather_clues(view, root.clues)
-    search.ceiling, search.limit = worth_ceiling(search.stakes, view.table), view.work + params.nodes
+    search.ceiling, search.limit = (
+        worth_ceiling(search.stakes, view.table),
+        view.work + params.nodes,
+    )
     # These stand if the budget does not cover even one turn.
     for index in range(view.moves.count):
         move = view.moves.move[index]
-        view.values[index] = weigh_move(params.judges.weights, view.table, root.clues, view.hand, move)
+        view.values[index] = weigh_move(
+            params.judges.weights, view.table, root.clues, view.hand, move
+        )
     for depth in range(1, params.depth + 1):
         before = view.work
         _search_root(view, params, search, root, depth)

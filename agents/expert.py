@@ -5,12 +5,13 @@ from dominosim._engine.rng import Rng
 from dominosim._engine.state import View
 from dominosim._lineup.definition import compiled_agent
 from dominosim._lineup.parameters import parameter
-from dominosim_agents._judgement.network import FILES
-from dominosim_agents._judgement.policy import POLICIES, Judges, load_judges
-from dominosim_agents._judgement.stakes import new_stakes, set_stakes
-from dominosim_agents._search.choice import MAX_BUDGET, best_valued
-from dominosim_agents._search.endgame import solve_endgame
-from dominosim_agents._search.race import new_race, run_race
+
+from ._judgement.network import FILES
+from ._judgement.policy import POLICIES, Judges, load_judges
+from ._judgement.stakes import new_stakes, set_stakes
+from ._search.choice import MAX_BUDGET, best_valued
+from ._search.endgame import solve_endgame
+from ._search.race import new_race, run_race
 
 
 class Settings(Record):

@@ -3,9 +3,10 @@
 from dominosim._engine.rng import Rng
 from dominosim._engine.state import View
 from dominosim._lineup.definition import compiled_agent
-from dominosim_agents._judgement.weights import Weights, weigh_move
-from dominosim_agents._knowledge.clues import gather_clues, new_clues
-from dominosim_agents._search.choice import best_valued
+
+from ._judgement.weights import Weights, weigh_move
+from ._knowledge.clues import gather_clues, new_clues
+from ._search.choice import best_valued
 
 
 @compiled_agent()

@@ -1,4 +1,4 @@
-"""Information-set Monte Carlo tree search: one tree of public plays, a new world for each descent."""
+"""Information-set Monte Carlo tree search: one tree of plays, and a new world for each descent."""
 
 import math
 from typing import Annotated
@@ -14,14 +14,15 @@ from dominosim._engine.state import MAX_MOVES, MAX_TILES, Moves, View
 from dominosim._lineup.definition import compiled_agent
 from dominosim._lineup.parameters import parameter
 from dominosim._rules import Rules
-from dominosim_agents._judgement.network import FILES
-from dominosim_agents._judgement.policy import LEARNED, POLICIES, Judges, load_judges, quick_value
-from dominosim_agents._judgement.stakes import new_stakes, on_own_side, point_worth, set_stakes, Stakes
-from dominosim_agents._knowledge.clues import gather_clues
-from dominosim_agents._knowledge.sampler import fill_hidden, new_sampler, next_filling, start_sampler
-from dominosim_agents._search.choice import BEYOND, MAX_BUDGET, best_valued
-from dominosim_agents._search.playout import Style, playout
-from dominosim_agents._search.world import World, advance_in, new_moves, new_world, play_in
+
+from ._judgement.network import FILES
+from ._judgement.policy import LEARNED, POLICIES, Judges, load_judges, quick_value
+from ._judgement.stakes import Stakes, new_stakes, on_own_side, point_worth, set_stakes
+from ._knowledge.clues import gather_clues
+from ._knowledge.sampler import fill_hidden, new_sampler, next_filling, start_sampler
+from ._search.choice import BEYOND, MAX_BUDGET, best_valued
+from ._search.playout import Style, playout
+from ._search.world import World, advance_in, new_moves, new_world, play_in
 
 # Past this the tree stops growing, and further iterations refine what is there.
 _MAX_NODES = 1 << 20
@@ -118,7 +119,13 @@ def _set_priors(params: Settings, world: World, moves: Moves, priors: _Priors) -
 
 @inline
 def _select(
-    params: Settings, tree: _Tree, parent: int, seat: int, moves: Moves, priors: _Priors, per_worth: float
+    params: Settings,
+    tree: _Tree,
+    parent: int,
+    seat: int,
+    moves: Moves,
+    priors: _Priors,
+    per_worth: float,
 ) -> int:
     """The index of the move with the highest upper bound, among those legal in this world."""
     usual = tree.node[parent].total / max(tree.node[parent].visits, 1)
@@ -138,7 +145,14 @@ def _select(
 
 
 @inline
-def _descend(params: Settings, stakes: Stakes, world: World, root_priors: _Priors, per_worth: float, path: _Path) -> None:
+def _descend(
+    params: Settings,
+    stakes: Stakes,
+    world: World,
+    root_priors: _Priors,
+    per_worth: float,
+    path: _Path,
+) -> None:
     """Play down the tree until a play is new to it, and add that."""
     tree, table, moves, priors = _tree_at(params.tree), world.table, new_moves(), _new_priors()
     path.node[0] = parent = _ROOT
@@ -194,7 +208,10 @@ def ismcts(view: View, rng: Rng, params: Settings) -> int:
             break
     usual = tree.node[_ROOT].total / tree.node[_ROOT].visits
     for index in range(view.moves.count):
-        child, edge = _find_child(tree, _ROOT, stakes.seat, view.moves.move[index]), priors.value[index]
+        child, edge = (
+            _find_child(tree, _ROOT, stakes.seat, view.moves.move[index]),
+            priors.value[index],
+        )
         if child != _NONE:
             edge = _estimate(params, tree.node[child], usual, per_worth, edge)
         view.values[index] = usual + edge / per_worth

@@ -10,24 +10,24 @@ network, by the heuristic or greedily. Needs scikit-learn, from the `dev` extra.
 
 import argparse
 import time
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 from numpy.lib.recfunctions import structured_to_unstructured
+from numpy.typing import NDArray
 from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from dominosim._engine.configure import set_rules
-from dominosim._engine.intrinsics import copy, on_stack
+from dominosim._engine.intrinsics import on_stack
 from dominosim._engine.jit import inline, kernel
 from dominosim._engine.layout import F32, I32, Record, allocate, allocate_many
 from dominosim._engine.rng import Rng, below, random_bits, uniform
 from dominosim._engine.rounds import deal, settle, start_game, win_share
-from dominosim._engine.state import MAX_EVENTS, MAX_PLAYERS, DRAW, PLAYING, Table
+from dominosim._engine.state import DRAW, MAX_EVENTS, MAX_PLAYERS, PLAYING, Table
 from dominosim._engine.turn import list_moves
-from dominosim._rules import Rules, resolve_rules
+from dominosim._rules import resolve_rules
 from dominosim_agents._judgement.line import LineFeatures, describe_line
 from dominosim_agents._judgement.network import (
     FILES,
@@ -70,7 +70,11 @@ MIXES: dict[str, Mix] = {
         ("all-fives", 2, {}, 5),
         ("five-up", 2, {}, 3),
         ("block", 2, {}, 2),
-        *((preset, n, {}, 1) for preset in ("muggins", "all-fives", "five-up", "block") for n in (3, 4)),
+        *(
+            (preset, n, {}, 1)
+            for preset in ("muggins", "all-fives", "five-up", "block")
+            for n in (3, 4)
+        ),
         ("muggins", 4, {"teams": True}, 1),
         ("block", 4, {"teams": True}, 1),
         ("muggins", 2, {"multiple": 3, "spinners": "none"}, 1),
@@ -81,7 +85,11 @@ MIXES: dict[str, Mix] = {
     "train": [
         ("mexican-train", 4, {}, 12),
         ("mexican-train-standard", 4, {}, 10),
-        *((preset, n, {}, 1) for preset in ("mexican-train", "mexican-train-standard") for n in (2, 3, 6, 8)),
+        *(
+            (preset, n, {}, 1)
+            for preset in ("mexican-train", "mexican-train-standard")
+            for n in (2, 3, 6, 8)
+        ),
         ("mexican-train", 4, {"opening": "single", "shared": True}, 1),
         ("mexican-train-standard", 3, {"set": 9, "hand": 10, "opening": "single"}, 1),
         ("mexican-train", 2, {"set": 6, "hand": 7, "cover": "self"}, 1),
@@ -176,12 +184,16 @@ def self_play(world: World, judges: Judges, rng: Rng, learner: int, examples: li
         for seat in range(table.rules.players):
             seats.policy[seat] = learner if seat == own_seat else opponents
         added = play_round(world, seats, judges, learner, rng, examples[count:])
-        back_up(table, seats, examples[count : count + added], LAMBDA if learner == LEARNED else 1.0)
+        back_up(
+            table, seats, examples[count : count + added], LAMBDA if learner == LEARNED else 1.0
+        )
         count += added
     return count
 
 
-def gather(family: str, network: Floats, learner: int, rng: Rng, size: int) -> tuple[Floats, Floats]:
+def gather(
+    family: str, network: Floats, learner: int, rng: Rng, size: int
+) -> tuple[Floats, Floats]:
     """Features and targets of about `size` examples."""
     judges = allocate(Judges)
     load_weights(judges.weights)
@@ -215,7 +227,9 @@ def export(model: MLPRegressor, scaler: StandardScaler) -> Floats:
 def train(family: str, iterations: int, size: int) -> Floats:
     rng = allocate(Rng)
     rng.state = SEED
-    model = MLPRegressor(hidden_layer_sizes=(WIDE, NARROW), batch_size=1024, alpha=1e-4, random_state=SEED)
+    model = MLPRegressor(
+        hidden_layer_sizes=(WIDE, NARROW), batch_size=1024, alpha=1e-4, random_state=SEED
+    )
     scaler = StandardScaler()
     network = aligned(np.zeros(2 * WIDE * WIDE, np.float32))
     for iteration in range(iterations):
@@ -225,11 +239,16 @@ def train(family: str, iterations: int, size: int) -> Floats:
             scaler.fit(features)
         else:
             # scikit-learn has no schedule for Adam. This one falls to a hundredth.
-            model._optimizer.learning_rate_init = LEARNING_RATE * 0.01 ** (iteration / iterations) ** 2
+            model._optimizer.learning_rate_init = (
+                LEARNING_RATE * 0.01 ** (iteration / iterations) ** 2
+            )
         model.set_params(learning_rate_init=LEARNING_RATE)
         model.partial_fit(scaler.transform(features), targets)
         network = export(model, scaler)
-        print(f"{iteration + 1}: loss {model.loss_:.4f}, {time.process_time() - started:.0f} s", flush=True)
+        print(
+            f"{iteration + 1}: loss {model.loss_:.4f}, {time.process_time() - started:.0f} s",
+            flush=True,
+        )
     return network
 
 

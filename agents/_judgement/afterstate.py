@@ -5,7 +5,8 @@ from dominosim._engine.jit import inline, routine
 from dominosim._engine.state import END_CHAIN, PLAYING, Table, Tiles
 from dominosim._engine.tiles import make_move
 from dominosim._engine.turn import play, show_stuck
-from dominosim_agents._judgement.plan import new_plan, plan_chain
+
+from .plan import new_plan, plan_chain
 
 
 @routine

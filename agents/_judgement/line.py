@@ -9,7 +9,8 @@ from dominosim._engine.line import count_after, score_of
 from dominosim._engine.seats import partner
 from dominosim._engine.state import AWARD_DIFFERENCE, AWARD_NONE, SUITS, Table, Tiles
 from dominosim._engine.tiles import make_move
-from dominosim_agents._knowledge.clues import (
+
+from .._knowledge.clues import (
     Clue,
     Clues,
     candidates_for,
@@ -23,7 +24,10 @@ _MAX_COUNT = 1023
 _REMAINDER = np.array([[n % max(m, 1) for n in range(_MAX_COUNT + 1)] for m in range(6)], np.int8)
 _SCORING_HALVES = np.array(
     [
-        [sum(1 << half for half in range(-n % m, SUITS, m)) if m else 0 for n in range(_MAX_COUNT + 1)]
+        [
+            sum(1 << half for half in range(-n % m, SUITS, m)) if m else 0
+            for n in range(_MAX_COUNT + 1)
+        ]
         for m in range(6)
     ],
     np.int32,

@@ -20,9 +20,10 @@ from dominosim._engine.intrinsics import on_stack
 from dominosim._engine.jit import routine
 from dominosim._engine.layout import F32, Record
 from dominosim._engine.state import Table, Tiles
-from dominosim_agents._judgement.line import describe_line, new_line_features
-from dominosim_agents._judgement.train import describe_train, new_train_features
-from dominosim_agents._knowledge.clues import Clues
+
+from .._knowledge.clues import Clues
+from .line import describe_line, new_line_features
+from .train import describe_train, new_train_features
 
 WIDE, NARROW = 64, 16
 CACHE_LINE = 64
@@ -70,7 +71,9 @@ def _dense(rectified: bool) -> Callable[[int, Any, Any], int]:
                 sums[k % 2] = builder.fadd(sums[k % 2], product)
             total = builder.fadd(*sums)
             if rectified:
-                total = builder.select(builder.fcmp_ordered(">", total, row(None)), total, row(None))
+                total = builder.select(
+                    builder.fcmp_ordered(">", total, row(None)), total, row(None)
+                )
             builder.store(total, builder.bitcast(args[2], row.as_pointer()), align=4)
             return builder.add(args[0], ir.IntType(64)(4 * width * (count + 1)))
 

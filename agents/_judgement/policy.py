@@ -7,12 +7,13 @@ from dominosim._engine.layout import Record, dtype_of
 from dominosim._engine.rng import Rng, below
 from dominosim._engine.state import PLAYING, TARGET, Moves, Table, Tiles, View
 from dominosim._rules import Rules
-from dominosim_agents._judgement.afterstate import try_move
-from dominosim_agents._judgement.network import forecast, new_forecast, shipped_network
-from dominosim_agents._judgement.stakes import spread
-from dominosim_agents._judgement.weights import Weights, weigh_move
-from dominosim_agents._knowledge.clues import Clues, new_table, new_tiles
-from dominosim_agents.greedy import greediest
+
+from .._knowledge.clues import Clues, new_table, new_tiles
+from ..greedy import greediest
+from .afterstate import try_move
+from .network import forecast, new_forecast, shipped_network
+from .stakes import spread
+from .weights import Weights, weigh_move
 
 POLICIES = ("random", "greedy", "heuristic", "learned")
 RANDOM, GREEDY, HEURISTIC, LEARNED = range(4)

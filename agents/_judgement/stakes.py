@@ -12,8 +12,9 @@ from dominosim._engine.layout import Record
 from dominosim._engine.rounds import game_over, win_share
 from dominosim._engine.seats import partner
 from dominosim._engine.state import Table, Tiles
-from dominosim_agents._judgement.network import forecast, new_forecast
-from dominosim_agents._knowledge.clues import Clues
+
+from .._knowledge.clues import Clues
+from .network import forecast, new_forecast
 
 # The standard deviation of the margin between two sides in one round, for each pip of the
 # highest double. In line games a side also scores about that much in a round.
@@ -122,7 +123,9 @@ def judged_worth(stakes: Stakes, table: Table, clues: Clues, hand: Tiles) -> flo
 def point_worth(stakes: Stakes, table: Table) -> float:
     """About what one more point of margin adds to the worth."""
     rounds = rounds_to_come(table, 0.5)
-    gain = chance_with(table, stakes.seat, 0.5, rounds) - chance_with(table, stakes.seat, -0.5, rounds)
+    gain = chance_with(table, stakes.seat, 0.5, rounds) - chance_with(
+        table, stakes.seat, -0.5, rounds
+    )
     return gain + _MARGIN_WORTH / spread(table)
 
 

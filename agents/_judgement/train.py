@@ -7,8 +7,9 @@ from dominosim._engine.seats import turn_order
 from dominosim._engine.state import Table, Tiles
 from dominosim._engine.tiles import make_move, remove, up_to
 from dominosim._engine.train import penalty
-from dominosim_agents._judgement.plan import new_plan, plan_chain
-from dominosim_agents._knowledge.clues import Clues, new_tiles, none_of, unseen_count, unseen_suit
+
+from .._knowledge.clues import Clues, new_tiles, none_of, unseen_count, unseen_suit
+from .plan import new_plan, plan_chain
 
 
 class TrainFeatures(Record):
@@ -68,7 +69,9 @@ def _numbers_at(table: Table, trains: int) -> int:
 
 
 @inline
-def _describe_spares(table: Table, seat: int, hand: Tiles, spare: Tiles, out: TrainFeatures) -> None:
+def _describe_spares(
+    table: Table, seat: int, hand: Tiles, spare: Tiles, out: TrainFeatures
+) -> None:
     layout, others = table.layout, up_to(table.layout.places - 1) & ~(1 << seat)
     public = (layout.marked | table.rules.shared_train) & others
     near, far = _numbers_at(table, public), _numbers_at(table, others & ~public)
@@ -97,7 +100,9 @@ def _describe_spares(table: Table, seat: int, hand: Tiles, spare: Tiles, out: Tr
 
 
 @inline
-def _describe_opponents(table: Table, clues: Clues, seat: int, hand: Tiles, out: TrainFeatures) -> None:
+def _describe_opponents(
+    table: Table, clues: Clues, seat: int, hand: Tiles, out: TrainFeatures
+) -> None:
     layout, rules, unseen = table.layout, table.rules, unseen_count(table, seat)
     public, each = layout.marked | rules.shared_train, 1 / (rules.players - 1)
     out.leader_tiles = rules.hand

@@ -7,10 +7,11 @@ from dominosim._engine.jit import inline, routine
 from dominosim._engine.layout import Record
 from dominosim._engine.state import OUT, PLAYING, Table, Tiles
 from dominosim._lineup.parameters import parameter
-from dominosim_agents._judgement.afterstate import try_move
-from dominosim_agents._judgement.line import LineFeatures, describe_line, new_line_features
-from dominosim_agents._judgement.train import TrainFeatures, describe_train, new_train_features
-from dominosim_agents._knowledge.clues import Clues, new_table, new_tiles
+
+from .._knowledge.clues import Clues, new_table, new_tiles
+from .afterstate import try_move
+from .line import LineFeatures, describe_line, new_line_features
+from .train import TrainFeatures, describe_train, new_train_features
 
 _DECISIVE = 1000.0
 

@@ -12,7 +12,8 @@ from dominosim._engine.layout import U8, Record
 from dominosim._engine.rng import Rng, below
 from dominosim._engine.state import MAX_PLAYERS, MAX_TILES, Hidden, View
 from dominosim._engine.tiles import add
-from dominosim_agents._knowledge.slots import BONEYARD, Slots, find_slots
+
+from .slots import BONEYARD, Slots, find_slots
 
 # Swaps alone cannot always get from one possible world to another, so start afresh now and then.
 _SAMPLES_PER_START = 32

@@ -25,7 +25,8 @@ from dominosim._engine.state import (
 )
 from dominosim._engine.tiles import contains, make_move, showing, touching
 from dominosim._engine.turn import show_play, show_stuck
-from dominosim_agents._knowledge.clues import new_table, wanted_numbers
+
+from .clues import new_table, wanted_numbers
 
 BONEYARD = MAX_PLAYERS  # as an owner of slots
 

@@ -14,9 +14,10 @@ from dominosim._engine.rng import Rng, uniform
 from dominosim._engine.state import DRAW, ENGINE, MAX_PLAYERS, MAX_TILES, NO_TILE, PLAY, Table, View
 from dominosim._engine.tiles import make_move, showing, touching, weight
 from dominosim._engine.turn import points_of, show_play, show_stuck
-from dominosim_agents._knowledge.clues import new_table
-from dominosim_agents._knowledge.sampler import Filling, Sampler, next_filling
-from dominosim_agents._knowledge.slots import Slots
+
+from .clues import new_table
+from .sampler import Filling, Sampler, next_filling
+from .slots import Slots
 
 _MAX_TELLS = 48
 

@@ -20,8 +20,9 @@ from dominosim._engine.state import (
 )
 from dominosim._engine.tiles import add, contains, make_move, remove, showing, touching, up_to
 from dominosim._engine.turn import list_moves, points_of, show_play, show_stuck, stuck_action
-from dominosim_agents._judgement.stakes import Stakes, final_worth
-from dominosim_agents._knowledge.clues import (
+
+from .._judgement.stakes import Stakes, final_worth
+from .._knowledge.clues import (
     Clues,
     candidates_for,
     new_table,
@@ -31,7 +32,7 @@ from dominosim_agents._knowledge.clues import (
     unseen_suit,
     wanted_numbers,
 )
-from dominosim_agents._search.world import new_moves
+from .world import new_moves
 
 _RECKONINGS = 2
 

@@ -8,13 +8,13 @@ from dominosim._engine.rng import Rng
 from dominosim._engine.rounds import settle
 from dominosim._engine.state import PLAYING, Hidden, Moves, Table, View
 from dominosim._engine.turn import go_without_move, list_moves, play
-from dominosim_agents._judgement.stakes import Stakes, final_worth, on_own_side
-from dominosim_agents._knowledge.sampler import fill_hidden, new_sampler, next_filling, start_sampler
-from dominosim_agents._knowledge.slots import nothing_hidden
-from dominosim_agents._search.choice import BEYOND
-from dominosim_agents._search.world import new_moves
-from dominosim_agents.greedy import greed
 
+from .._judgement.stakes import Stakes, final_worth, on_own_side
+from .._knowledge.sampler import fill_hidden, new_sampler, next_filling, start_sampler
+from .._knowledge.slots import nothing_hidden
+from ..greedy import greed
+from .choice import BEYOND
+from .world import new_moves
 
 
 class _Open(Record):

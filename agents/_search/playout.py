@@ -6,9 +6,10 @@ from dominosim._engine.rng import Rng
 from dominosim._engine.rounds import settle
 from dominosim._engine.state import DRAW, PLAYING
 from dominosim._engine.turn import list_moves
-from dominosim_agents._judgement.policy import Judges, quick_choice
-from dominosim_agents._judgement.stakes import Stakes, final_worth, judged_worth, on_own_side
-from dominosim_agents._search.world import World, go_without_in, new_moves, play_in
+
+from .._judgement.policy import Judges, quick_choice
+from .._judgement.stakes import Stakes, final_worth, judged_worth, on_own_side
+from .world import World, go_without_in, new_moves, play_in
 
 
 class Style(Record):

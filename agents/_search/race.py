@@ -9,13 +9,14 @@ from dominosim._engine.jit import inline, routine
 from dominosim._engine.layout import I32, Record
 from dominosim._engine.rng import Rng, new_rng, random_bits
 from dominosim._engine.state import MAX_MOVES, View
-from dominosim_agents._judgement.policy import Judges
-from dominosim_agents._judgement.stakes import Stakes
-from dominosim_agents._knowledge.clues import gather_clues
-from dominosim_agents._knowledge.sampler import fill_hidden, new_filling, new_sampler, start_sampler
-from dominosim_agents._knowledge.tells import Tastes, find_tells, likely_filling, new_tells
-from dominosim_agents._search.playout import Style, playout
-from dominosim_agents._search.world import World, new_world, play_in
+
+from .._judgement.policy import Judges
+from .._judgement.stakes import Stakes
+from .._knowledge.clues import gather_clues
+from .._knowledge.sampler import fill_hidden, new_filling, new_sampler, start_sampler
+from .._knowledge.tells import Tastes, find_tells, likely_filling, new_tells
+from .playout import Style, playout
+from .world import World, new_world, play_in
 
 _SAMPLES_PER_LOOK = 16
 
@@ -48,7 +49,13 @@ new_race, _new_field = on_stack(Race), on_stack(_Field)
 
 @inline
 def _run_once(
-    view: View, stakes: Stakes, judges: Judges, style: Style, sampled: World, field: _Field, key: int
+    view: View,
+    stakes: Stakes,
+    judges: Judges,
+    style: Style,
+    sampled: World,
+    field: _Field,
+    key: int,
 ) -> None:
     world, rng, average = new_world(), new_rng(), 0.0
     for position in range(field.count):

@@ -5,7 +5,8 @@ from dominosim._engine.jit import inline
 from dominosim._engine.layout import Record
 from dominosim._engine.state import PLAYING, Hidden, Moves, Table
 from dominosim._engine.turn import go_without_move, list_moves, play, stuck_action
-from dominosim_agents._knowledge.clues import Clues, note_play, note_stuck
+
+from .._knowledge.clues import Clues, note_play, note_stuck
 
 
 class World(Record):

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -20,6 +20,7 @@ Batch = Annotated[
 ]
 
 
+@opt.plays_games
 def command(
     rules: opt.Rules,
     agent: opt.Agent,
@@ -28,30 +29,11 @@ def command(
     players: opt.Players = None,
     games: Games = "2M",
     batch: Batch = None,
-    seed: opt.Seed = "0",
-    rule: opt.Rule = None,
-    out: opt.Out = None,
-    log: opt.Log = "games",
-    threads: opt.Threads = None,
-    scheduler: opt.Scheduler = None,
     as_json: opt.Json = False,
+    **shared: Any,
 ) -> None:
     """Fit an agent's numeric parameters by self-play, and confirm them on fresh deals."""
     from dominosim._commands.optimize import optimize
 
-    result = optimize(
-        rules,
-        agent,
-        against=against,
-        param=param,
-        players=players,
-        games=games,
-        batch=batch,
-        seed=seed,
-        options=opt.rule_options(rule),
-        out=opt.folder(out),
-        log=log,
-        threads=threads,
-        scheduler=scheduler,
-    )
-    show(result, as_json)
+    search: dict[str, Any] = {"against": against, "param": param, "games": games, "batch": batch}
+    show(optimize(rules, agent, players=players, **search, **shared), as_json)
