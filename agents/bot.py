@@ -15,7 +15,9 @@ from dominosim._lineup import resolve_agent
 from dominosim._lineup.definition import AgentDefinition, compiled_agent
 from dominosim._lineup.parameters import Setting, parameter
 from dominosim._rules import Rules
-from dominosim_agents.heuristic import heuristic
+
+from .expert import expert
+from .heuristic import heuristic
 
 RANDOM_SKILL = 0.1  # plays like `random`
 CHEAP_SKILL = 0.8  # plays like `heuristic`, and is the highest skill that never searches
@@ -86,7 +88,7 @@ def _slip(view: View, rng: Rng, best: int, care: float) -> int:
     return choice
 
 
-@compiled_agent(setup=_seat_advisers, data_files=heuristic.data_files)
+@compiled_agent(setup=_seat_advisers, data_files=heuristic.data_files + expert.data_files)
 def bot(view: View, rng: Rng, params: Mind) -> int:
     """Plays at any skill, making small mistakes far more often than large ones."""
     if params.thinking == 1 or (params.thinking > 0 and uniform(rng) < params.thinking):

@@ -52,6 +52,7 @@ COMMANDS = {
         lambda out: dominosim.tune("block", against="greedy", win_rate=0.45, games=400, out=out),
         1,
     ),
+    "optimize": (lambda out: dominosim.optimize("block", "heuristic", games=200, out=out), 1),
     "experiment": (experiment, 1),
 }
 

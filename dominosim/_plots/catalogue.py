@@ -23,7 +23,7 @@ _FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
     "compare": (strength.evidence,),
     "advantage": (settings.turn_order,),
     "tune": (settings.tuning,),
-    "optimize": (),
+    "optimize": (strength.win_rates,),
     "experiment": (sweeps.sweep,),
 }
 

@@ -25,10 +25,10 @@ _MOST_NUMBERED = 12
 
 
 def win_rates(result: Result) -> Figure:
-    """Each agent's win rate in a `run` or a `tournament`, against par."""
-    require(result, "run", "tournament")
+    """Each agent's win rate in a `run`, a `tournament` or an `optimize`, against par."""
+    require(result, "run", "tournament", "optimize")
     table = result.table
-    labels = list(table["agent"])
+    labels = list(table.get("version", table["agent"]))
     if len(set(labels)) < len(labels):
         labels = [f"{agent} (player {player})" for player, agent in enumerate(labels)]
     figure, (axes,) = canvas(result, "Win rates", forest_height(labels) + 0.3)

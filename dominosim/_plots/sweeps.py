@@ -68,7 +68,7 @@ def _row_names(table: pd.DataFrame) -> list[str]:
     if "turn_order" in table:
         return [f"turn order {turn + 1}" for turn in table["turn_order"]]
     if "player" not in table:
-        return list(table["agent"])
+        return list(table.get("version", table["agent"]))
     # A player is one series even if the sweep changes its agent.
     agents = table["agent"].str.replace(r":[^:]*=.*", "", regex=True).groupby(table["player"])
     names = agents.agg(lambda names: f" ({names.iloc[0]})" if names.nunique() == 1 else "")
