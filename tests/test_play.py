@@ -132,11 +132,11 @@ def test_a_hint_is_the_advisers_move(typing):
     assert f"greedy would play {view.moves.index(view.ask('greedy')) + 1}) " in out
 
 
-def test_by_default_heuristic_plays_and_a_hint_lists_the_advisers_values(typing):
-    out = typing(["hint"], "muggins", "--seed", "3", "--hint", "heuristic")[1]
+def test_by_default_heuristic_plays_and_a_hint_lists_experts_values(typing):
+    out = typing(["hint"], "muggins", "--seed", "3")[1]
     view = Game("muggins", seed=3).view()
     listed = re.findall(r"^ +(\S+)  (\d)\) ", out, re.MULTILINE)
-    values = view.values("heuristic")
+    values = view.values("expert")
     assert "   1  heuristic" in out
     assert [view.moves[int(number) - 1] for _, number in listed] == list(values) != []
     assert [float(value) for value, _ in listed] == pytest.approx(list(values.values()), rel=1e-3)

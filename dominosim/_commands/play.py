@@ -45,12 +45,12 @@ def play(
     bots = dict(zip((s for s in range(resolved.players) if s != own), opponents, strict=True))
     with announcing_compilation():
         game = Game(resolved.preset, players=resolved.players, options=resolved.options, seed=drawn)
-        game._names = tuple(
-            short_name(bots[s].label) if s in bots else "you" for s in range(resolved.players)
-        )
-        for line in (resolved.describe(), HELP):
-            console.write(wrapped(line, console.width()))
-        Sitting(game, own, bots, adviser, console).play()
+    game._names = tuple(
+        short_name(bots[s].label) if s in bots else "you" for s in range(resolved.players)
+    )
+    for line in (resolved.describe(), HELP):
+        console.write(wrapped(line, console.width()))
+    Sitting(game, own, bots, adviser, console).play()
     again = Job("play", resolved, opponents, drawn, settings={"seat": own or None})
     console.write(f"To play the same tiles again: {again.command_line}")
     return game

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from dominosim._errors import AgentError, IllegalMoveError, InputError
 from dominosim._lineup import Player
+from dominosim._show.notice import announcing_compilation
 from dominosim._show.story import turns_seen
 from dominosim._show.text import reckoning, table_text, verdict, wrapped
 from dominosim._show.words import headline, move_words, printable
@@ -48,7 +49,7 @@ class Sitting:
         while not game.over:
             self._catch_up()
             turn = game._record.table.turn
-            move = self._ask_person() if turn == self.seat else game.ask(self.bots[turn])
+            move = self._ask_person() if turn == self.seat else self._ask_bot(turn)
             if move is None:
                 scores = ", ".join(map(str, game.scores))
                 self._say(f"You left in round {game.round}. Scores by seat: {scores}.")
@@ -79,6 +80,10 @@ class Sitting:
         for turn in turns_seen(position, self.seat, self._events_told):
             self._say(turn)
         self._events_told = len(position.history)
+
+    def _ask_bot(self, seat: int) -> Move:
+        with announcing_compilation():
+            return self.game.ask(self.bots[seat])
 
     def _ask_person(self) -> Move | None:
         view = self.game.view(self.seat)
@@ -120,9 +125,10 @@ class Sitting:
             self._say("That is your only move.")
             return
         try:
-            adviser = self.adviser()
-            # The view's own stream, so that asking for a hint does not change the game.
-            advice = view._consult(adviser, view._stream(0))
+            with announcing_compilation():
+                adviser = self.adviser()
+                # The view's own stream, so that asking for a hint does not change the game.
+                advice = view._consult(adviser, view._stream(0))
         except AgentError as error:
             self._say(f"There is no hint: {error}")
             return
