@@ -38,10 +38,20 @@ def all_events(game):
     return [event for position in game.finished_rounds for event in position.history]
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_stepping_by_hand_gives_the_batch_runners_moves(preset):
-    rules, agents = resolve_rules(preset, 3, {"rounds": 3}), ["greedy", "random", shuffler]
-    for logged in games_in(play_batch(rules, agents, deals=2, seed=7)):
+SEARCHERS = ["expectimax:nodes=200", "montecarlo:samples=4", "ismcts:iterations=16", "easy"]
+
+
+@pytest.mark.parametrize(
+    ("preset", "agents"),
+    [
+        *((preset, ["greedy", "random", "heuristic", shuffler]) for preset in PRESETS),
+        ("muggins", SEARCHERS),
+        ("mexican-train", SEARCHERS),
+    ],
+)
+def test_stepping_by_hand_gives_the_batch_runners_moves(preset, agents):
+    rules = resolve_rules(preset, 4, {"rounds": 2})
+    for logged in games_in(play_batch(rules, agents, deals=1, seed=7)):
         game = new_game(rules, seed=7, deal=logged["games"][0]["deal_id"])
         while not game.over:
             game.play(game.ask(agents[logged["games"][game.turn]["player"]]))

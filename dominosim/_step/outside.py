@@ -135,9 +135,9 @@ def _check_hands(evidence: Evidence, held: int) -> None:
     if first == 0 and evidence.best_dealt is not None:
         proof = f"nobody was dealt a tile that outranks {event.tile}"
     elif event.action == "play":
-        proof = f"seat {event.seat} had the turn and {event.tile}"
+        proof = f"seat {event.seat} plays {event.tile} here"
     else:
-        proof = f"seat {event.seat} had the turn and no tile that fits"
+        proof = f"seat {event.seat} has to {event.action} here"
     with naming(f"history[{first}]", event):
         raise IllegalMoveError(
             f"Given seat {evidence.seat}'s tiles and the draws and passes before it, there is no"
