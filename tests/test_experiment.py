@@ -79,12 +79,14 @@ def test_parameters_of_an_agent_file_beside_the_experiment():
     [
         'command = "tournament"\nagents = ["greedy", "random"]\ngames = 40',
         'command = "compare"\na = "greedy"\nb = "random"\nmargin = "5%"',
+        'command = "tune"\nagainst = "greedy"\nwin_rate = "20%"\ngames = 40',
+        'command = "optimize"\nagent = "heuristic"\nparam = ["pips", "block"]\ngames = 200',
     ],
 )
 def test_other_commands(keys):
     text = f'rules = "five-up"\n{keys}\n[sweep]\noptions.target = [50, 100]'
     result = study(text, "out")
-    assert list(result.summary.target.unique()) == [50, 100]
+    assert list(result.summary[result.swept[0]].unique()) == [50, 100]
     assert study(text, "out").summary.run.equals(result.summary.run)
     assert dominosim.load("out").finished
 

@@ -112,7 +112,8 @@ def _summarise(
     study: Study, line: str, runs: Sequence[Run], results: Sequence[Result], folder: Folder | None
 ) -> Result:
     table, swept = stack(runs, results)
-    games = sum(result._values.get("games", 0) for result in results)
+    games = sum(result._values.get("games", 0) for result in results) or None
+    total = f", reporting on {counted(games, 'game')}" if games else ""
     names = {run.job.lineup_name() for run in runs}
     others = len({*folder.manifest["lineups"]} - names) if folder else 0
     note = f"The folder also keeps {counted(others, 'run')} that the file no longer asks for."
@@ -125,7 +126,7 @@ def _summarise(
         folder.path if folder else None,
         tables={"summary": table},
         values={"of": study.command, "swept": swept, "games": games},
-        answer=f"{counted(len(runs), 'run')} of {study.command}, {counted(games, 'game')} in all.",
+        answer=f"{counted(len(runs), 'run')} of {study.command}{total}.",
         notes=[note] if others else [],
     )
     return replace(result, heading=study.title)

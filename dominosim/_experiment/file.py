@@ -23,6 +23,7 @@ AGENT_KEYS = ("agent", "agents", "a", "b", "against")
 OPTION = "options."
 PLACEHOLDER = re.compile(r"\{\s*(\w+)\s*\}")
 
+_LIST_KEYS = {"agents": '["greedy", "random"]', "param": '["pips", "block"]'}
 # Where and how fast a study is played is no part of it.
 _NOT_IN_FILES = ("out", "threads", "scheduler", "progress")
 
@@ -134,11 +135,10 @@ def _flatten(table: Mapping[str, Any], known: list[str], prefix: str) -> dict[st
 
 
 def _check_shape(key: str, value: Any, prefix: str) -> None:
-    if key == "agents":
-        if not (isinstance(value, list) and all(isinstance(spec, str) for spec in value)):
+    if key in _LIST_KEYS:
+        if not (isinstance(value, list) and all(isinstance(name, str) for name in value)):
             raise InputError(
-                f'The key \'{prefix}agents\' takes a list such as ["greedy", "random"], '
-                f"not {value!r}."
+                f"The key '{prefix}{key}' takes a list such as {_LIST_KEYS[key]}, not {value!r}."
             )
     elif isinstance(value, dict) and key in AGENT_KEYS:
         name = next(iter(value), "KEY")
@@ -167,7 +167,7 @@ def _points(blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
 def _values(key: str, given: Any) -> list[Any]:
     if given == []:
         raise InputError(f"The key 'sweep.{key}' has no values. Give some, or remove it.")
-    several = isinstance(given, list) and (key != "agents" or isinstance(given[0], list))
+    several = isinstance(given, list) and (key not in _LIST_KEYS or isinstance(given[0], list))
     values: list[Any] = given if several else [given]
     for value in values:
         _check_shape(key, value, "sweep.")

@@ -105,10 +105,12 @@ def _clean(key: str, values: Mapping[str, Any], arguments: Mapping[str, Any], jo
     if key == "agents":
         return " ".join(player.label for player in arguments[key])
     if key in AGENT_KEYS:
-        return arguments[key].label
+        return arguments[key].label if key in arguments else None
     understood = {**job.settings, **job.limits, "seed": job.seed, "log": job.log}
     understood |= {"rules": job.rules.preset, "players": job.rules.players}
     value = understood.get(key, values.get(key))
+    if isinstance(value, list | tuple):
+        return " ".join(value)
     if not isinstance(value, str):
         return value
     if (number := read_number(value)) is None or abs(number.adjusted()) > 18:
