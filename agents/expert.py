@@ -17,12 +17,11 @@ from ._search.race import new_race, run_race
 class Settings(Record):
     samples: int = parameter(256, "worlds to play each move out in", low=1, high=MAX_BUDGET)
     policy: int = parameter("learned", "", choices=POLICIES)
-    opponents: int = parameter("heuristic", "", choices=POLICIES)
+    opponents: int = parameter("learned", "", choices=POLICIES)
     horizon: int = parameter(1, "", low=0, high=200)
     drop: float = parameter(2.5, "", low=0, high=100)
-    tries: int = parameter(8, "", low=1, high=1000)
-    read_points: float = parameter(0.3, "", low=0, high=10)
-    read_weight: float = parameter(0.1, "", low=0, high=10)
+    tries: int = parameter(12, "", low=1, high=1000)
+    grabbers: float = parameter(0.5, "", low=0, high=1)
     nodes: int = parameter(100_000, "", low=0, high=MAX_BUDGET)
     judges: Judges
 
@@ -36,6 +35,6 @@ def expert(view: View, rng: Rng, params: Settings) -> int:
         race.samples, race.drop, race.tries = params.samples, params.drop, params.tries
         race.style.policy, race.style.opponents = params.policy, params.opponents
         race.style.horizon = params.horizon
-        race.tastes.points, race.tastes.weight = params.read_points, params.read_weight
+        race.grabbers = params.grabbers
         run_race(view, stakes, params.judges, race, rng)
     return best_valued(view, rng)

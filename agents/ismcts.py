@@ -21,7 +21,7 @@ from ._judgement.stakes import Stakes, new_stakes, on_own_side, point_worth, set
 from ._knowledge.clues import gather_clues
 from ._knowledge.sampler import fill_hidden, new_sampler, next_filling, start_sampler
 from ._search.choice import BEYOND, MAX_BUDGET, best_valued
-from ._search.playout import Style, playout
+from ._search.playout import new_style, playout
 from ._search.world import World, advance_in, new_moves, new_world, play_in
 
 # Past this the tree stops growing, and further iterations refine what is there.
@@ -66,8 +66,7 @@ class Settings(Record):
     capacity: int
 
 
-_tree_at, _new_path, _new_style = at_address(_Tree), on_stack(_Path), on_stack(Style)
-_new_priors = on_stack(_Priors)
+_tree_at, _new_path, _new_priors = at_address(_Tree), on_stack(_Path), on_stack(_Priors)
 
 
 def _set_up(params: Settings, rules: Rules, view: View) -> object:
@@ -181,7 +180,7 @@ def _descend(
 @compiled_agent(_set_up, FILES)
 def ismcts(view: View, rng: Rng, params: Settings) -> int:
     """Grows one search tree over many samples of the hidden tiles."""
-    stakes, sampler, style = new_stakes(), new_sampler(), _new_style()
+    stakes, sampler, style = new_stakes(), new_sampler(), new_style()
     set_stakes(stakes, view.table, params.judges.network)
     start_sampler(view, sampler)
     style.policy = style.opponents = params.policy

@@ -30,7 +30,7 @@ def montecarlo(view: View, rng: Rng, params: Settings) -> int:
     """Samples the hidden tiles, and plays every move out on the same samples."""
     stakes, race = new_stakes(), new_race()
     set_stakes(stakes, view.table, params.judges.network)
-    race.samples, race.drop, race.tries = params.samples, params.drop, 1
+    race.samples, race.drop, race.tries, race.grabbers = params.samples, params.drop, 1, 0.0
     race.style.policy = race.style.opponents = params.policy
     race.style.horizon = params.horizon
     run_race(view, stakes, params.judges, race, rng)

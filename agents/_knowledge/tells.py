@@ -3,6 +3,10 @@
 Someone who scored nothing probably held no scoring tile. Each play is taken to be a random
 choice among the moves in hand, with odds that grow with a move's points and weight. A world is
 then as likely as it makes the plays that were seen.
+
+There are two readings: that the opponents are grabbers, who nearly always take the most points
+and then the heaviest tile, and that they are thinkers, who only lean that way. Whichever better
+explains the round so far is sampled more often.
 """
 
 from typing import Annotated
@@ -19,10 +23,11 @@ from .clues import new_table
 from .sampler import Filling, Sampler, next_filling
 from .slots import Slots
 
-_MAX_TELLS = 48
+# With more, so few sampled worlds would explain them all that one would stand in for the rest.
+_MAX_TELLS = 8
 
 
-class Tastes(Record):
+class _Tastes(Record):
     """What a point, and a pip of weight, add to the log odds of an opponent's choosing a move."""
 
     points: float
@@ -37,17 +42,22 @@ class _Tell(Record):
     odds: Annotated[list[F32], MAX_TILES]
 
 
-class Tells(Record):
+class _Reading(Record):
     count: int
     tell: Annotated[list[_Tell], _MAX_TELLS]
     arrived: Annotated[list[int], MAX_PLAYERS]
 
 
-new_tells = on_stack(Tells)
+class Tells(Record):
+    grabbers: _Reading
+    thinkers: _Reading
+
+
+new_tells, _new_tastes = on_stack(Tells), on_stack(_Tastes)
 
 
 @inline
-def _appeal(table: Table, tastes: Tastes, move: int) -> float:
+def _appeal(table: Table, tastes: _Tastes, move: int) -> float:
     return tastes.points * points_of(table, move) + tastes.weight * weight(move)
 
 
@@ -61,7 +71,7 @@ def _odds(log_odds: float) -> float:
 
 
 @inline
-def _tile_odds(table: Table, tastes: Tastes, tile: int, chosen: float) -> float:
+def _tile_odds(table: Table, tastes: _Tastes, tile: int, chosen: float) -> float:
     if table.layout.laid == 0:
         return _odds(_appeal(table, tastes, tile) - chosen)
     total, places = 0.0, table.playable
@@ -75,7 +85,7 @@ def _tile_odds(table: Table, tastes: Tastes, tile: int, chosen: float) -> float:
 
 
 @routine
-def find_tells(view: View, slots: Slots, tastes: Tastes, tells: Tells) -> None:
+def _read(view: View, slots: Slots, tastes: _Tastes, tells: _Reading) -> None:
     """Read the opponents' latest plays."""
     table, played = new_table(), 0
     copy(table, view.start)
@@ -102,7 +112,7 @@ def find_tells(view: View, slots: Slots, tastes: Tastes, tells: Tells) -> None:
 
 
 @inline
-def likelihood(tells: Tells, filling: Filling) -> float:
+def _likelihood(tells: _Reading, filling: Filling) -> float:
     against = 1.0
     for index in range(tells.count):
         tell, total = tells.tell[index], 0.0
@@ -112,13 +122,31 @@ def likelihood(tells: Tells, filling: Filling) -> float:
     return 1 / against
 
 
+@inline
+def find_tells(view: View, slots: Slots, tells: Tells) -> None:
+    tastes = _new_tastes()
+    tastes.points, tastes.weight = 8.0, 3.0
+    _read(view, slots, tastes, tells.grabbers)
+    tastes.points, tastes.weight = 0.3, 0.05
+    _read(view, slots, tastes, tells.thinkers)
+
+
 @routine
-def likely_filling(sampler: Sampler, tells: Tells, tries: int, rng: Rng, out: Filling) -> None:
-    """Sample several possible worlds, and keep one with a chance in step with its likelihood."""
-    total = 0.0
-    for _ in range(tries if tells.count else 1):
+def likely_filling(
+    sampler: Sampler, tells: Tells, grabbers: float, tries: int, rng: Rng, out: Filling
+) -> bool:
+    """Sample several worlds, and keep a world and a reading with odds in step with their fit.
+
+    `grabbers` is that reading's chance before any play is seen. Return whether it was kept.
+    """
+    total, grabbing = 0.0, False
+    for _ in range(tries if tells.thinkers.count else 1):
         next_filling(sampler, rng)
-        chance = likelihood(tells, sampler.filling)
-        total += chance
-        if uniform(rng) * total <= chance:
+        if_grabbers = grabbers * _likelihood(tells.grabbers, sampler.filling)
+        either = if_grabbers + (1 - grabbers) * _likelihood(tells.thinkers, sampler.filling)
+        total += either
+        lot = uniform(rng) * total
+        if lot <= either:
             copy(out, sampler.filling)
+            grabbing = lot < if_grabbers
+    return grabbing

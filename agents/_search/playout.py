@@ -1,5 +1,6 @@
 """Playing a made-up world on, to see what it is worth."""
 
+from dominosim._engine.intrinsics import on_stack
 from dominosim._engine.jit import routine
 from dominosim._engine.layout import Record
 from dominosim._engine.rng import Rng
@@ -18,6 +19,9 @@ class Style(Record):
     policy: int  # for the searcher's side
     opponents: int
     horizon: int  # the searcher's turns before the network judges the rest; 0 plays the round out
+
+
+new_style = on_stack(Style)
 
 
 @routine

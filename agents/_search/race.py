@@ -10,12 +10,12 @@ from dominosim._engine.layout import I32, Record
 from dominosim._engine.rng import Rng, new_rng, random_bits
 from dominosim._engine.state import MAX_MOVES, View
 
-from .._judgement.policy import Judges
+from .._judgement.policy import GREEDY, Judges
 from .._judgement.stakes import Stakes
 from .._knowledge.clues import gather_clues
 from .._knowledge.sampler import fill_hidden, new_filling, new_sampler, start_sampler
-from .._knowledge.tells import Tastes, find_tells, likely_filling, new_tells
-from .playout import Style, playout
+from .._knowledge.tells import find_tells, likely_filling, new_tells
+from .playout import Style, new_style, playout
 from .world import World, new_world, play_in
 
 _SAMPLES_PER_LOOK = 16
@@ -26,7 +26,7 @@ class Race(Record):
     drop: float  # standard errors behind the best move; 0 drops nothing
     style: Style
     tries: int  # possible worlds that each sample is picked from; 1 ignores the tells
-    tastes: Tastes
+    grabbers: float  # the prior chance that the opponents play greedily, whatever `style` says
 
 
 class _Runner(Record):
@@ -109,10 +109,11 @@ def run_race(view: View, stakes: Stakes, judges: Judges, race: Race, rng: Rng) -
     """Fill `view.values` with each move's mean worth."""
     sampler, tells, filling = new_sampler(), new_tells(), new_filling()
     start_sampler(view, sampler)
-    tells.count = 0
+    tells.grabbers.count = tells.thinkers.count = 0
     if race.tries > 1:
-        find_tells(view, sampler.slots, race.tastes, tells)
-    sampled, field = new_world(), _new_field()
+        find_tells(view, sampler.slots, tells)
+    sampled, field, style = new_world(), _new_field(), new_style()
+    copy(style, race.style)
     copy(sampled.table, view.table)
     gather_clues(view, sampled.clues)
     field.count = view.moves.count
@@ -121,9 +122,10 @@ def run_race(view: View, stakes: Stakes, judges: Judges, race: Race, rng: Rng) -
         runner.index, runner.total, runner.edges, runner.squares = index, 0.0, 0.0, 0.0
     samples = 0
     while samples == 0 or (samples < race.samples and field.count > 1 and not stopped(view)):
-        likely_filling(sampler, tells, race.tries, rng, filling)
+        grabbing = likely_filling(sampler, tells, race.grabbers, race.tries, rng, filling)
+        style.opponents = GREEDY if grabbing else race.style.opponents
         fill_hidden(view, sampler.slots, filling, sampled.hidden)
-        _run_once(view, stakes, judges, race.style, sampled, field, random_bits(rng))
+        _run_once(view, stakes, judges, style, sampled, field, random_bits(rng))
         samples += 1
         if race.drop and samples % _SAMPLES_PER_LOOK == 0 and samples > _SAMPLES_PER_LOOK:
             _drop_hopeless(view, field, samples, race.drop)

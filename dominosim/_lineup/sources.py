@@ -97,7 +97,7 @@ class InFile:
 
     @property
     def definition(self) -> AgentDefinition:
-        key = f"{self.name} {self.file_digest}"
+        key = f"{Path(self.path).absolute()} {self.name} {self.file_digest}"
         if key not in _definitions:
             module = self._module()
             members, attribute = vars(module), self.attribute
