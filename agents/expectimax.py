@@ -5,7 +5,7 @@ from typing import Annotated
 from dominosim._engine.intrinsics import copy, on_stack
 from dominosim._engine.jit import inline, routine
 from dominosim._engine.layout import F32, Record
-from dominosim._engine.rng import Rng
+from dominosim._engine.rng import Rng, random_bits
 from dominosim._engine.state import DRAW, MAX_MOVES, NO_TILE, PLAY, PLAYING, View
 from dominosim._engine.turn import list_moves, stuck_action
 from dominosim._lineup.definition import compiled_agent
@@ -26,6 +26,7 @@ from ._search.branches import (
     new_branches,
     new_node,
     own_draws,
+    pool_rare,
     their_moves,
 )
 from ._search.choice import BEYOND, MAX_BUDGET, best_valued
@@ -34,15 +35,16 @@ from ._search.world import new_moves
 
 # Root moves are searched against a little less than the best so far, so that a tie shows as one.
 _TIE_MARGIN = 1e-5
-# A line of play less likely than this is followed only to the searcher's next turn.
-_UNLIKELY = 0.02
 # One more turn of depth costs at least this many times the nodes, so do not start what cannot end.
-_GROWTH = 20
+_GROWTH = 2
 
 
 class Settings(Record):
-    depth: int = parameter(3, "the most own turns to look ahead, this one included", low=1, high=20)
-    nodes: int = parameter(1500, "the most positions to visit for a move", low=1, high=MAX_BUDGET)
+    depth: int = parameter(2, "the most own turns to look ahead, this one included", low=1, high=20)
+    nodes: int = parameter(20_000, "the most positions to visit for a move", low=1, high=MAX_BUDGET)
+    grain: float = parameter(
+        0.005, "outcomes rarer than this are pooled; 0 follows them all", low=0, high=1
+    )
     prune: bool = parameter(True, "cut off chance nodes that cannot change the choice")
     judges: Judges
 
@@ -76,6 +78,7 @@ def _expand(params: Settings, node: Node, seat: int, depth: int, branches: Branc
         own_draws(node, branches)
     else:
         add_branch(branches, stuck_action(table), NO_TILE, 1.0)
+    pool_rare(node, branches, params.grain)
     return False
 
 
@@ -87,12 +90,11 @@ def _worth_after(
     parent: Node,
     taken: Branch,
     depth: int,
-    reach: float,
     alpha: float,
 ) -> float:
     """The worth of a branch, or if that is below `alpha`, some bound on it that is too.
 
-    `depth` counts the searcher's turns still to play, and `reach` is the chance of getting here.
+    `depth` counts the searcher's turns still to play.
     """
     if out_of_budget(view, search.limit):
         return 0.0
@@ -104,7 +106,7 @@ def _worth_after(
     if parent.table.turn == seat and taken.action != DRAW and not table.layout.chain:
         depth -= 1
         # Other players' opening chains have far too many branches to search.
-        if depth == 0 or reach < _UNLIKELY or table.layout.unopened:
+        if depth == 0 or table.layout.unopened:
             return min(judged_worth(search.stakes, table, node.clues, node.hand), search.ceiling)
     chooses = _expand(params, node, seat, depth, branches)
     worth, chance_left = -BEYOND if chooses else 0.0, 1.0
@@ -113,15 +115,14 @@ def _worth_after(
         if chooses:
             floor = max(alpha, worth) if params.prune else alpha
             worth = max(
-                worth, _worth_after(view, params, search, node, branch, depth, reach, floor)
+                worth, _worth_after(view, params, search, node, branch, depth, floor)
             )
         else:
             # Ballard's Star1: what this branch must be worth if all the rest are at the ceiling.
             chance_left -= branch.chance
             at_best = chance_left * search.ceiling
             floor = (alpha - worth - at_best) / branch.chance if params.prune else alpha
-            further = reach * branch.chance
-            found = _worth_after(view, params, search, node, branch, depth, further, floor)
+            found = _worth_after(view, params, search, node, branch, depth, floor)
             worth += branch.chance * found
             if found < floor:
                 return worth + at_best
@@ -140,7 +141,7 @@ def _search_root(view: View, params: Settings, search: _Search, root: Node, dept
         index = (first + step) % count
         search.branch.action, search.branch.move = PLAY, view.moves.move[index]
         alpha = best - _TIE_MARGIN if params.prune else -BEYOND
-        worth = _worth_after(view, params, search, root, search.branch, depth, 1.0, alpha)
+        worth = _worth_after(view, params, search, root, search.branch, depth, alpha)
         search.values[index], best = worth, max(best, worth)
 
 
@@ -154,6 +155,7 @@ def expectimax(view: View, rng: Rng, params: Settings) -> int:
     copy(root.table, view.table)
     copy(root.hand, view.hand)
     gather_clues(view, root.clues)
+    root.reach, root.luck.state = 1.0, random_bits(rng)
     search.ceiling, search.limit = (
         worth_ceiling(search.stakes, view.table),
         view.work + params.nodes,

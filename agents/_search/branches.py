@@ -5,6 +5,7 @@ from typing import Annotated
 from dominosim._engine.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest
 from dominosim._engine.jit import inline, routine
 from dominosim._engine.layout import F32, I16, U8, Record
+from dominosim._engine.rng import Rng, subkey, uniform
 from dominosim._engine.rounds import settle
 from dominosim._engine.state import (
     DRAW,
@@ -43,6 +44,8 @@ class Node(Record):
     table: Table
     hand: Tiles
     clues: Clues
+    reach: float  # the chance of getting here, given the searcher's choices
+    luck: Rng  # depends on the path alone, so that pruning cannot change what gets pooled
 
 
 class Branch(Record):
@@ -79,8 +82,41 @@ def add_branch(branches: Branches, action: int, move: int, chance: float) -> Non
 
 
 @inline
+def pool_rare(node: Node, branches: Branches, grain: float) -> None:
+    """Let a few of the outcomes that are rarer than `grain` stand for them all.
+
+    They are picked at even steps through the rare outcomes' chances, from a random start, so the
+    average is right in expectation. A search then follows about 1 / grain lines at most.
+    """
+    common, rare_chance = 0, 0.0
+    for index in range(branches.count):
+        if branches.branch[index].chance * node.reach >= grain:
+            common += 1
+        else:
+            rare_chance += branches.branch[index].chance
+    picks = max(1, int(rare_chance * node.reach / grain + 0.5)) if rare_chance else 0
+    if common + picks >= branches.count:
+        return
+    step = rare_chance / picks
+    ahead, kept = uniform(node.luck) * step, common
+    for index in range(common, branches.count):
+        branch = branches.branch[index]
+        ahead -= branch.chance
+        if ahead < 0:
+            hits = int(-ahead / step) + 1
+            ahead += hits * step
+            branch.chance = hits * step
+            copy(branches.branch[kept], branch)
+            kept += 1
+    branches.count = kept
+
+
+@inline
 def follow(node: Node, seat: int, branch: Branch, child: Node) -> None:
     copy(child, node)
+    if branch.action != PLAY or node.table.turn != seat:
+        child.reach *= branch.chance
+        child.luck.state = subkey(node.luck.state, branch.move)
     table, own = child.table, child.table.turn == seat
     if branch.action == PLAY:
         note_play(table, child.clues.seat[table.turn], branch.move)
