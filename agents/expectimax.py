@@ -29,7 +29,7 @@ from ._search.branches import (
     pool_rare,
     their_moves,
 )
-from ._search.choice import BEYOND, MAX_BUDGET, best_valued
+from ._search.choice import BEYOND, MAX_BUDGET, best_searched
 from ._search.endgame import out_of_budget, solve_endgame
 from ._search.world import new_moves
 
@@ -114,9 +114,7 @@ def _worth_after(
         branch = branches.branch[index]
         if chooses:
             floor = max(alpha, worth) if params.prune else alpha
-            worth = max(
-                worth, _worth_after(view, params, search, node, branch, depth, floor)
-            )
+            worth = max(worth, _worth_after(view, params, search, node, branch, depth, floor))
         else:
             # Ballard's Star1: what this branch must be worth if all the rest are at the ceiling.
             chance_left -= branch.chance
@@ -150,15 +148,15 @@ def expectimax(view: View, rng: Rng, params: Settings) -> int:
     """Searches a few turns ahead, averaging over the unseen tiles and the draws."""
     search, root = _new_search(), new_node()
     set_stakes(search.stakes, view.table, params.judges.network)
-    if solve_endgame(view, search.stakes, params.nodes, rng):
-        return best_valued(view, rng)
+    if solve_endgame(view, search.stakes, params.nodes // 2, rng):
+        return best_searched(view, rng)
     copy(root.table, view.table)
     copy(root.hand, view.hand)
     gather_clues(view, root.clues)
     root.reach, root.luck.state = 1.0, random_bits(rng)
     search.ceiling, search.limit = (
         worth_ceiling(search.stakes, view.table),
-        view.work + params.nodes,
+        params.nodes,
     )
     # These stand if the budget does not cover even one turn.
     for index in range(view.moves.count):
@@ -175,4 +173,4 @@ def expectimax(view: View, rng: Rng, params: Settings) -> int:
             view.values[index] = search.values[index]
         if view.table.layout.unopened or view.work + _GROWTH * (view.work - before) > search.limit:
             break
-    return best_valued(view, rng)
+    return best_searched(view, rng)

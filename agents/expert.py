@@ -7,22 +7,33 @@ from dominosim._lineup.definition import compiled_agent
 from dominosim._lineup.parameters import parameter
 
 from ._judgement.network import FILES
-from ._judgement.policy import POLICIES, Judges, load_judges
+from ._judgement.policy import LEARNED, Judges, load_judges
 from ._judgement.stakes import new_stakes, set_stakes
-from ._search.choice import MAX_BUDGET, best_valued
+from ._search.choice import MAX_BUDGET, best_searched
 from ._search.endgame import solve_endgame
-from ._search.race import new_race, run_race
+from ._search.playout import horizon_parameter
+from ._search.race import drop_parameter, new_race, run_race
+
+_TRIES = 12
+_TRAIN_SHARE = 4  # a train game's playouts take about this many times as long
 
 
 class Settings(Record):
-    samples: int = parameter(256, "worlds to play each move out in", low=1, high=MAX_BUDGET)
-    policy: int = parameter("learned", "", choices=POLICIES)
-    opponents: int = parameter("learned", "", choices=POLICIES)
-    horizon: int = parameter(1, "", low=0, high=200)
-    drop: float = parameter(2.5, "", low=0, high=100)
-    tries: int = parameter(12, "", low=1, high=1000)
-    grabbers: float = parameter(0.5, "", low=0, high=1)
-    nodes: int = parameter(100_000, "", low=0, high=MAX_BUDGET)
+    samples: int = parameter(
+        1500,
+        "worlds to play each move out in; a quarter as many in train games",
+        low=1,
+        high=MAX_BUDGET,
+    )
+    horizon: int = horizon_parameter(1)
+    drop: float = drop_parameter(2.5)
+    reads: bool = parameter(True, "favour the worlds that explain the opponents' plays")
+    grabbers: float = parameter(
+        0.5, "the chance, before any play, that the opponents are greedy", low=0, high=1
+    )
+    nodes: int = parameter(
+        100_000, "the most positions to visit in solving an endgame", low=0, high=MAX_BUDGET
+    )
     judges: Judges
 
 
@@ -32,9 +43,10 @@ def expert(view: View, rng: Rng, params: Settings) -> int:
     stakes, race = new_stakes(), new_race()
     set_stakes(stakes, view.table, params.judges.network)
     if not solve_endgame(view, stakes, params.nodes, rng):
-        race.samples, race.drop, race.tries = params.samples, params.drop, params.tries
-        race.style.policy, race.style.opponents = params.policy, params.opponents
+        race.samples = params.samples // (_TRAIN_SHARE if view.table.rules.train else 1)
+        race.drop, race.grabbers = params.drop, params.grabbers
+        race.tries = _TRIES if params.reads else 1
+        race.style.policy = race.style.opponents = LEARNED
         race.style.horizon = params.horizon
-        race.grabbers = params.grabbers
         run_race(view, stakes, params.judges, race, rng)
-    return best_valued(view, rng)
+    return best_searched(view, rng)

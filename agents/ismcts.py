@@ -1,4 +1,4 @@
-"""Information-set Monte Carlo tree search: one tree of plays, and a new world for each descent."""
+"""Information-set Monte Carlo tree search: one tree of plays, a sampled world for each descent."""
 
 import math
 from typing import Annotated
@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from dominosim._engine.game import stopped
-from dominosim._engine.intrinsics import at_address, clear, copy, on_stack
-from dominosim._engine.jit import inline
-from dominosim._engine.layout import F32, I16, I32, Record, dtype_of
+from dominosim._engine.intrinsics import copy, on_stack
+from dominosim._engine.jit import inline, routine
+from dominosim._engine.layout import F32, I32, Record, dtype_of
 from dominosim._engine.rng import Rng
 from dominosim._engine.state import MAX_MOVES, MAX_TILES, Moves, View
 from dominosim._lineup.definition import compiled_agent
@@ -16,202 +16,180 @@ from dominosim._lineup.parameters import parameter
 from dominosim._rules import Rules
 
 from ._judgement.network import FILES
-from ._judgement.policy import LEARNED, POLICIES, Judges, load_judges, quick_value
-from ._judgement.stakes import Stakes, new_stakes, on_own_side, point_worth, set_stakes
+from ._judgement.policy import Judges, load_judges, quick_value
+from ._judgement.stakes import Stakes, on_own_side, point_worth, set_stakes
 from ._knowledge.clues import gather_clues
-from ._knowledge.sampler import fill_hidden, new_sampler, next_filling, start_sampler
-from ._search.choice import BEYOND, MAX_BUDGET, best_valued
-from ._search.playout import new_style, playout
+from ._knowledge.sampler import Filling, Sampler, fill_hidden, next_filling, start_sampler
+from ._search.choice import BEYOND, MAX_BUDGET, best_searched
+from ._search.playout import Style, horizon_parameter, playout, policy_parameter
+from ._search.tree import (
+    ABSENT,
+    MAX_NODES,
+    ROOT,
+    TreeNode,
+    add_child,
+    find_child,
+    mean_worth,
+    plant,
+    tree_at,
+)
 from ._search.world import World, advance_in, new_moves, new_world, play_in
 
-# Past this the tree stops growing, and further iterations refine what is there.
-_MAX_NODES = 1 << 20
-_ROOT = _NONE = 0  # the root is nobody's child or sibling
+_SHARED_WORLDS = 512
 
 
-class _Node(Record):
-    total: float  # of the searcher's worth
-    visits: I32
-    offered: I32  # descents in which its play was legal
-    first_child: I32
-    sibling: I32
-    move: I16
-    seat: I16
-
-
-class _Tree(Record):
-    size: int
-    node: Annotated[list[_Node], _MAX_NODES]
-
-
-class _Path(Record):
-    length: int
-    node: Annotated[list[I32], MAX_TILES + 1]
+class Settings(Record):
+    iterations: int = parameter(160, "descents of the tree for a move", low=1, high=MAX_BUDGET)
+    explore: float = parameter(15.0, "the pull of little-tried moves, in points", low=0, high=1000)
+    trust: float = parameter(30.0, "visits that a quick value counts for", low=0.01, high=1e6)
+    policy: int = policy_parameter("learned", "its own side")
+    opponents: int = policy_parameter("greedy", "the others")
+    horizon: int = horizon_parameter(1)
+    judges: Judges
+    tree: int  # its address
+    capacity: int
 
 
 class _Priors(Record):
     value: Annotated[list[F32], MAX_MOVES]  # each move's quick value, less the best one's
 
 
-class Settings(Record):
-    iterations: int = parameter(250, "descents of the tree for a move", low=1, high=MAX_BUDGET)
-    explore: float = parameter(15.0, "the pull of little-tried moves, in points", low=0, high=1000)
-    trust: float = parameter(60.0, "visits that a quick evaluation counts for", low=0.01, high=1e6)
-    policy: int = parameter("heuristic", "how everyone plays in a playout", choices=POLICIES)
-    horizon: int = parameter(
-        1, "own turns before the network judges a playout; 0 plays the round out", low=0, high=200
-    )
-    judges: Judges
-    tree: int  # its address
-    capacity: int
+class _Search(Record):
+    stakes: Stakes
+    style: Style
+    points_per_worth: float
+    root_priors: _Priors
+    depth: int
+    path: Annotated[list[I32], MAX_TILES + 1]
+    sampler: Sampler
+    worlds: Annotated[list[Filling], _SHARED_WORLDS]
 
 
-_tree_at, _new_path, _new_priors = at_address(_Tree), on_stack(_Path), on_stack(_Priors)
+_new_priors, _new_search = on_stack(_Priors), on_stack(_Search)
 
 
 def _set_up(params: Settings, rules: Rules, view: View) -> object:
     load_judges(params, rules, view)
-    params.capacity = min(params.iterations + 1, _MAX_NODES)
-    memory = np.empty(params.capacity + 1, dtype_of(_Node))
+    params.capacity = min(params.iterations + 1, MAX_NODES)
+    memory = np.empty(1 + params.capacity, dtype_of(TreeNode))  # the first holds the two counts
     params.tree = memory.ctypes.data
     return memory
 
 
-@inline
-def _find_child(tree: _Tree, parent: int, seat: int, move: int) -> int:
-    child = tree.node[parent].first_child
-    while child != _NONE and (tree.node[child].move != move or tree.node[child].seat != seat):
-        child = tree.node[child].sibling
-    return child
-
-
-@inline
-def _add_node(tree: _Tree, parent: int, seat: int, move: int) -> int:
-    node = tree.node[tree.size]
-    node.total, node.visits, node.offered, node.first_child = 0.0, 0, 1, _NONE
-    node.move, node.seat, node.sibling = move, seat, tree.node[parent].first_child
-    tree.node[parent].first_child = tree.size
-    tree.size += 1
-    return tree.size - 1
-
-
-@inline
-def _estimate(params: Settings, node: _Node, usual: float, per_worth: float, prior: float) -> float:
-    """How much better a move is for its mover than their usual, in points.
-
-    It starts at the `prior`, a quick evaluation, and goes over to the results as they come in.
-    """
-    results = (node.total - usual * node.visits) * per_worth
-    return (params.trust * prior + results) / (params.trust + node.visits)
-
-
-@inline
-def _set_priors(params: Settings, world: World, moves: Moves, priors: _Priors) -> None:
+@routine
+def _set_priors(judges: Judges, policy: int, world: World, moves: Moves, priors: _Priors) -> None:
     table, best = world.table, -BEYOND
+    hand = world.hidden.hands[table.turn]
     for index in range(moves.count):
-        hand, move = world.hidden.hands[table.turn], moves.move[index]
-        priors.value[index] = quick_value(params.judges, LEARNED, table, world.clues, hand, move)
+        priors.value[index] = quick_value(
+            judges, policy, table, world.clues, hand, moves.move[index]
+        )
         best = max(best, priors.value[index])
     for index in range(moves.count):
         priors.value[index] -= best
 
 
 @inline
+def _edge(params: Settings, node: TreeNode, usual: float, scale: float, prior: float) -> float:
+    """A move's edge in points for its mover: its `prior` at first, then mostly its results."""
+    results = (node.total - usual * node.visits) * scale
+    return (params.trust * prior + results) / (params.trust + node.visits)
+
+
+@routine
 def _select(
-    params: Settings,
-    tree: _Tree,
-    parent: int,
-    seat: int,
-    moves: Moves,
-    priors: _Priors,
-    per_worth: float,
+    params: Settings, parent: int, seat: int, moves: Moves, priors: _Priors, scale: float
 ) -> int:
-    """The index of the move with the highest upper bound, among those legal in this world."""
-    usual = tree.node[parent].total / max(tree.node[parent].visits, 1)
-    best, best_bound = 0, -BEYOND
+    """The move with the highest upper bound, among those that are legal in this world."""
+    tree, best, best_bound = tree_at(params.tree), 0, -BEYOND
+    usual = mean_worth(tree.node[parent])
     for index in range(moves.count):
-        child = _find_child(tree, parent, seat, moves.move[index])
+        child = find_child(tree, parent, seat, moves.move[index])
         bound, offered, visits = priors.value[index], tree.node[parent].visits + 1, 0
-        if child != _NONE:
+        if child != ABSENT:
             node = tree.node[child]
             node.offered += 1
-            bound = _estimate(params, node, usual, per_worth, priors.value[index])
+            bound = _edge(params, node, usual, scale, priors.value[index])
             offered, visits = node.offered, node.visits
         bound += params.explore * math.sqrt(math.sqrt(offered) / (params.trust + visits))
         if bound > best_bound:
             best, best_bound = index, bound
-    return best
+    return moves.move[best]
 
 
 @inline
-def _descend(
-    params: Settings,
-    stakes: Stakes,
-    world: World,
-    root_priors: _Priors,
-    per_worth: float,
-    path: _Path,
+def _sample_world(
+    view: View, params: Settings, search: _Search, move: int, world: World, rng: Rng
 ) -> None:
+    """The nth try of each first move is in the same world, so that luck does not set them apart."""
+    tree, sampler = tree_at(params.tree), search.sampler
+    child = find_child(tree, ROOT, view.table.turn, move)
+    tries = 0 if child == ABSENT else tree.node[child].visits
+    shared = search.worlds[tries % _SHARED_WORLDS]
+    if tries >= sampler.samples or sampler.samples > _SHARED_WORLDS:
+        next_filling(sampler, rng)
+        copy(shared, sampler.filling)
+    fill_hidden(view, sampler.slots, shared, world.hidden)
+
+
+@inline
+def _descend(params: Settings, search: _Search, world: World, move: int) -> None:
     """Play down the tree until a play is new to it, and add that."""
-    tree, table, moves, priors = _tree_at(params.tree), world.table, new_moves(), _new_priors()
-    path.node[0] = parent = _ROOT
-    path.length = 1
-    while advance_in(world, moves):
-        seat, choice = table.turn, 0
-        if parent == _ROOT:
-            choice = _select(params, tree, parent, seat, moves, root_priors, per_worth)
-        elif moves.count > 1:
-            _set_priors(params, world, moves, priors)
-            sign = 1 if on_own_side(stakes, table, seat) else -1
-            choice = _select(params, tree, parent, seat, moves, priors, sign * per_worth)
-        move = moves.move[choice]
+    tree, table, moves, priors = tree_at(params.tree), world.table, new_moves(), _new_priors()
+    search.path[0], search.depth = ROOT, 1
+    while True:
+        parent, seat = search.path[search.depth - 1], table.turn
         play_in(world, move)
-        child = _find_child(tree, parent, seat, move)
-        known = child != _NONE
-        if not known and tree.size == params.capacity:
+        known = find_child(tree, parent, seat, move)
+        child = known or add_child(tree, parent, seat, move)
+        search.path[search.depth] = child
+        search.depth += child != ABSENT
+        if known == ABSENT or not advance_in(world, moves):
             return
-        parent = child if known else _add_node(tree, parent, seat, move)
-        path.node[path.length] = parent
-        path.length += 1
-        if not known:
-            return
+        move = moves.move[0]
+        if moves.count > 1:
+            ours = on_own_side(search.stakes, table, table.turn)
+            _set_priors(
+                params.judges, params.policy if ours else params.opponents, world, moves, priors
+            )
+            scale = search.points_per_worth if ours else -search.points_per_worth
+            move = _select(params, child, table.turn, moves, priors, scale)
 
 
 @compiled_agent(_set_up, FILES)
 def ismcts(view: View, rng: Rng, params: Settings) -> int:
     """Grows one search tree over many samples of the hidden tiles."""
-    stakes, sampler, style = new_stakes(), new_sampler(), new_style()
-    set_stakes(stakes, view.table, params.judges.network)
-    start_sampler(view, sampler)
-    style.policy = style.opponents = params.policy
-    style.horizon = params.horizon
-    root, world, priors, path = new_world(), new_world(), _new_priors(), _new_path()
+    search, root, world, seat = _new_search(), new_world(), new_world(), view.table.turn
+    set_stakes(search.stakes, view.table, params.judges.network)
+    search.style.policy, search.style.opponents = params.policy, params.opponents
+    search.style.horizon = params.horizon
+    scale = search.points_per_worth = 1 / point_worth(search.stakes, view.table)
+    start_sampler(view, search.sampler)
     copy(root.table, view.table)
     gather_clues(view, root.clues)
-    copy(root.hidden.hands[stakes.seat], view.hand)
-    _set_priors(params, root, view.moves, priors)
-    tree, per_worth = _tree_at(params.tree), 1 / point_worth(stakes, view.table)
-    clear(tree.node[_ROOT])
-    tree.size = 1
+    copy(root.hidden.hands[seat], view.hand)
+    _set_priors(params.judges, params.policy, root, view.moves, search.root_priors)
+    tree = tree_at(params.tree)
+    plant(tree, params.capacity)
     for _ in range(params.iterations):
+        move = _select(params, ROOT, seat, view.moves, search.root_priors, scale)
         copy(world, root)
-        next_filling(sampler, rng)
-        fill_hidden(view, sampler.slots, sampler.filling, world.hidden)
-        _descend(params, stakes, world, priors, per_worth, path)
-        worth = playout(world, stakes, params.judges, style, rng)
-        for step in range(path.length):
-            tree.node[path.node[step]].total += worth
-            tree.node[path.node[step]].visits += 1
+        _sample_world(view, params, search, move, world, rng)
+        _descend(params, search, world, move)
+        worth = playout(world, search.stakes, params.judges, search.style, rng)
+        for step in range(search.depth):
+            tree.node[search.path[step]].total += worth
+            tree.node[search.path[step]].visits += 1
         view.work += 1
         if stopped(view):
             break
-    usual = tree.node[_ROOT].total / tree.node[_ROOT].visits
+    usual = mean_worth(tree.node[ROOT])
     for index in range(view.moves.count):
         child, edge = (
-            _find_child(tree, _ROOT, stakes.seat, view.moves.move[index]),
-            priors.value[index],
+            find_child(tree, ROOT, seat, view.moves.move[index]),
+            search.root_priors.value[index],
         )
-        if child != _NONE:
-            edge = _estimate(params, tree.node[child], usual, per_worth, edge)
-        view.values[index] = usual + edge / per_worth
-    return best_valued(view, rng)
+        if child != ABSENT:
+            edge = _edge(params, tree.node[child], usual, scale, edge)
+        view.values[index] = usual + edge / scale
+    return best_searched(view, rng)

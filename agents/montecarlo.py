@@ -7,21 +7,19 @@ from dominosim._lineup.definition import compiled_agent
 from dominosim._lineup.parameters import parameter
 
 from ._judgement.network import FILES
-from ._judgement.policy import POLICIES, Judges, load_judges
+from ._judgement.policy import Judges, load_judges
 from ._judgement.stakes import new_stakes, set_stakes
-from ._search.choice import MAX_BUDGET, best_valued
-from ._search.race import new_race, run_race
+from ._search.choice import MAX_BUDGET, best_searched
+from ._search.playout import horizon_parameter, policy_parameter
+from ._search.race import drop_parameter, new_race, run_race
 
 
 class Settings(Record):
-    samples: int = parameter(128, "worlds to play each move out in", low=1, high=MAX_BUDGET)
-    policy: int = parameter("heuristic", "how everyone plays in a playout", choices=POLICIES)
-    horizon: int = parameter(
-        1, "own turns before the network judges a playout; 0 plays the round out", low=0, high=200
-    )
-    drop: float = parameter(
-        2.5, "standard errors behind at which a move is dropped; 0 keeps all", low=0, high=100
-    )
+    samples: int = parameter(200, "worlds to play each move out in", low=1, high=MAX_BUDGET)
+    policy: int = policy_parameter("learned", "its own side")
+    opponents: int = policy_parameter("heuristic", "the others")
+    horizon: int = horizon_parameter(1)
+    drop: float = drop_parameter(2.5)
     judges: Judges
 
 
@@ -31,7 +29,7 @@ def montecarlo(view: View, rng: Rng, params: Settings) -> int:
     stakes, race = new_stakes(), new_race()
     set_stakes(stakes, view.table, params.judges.network)
     race.samples, race.drop, race.tries, race.grabbers = params.samples, params.drop, 1, 0.0
-    race.style.policy = race.style.opponents = params.policy
+    race.style.policy, race.style.opponents = params.policy, params.opponents
     race.style.horizon = params.horizon
     run_race(view, stakes, params.judges, race, rng)
-    return best_valued(view, rng)
+    return best_searched(view, rng)

@@ -30,7 +30,7 @@ def module_digest(module: str, file: str, source: bytes | None = None) -> str:
     """
     path = Path(file)
     package, *inner = _home(module, path)
-    root = path.parents[len(inner)]
+    root = path.parents[max(len(inner) - 1, 0)]  # the package's folder need not bear its name
     digests: dict[Path, str] = {}
     pending = [(path, module)]
     while pending:
@@ -43,7 +43,7 @@ def module_digest(module: str, file: str, source: bytes | None = None) -> str:
             parts = [*(_home(name, current)[:-level] if level else ()), *target.split(".")]
             if inner and (parts[0] != package or len(parts) == 1):
                 continue
-            stem = root.joinpath(*parts)
+            stem = root.joinpath(*(parts[1:] if inner else parts))
             files = (stem.with_suffix(".py"), stem / "__init__.py")
             pending += [(found, ".".join(parts)) for found in files if found.is_file()]
     return digest(sorted(digests.values()))

@@ -6,6 +6,8 @@ from dominosim._engine.jit import inline, routine
 from dominosim._engine.layout import Record, dtype_of
 from dominosim._engine.rng import Rng, below
 from dominosim._engine.state import PLAYING, TARGET, Moves, Table, Tiles, View
+from dominosim._engine.tiles import weight
+from dominosim._engine.turn import points_of
 from dominosim._rules import Rules
 
 from .._knowledge.clues import Clues, new_table, new_tiles
@@ -19,6 +21,7 @@ POLICIES = ("random", "greedy", "heuristic", "learned")
 RANDOM, GREEDY, HEURISTIC, LEARNED = range(4)
 
 _DECISIVE = 1e6
+_PER_PIP = 0.2
 
 
 class Judges(Record):
@@ -57,7 +60,11 @@ def learned_value(network: int, table: Table, clues: Clues, hand: Tiles, move: i
 def quick_value(
     judges: Judges, policy: int, table: Table, clues: Clues, hand: Tiles, move: int
 ) -> float:
-    """A move's value in about points, by the HEURISTIC or the LEARNED policy."""
+    """A move's value to a policy, in about points."""
+    if policy == RANDOM:
+        return 0.0
+    if policy == GREEDY:
+        return points_of(table, move) + _PER_PIP * weight(move)
     if policy == LEARNED:
         return learned_value(judges.network, table, clues, hand, move)
     return weigh_move(judges.weights, table, clues, hand, move)

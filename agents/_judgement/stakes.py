@@ -30,6 +30,7 @@ class Stakes(Record):
     seat: int
     network: int  # its address
     lead: float  # over the average opponent when the search began
+    margin_worth: float  # for each point
 
 
 new_stakes = on_stack(Stakes)
@@ -61,11 +62,6 @@ def mean_lead(table: Table, seat: int) -> float:
 
 
 @inline
-def set_stakes(stakes: Stakes, table: Table, network: int) -> None:
-    stakes.seat, stakes.network, stakes.lead = table.turn, network, mean_lead(table, table.turn)
-
-
-@inline
 def on_own_side(stakes: Stakes, table: Table, seat: int) -> bool:
     return seat == stakes.seat or seat == partner(table, stakes.seat)
 
@@ -78,6 +74,14 @@ def rounds_to_come(table: Table, this_round: float) -> float:
         best = max(best, table.score[seat])
     to_target = (table.rules.target - best) / spread(table)
     return min(table.rules.rounds - table.round - 1 + this_round, to_target + 0.1)
+
+
+@inline
+def set_stakes(stakes: Stakes, table: Table, network: int) -> None:
+    stakes.seat, stakes.network, stakes.lead = table.turn, network, mean_lead(table, table.turn)
+    stakes.margin_worth = _MARGIN_WORTH / spread(table)
+    if table.rules.rounds > 1:  # margin for its own sake fades as the end nears
+        stakes.margin_worth *= min(rounds_to_come(table, 0.5) / 3, 1.0)
 
 
 @inline
@@ -95,7 +99,7 @@ def chance_with(table: Table, seat: int, margin: float, rounds: float) -> float:
 @inline
 def with_margin(stakes: Stakes, table: Table, chance: float, margin: float) -> float:
     gained = mean_lead(table, stakes.seat) + margin - stakes.lead
-    return chance + _MARGIN_WORTH * gained / spread(table)
+    return chance + stakes.margin_worth * gained
 
 
 @routine
@@ -126,7 +130,7 @@ def point_worth(stakes: Stakes, table: Table) -> float:
     gain = chance_with(table, stakes.seat, 0.5, rounds) - chance_with(
         table, stakes.seat, -0.5, rounds
     )
-    return gain + _MARGIN_WORTH / spread(table)
+    return gain + stakes.margin_worth
 
 
 @inline

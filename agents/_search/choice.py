@@ -3,6 +3,7 @@
 from dominosim._engine.jit import inline
 from dominosim._engine.rng import Rng, below
 from dominosim._engine.state import View
+from dominosim._engine.turn import points_of
 
 BEYOND = 1e9  # any value
 MAX_BUDGET = 10**9  # samples, iterations or nodes for one move
@@ -19,3 +20,15 @@ def best_valued(view: View, rng: Rng) -> int:
             ties += 1
             best = index if below(rng, ties) == 0 else best
     return best
+
+
+@inline
+def best_searched(view: View, rng: Rng) -> int:
+    """Reaching the target wins for certain, so no estimate may outweigh it."""
+    table, best = view.table, view.values[0]
+    for index in range(view.moves.count):
+        best = max(best, view.values[index])
+    for index in range(view.moves.count):
+        if table.score[table.turn] + points_of(table, view.moves.move[index]) >= table.rules.target:
+            view.values[index] = max(best + 0.001, 1.0)
+    return best_valued(view, rng)

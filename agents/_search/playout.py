@@ -1,14 +1,17 @@
 """Playing a made-up world on, to see what it is worth."""
 
+from typing import Any
+
 from dominosim._engine.intrinsics import on_stack
 from dominosim._engine.jit import routine
 from dominosim._engine.layout import Record
 from dominosim._engine.rng import Rng
 from dominosim._engine.rounds import settle
-from dominosim._engine.state import DRAW, PLAYING
+from dominosim._engine.state import DRAW, MAX_TILES, PLAYING
 from dominosim._engine.turn import list_moves
+from dominosim._lineup.parameters import parameter
 
-from .._judgement.policy import Judges, quick_choice
+from .._judgement.policy import POLICIES, Judges, quick_choice
 from .._judgement.stakes import Stakes, final_worth, judged_worth, on_own_side
 from .world import World, go_without_in, new_moves, play_in
 
@@ -22,6 +25,15 @@ class Style(Record):
 
 
 new_style = on_stack(Style)
+
+
+def policy_parameter(default: str, who: str) -> Any:
+    return parameter(default, f"the policy of {who} in a playout", choices=POLICIES)
+
+
+def horizon_parameter(default: int) -> Any:
+    summary = "own turns before the network judges a playout; 0 plays the round out"
+    return parameter(default, summary, low=0, high=MAX_TILES)
 
 
 @routine

@@ -1,7 +1,7 @@
 """Flat Monte Carlo: every move is played out on the same worlds, and the hopeless drop out."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 from dominosim._engine.game import stopped
 from dominosim._engine.intrinsics import copy, on_stack
@@ -9,6 +9,7 @@ from dominosim._engine.jit import inline, routine
 from dominosim._engine.layout import I32, Record
 from dominosim._engine.rng import Rng, new_rng, random_bits
 from dominosim._engine.state import MAX_MOVES, View
+from dominosim._lineup.parameters import parameter
 
 from .._judgement.policy import GREEDY, Judges
 from .._judgement.stakes import Stakes
@@ -45,6 +46,11 @@ class _Field(Record):
 
 
 new_race, _new_field = on_stack(Race), on_stack(_Field)
+
+
+def drop_parameter(default: float) -> Any:
+    summary = "standard errors behind the best at which a move is dropped; 0 keeps them all"
+    return parameter(default, summary, low=0, high=100)
 
 
 @inline
