@@ -15,9 +15,9 @@ from ._search.race import drop_parameter, new_race, run_race
 
 
 class Settings(Record):
-    samples: int = parameter(200, "worlds to play each move out in", low=1, high=MAX_BUDGET)
+    samples: int = parameter(128, "worlds to play each move out in", low=1, high=MAX_BUDGET)
     policy: int = policy_parameter("learned", "its own side")
-    opponents: int = policy_parameter("heuristic", "the others")
+    opponents: int = policy_parameter("greedy", "the others")
     horizon: int = horizon_parameter(1)
     drop: float = drop_parameter(2.5)
     judges: Judges
