@@ -15,21 +15,21 @@ from ._search.playout import horizon_parameter
 from ._search.race import drop_parameter, new_race, run_race
 
 _TRIES = 12
-_TRAIN_SHARE = 4  # a train game's playouts take about this many times as long
+_TRAIN_SHARE = 8  # playouts of train games are longer, and fewer of their moves can be dropped
 
 
 class Settings(Record):
     samples: int = parameter(
-        1500,
-        "worlds to play each move out in; a quarter as many in train games",
+        3000,
+        "worlds to play each move out in; an eighth as many in train games",
         low=1,
         high=MAX_BUDGET,
     )
-    horizon: int = horizon_parameter(1)
+    horizon: int = horizon_parameter(2)
     drop: float = drop_parameter(2.5)
     reads: bool = parameter(True, "favour the worlds that explain the opponents' plays")
     grabbers: float = parameter(
-        0.5, "the chance, before any play, that the opponents are greedy", low=0, high=1
+        0.6, "the chance, before any play, that the opponents are greedy", low=0, high=1
     )
     nodes: int = parameter(
         100_000, "the most positions to visit in solving an endgame", low=0, high=MAX_BUDGET

@@ -33,7 +33,7 @@ def dominosim_episode(rules: str) -> Episode:
     return episode
 
 
-def openspiel_episode() -> Episode:
+def openspiel_episode(observe: bool = True) -> Episode:
     import_module("open_spiel.python.games")  # registers the game
     game, rng = import_module("pyspiel").load_game("python_block_dominoes"), random.Random(0)
 
@@ -43,7 +43,8 @@ def openspiel_episode() -> Episode:
             if state.is_chance_node():
                 state.apply_action(rng.choice(state.chance_outcomes())[0])
             else:
-                state.observation_tensor()
+                if observe:
+                    state.observation_tensor()
                 state.apply_action(rng.choice(state.legal_actions()))
                 steps += 1
         return steps

@@ -41,11 +41,15 @@ def self_play(preset: str, seconds: float, repeats: int, reference: str | None) 
     rates, gains, others = [], [], []
     for _ in range(repeats):
         if reference:
-            others.append(float(subprocess.check_output([reference, preset, str(games)]).split()[0]))
+            others.append(
+                float(subprocess.check_output([reference, preset, str(games)]).split()[0])
+            )
         cpu, wall = timed_run(preset, games, 1)
         rates.append(games / cpu)
         gains.append(2 * wall / timed_run(preset, 2 * games, 2)[1])
-    print(f"{preset}: {median(rates):,.0f} games a CPU second; two threads give {median(gains):.2f}x")
+    print(
+        f"{preset}: {median(rates):,.0f} games a CPU second; two threads give {median(gains):.2f}x"
+    )
     if reference:
         ratios = sorted(rate / other for rate, other in zip(rates, others, strict=True))
         print(
