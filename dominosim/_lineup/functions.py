@@ -82,6 +82,11 @@ class NumbaAgent(AgentDefinition):
             choose.compile(arguments)
         except NumbaError as error:
             raise AgentError(f"Numba cannot compile {self._name}: {error}") from error
+        except KeyError as error:  # how Numba reports a field that a record lacks
+            raise AgentError(
+                f"Numba cannot compile {self._name}: there is no attribute {error}."
+                " A Numba agent uses its view and rng through the functions of dominosim.kit."
+            ) from error
         result = choose.overloads[arguments].signature.return_type
         if not isinstance(result, numba.types.Integer):
             raise AgentError(f"{self._name} must return the index of its move, not {result}.")
