@@ -59,11 +59,14 @@ def measure(preset: str, agent: str, opponent: str, games: int) -> str:
     tally = Tally(rules.players, match.games_per_deal)
     tally.add(batch.tables["games"])
     rounds = batch.tables["games"]["rounds"].sum() / rules.players
-    line = f"{preset}: {agent} against {opponent}, {tally.games:,} games: {rate_text(tally.win_rate(0))}"
-    if any(batch.work[1:]):  # the time is then not the first agent's alone
-        return line
-    line += f"; {seconds / rounds * 1e6:,.1f} us a round, {seconds / batch.decisions[0] * 1e6:,.1f} a move"
-    return line + (f", {batch.work[0] / seconds:,.0f} playouts or nodes a second" * any(batch.work))
+    parts = [f"{preset}: {agent} against {opponent}", f"{tally.games:,} games"]
+    parts.append(rate_text(tally.win_rate(0)))
+    if not any(batch.work[1:]):  # or the time would not be the first agent's alone
+        parts.append(f"{seconds / rounds * 1e6:,.1f} us a round")
+        parts.append(f"{seconds / batch.decisions[0] * 1e6:,.1f} us a move")
+        if batch.work[0]:
+            parts.append(f"{batch.work[0] / seconds:,.0f} playouts or nodes a second")
+    return "; ".join(parts)
 
 
 def main() -> None:

@@ -255,7 +255,7 @@ def train(family: str, iterations: int, size: int) -> Floats:
 def main() -> None:
     parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
     parser.add_argument("family", choices=MIXES)
-    parser.add_argument("--iterations", type=int, default=60)
+    parser.add_argument("--iterations", type=int, default=50)
     parser.add_argument("--examples", type=int, default=1_000_000, help="for each iteration")
     parser.add_argument("--out", help="default: the file that the agents load")
     args = parser.parse_args()
