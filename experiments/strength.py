@@ -18,6 +18,7 @@ from dominosim._runner import deals_for
 from dominosim._stats.tally import Tally
 
 SEED = 777_000
+SMALL = "expert:samples=200,horizon=1"  # cheap enough to show what each part of it adds
 SEARCHES = ("expectimax", "montecarlo", "ismcts")
 
 # For each preset: an agent, its opponents, and the games that they play.
@@ -29,10 +30,13 @@ MATCHES = {
         ("expert", "greedy", 1600),
         ("expert", "heuristic", 200),
         *(("expert", search, 700) for search in SEARCHES),
+        (SMALL, f"{SMALL},reads=false", 3000),
+        ("montecarlo", "montecarlo:policy=heuristic,horizon=0", 2000),
     ],
     "all-fives": [
         *((search, "heuristic", 1000) for search in SEARCHES),
         ("expert", "heuristic", 200),
+        (SMALL, f"{SMALL},nodes=0", 1000),
     ],
     "mexican-train": [
         ("heuristic", "greedy", 200_000),
