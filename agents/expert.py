@@ -14,7 +14,7 @@ from ._search.endgame import solve_endgame
 from ._search.playout import horizon_parameter
 from ._search.race import drop_parameter, new_race, run_race
 
-_TRIES = 12
+_TRIES = 16
 _TRAIN_SHARE = 8  # playouts of train games are longer, and fewer of their moves can be dropped
 
 

@@ -133,20 +133,25 @@ def find_tells(view: View, slots: Slots, tells: Tells) -> None:
 
 @routine
 def likely_filling(
-    sampler: Sampler, tells: Tells, grabbers: float, tries: int, rng: Rng, out: Filling
+    sampler: Sampler, tells: Tells, grabbers: float, tries: int, again: bool, rng: Rng, out: Filling
 ) -> bool:
     """Sample several worlds, and keep a world and a reading with odds in step with their fit.
 
     `grabbers` is that reading's chance before any play is seen. Return whether it was kept.
+    With `again`, the world already in `out` is a candidate too. Worlds then repeat, but one that
+    fits badly is not kept merely because the few others were worse.
     """
     total, grabbing = 0.0, False
-    for _ in range(tries if tells.thinkers.count else 1):
-        next_filling(sampler, rng)
-        if_grabbers = grabbers * _likelihood(tells.grabbers, sampler.filling)
-        either = if_grabbers + (1 - grabbers) * _likelihood(tells.thinkers, sampler.filling)
+    for attempt in range(tries if tells.thinkers.count else 1):
+        candidate = out
+        if attempt or not again or not tells.thinkers.count:
+            next_filling(sampler, rng)
+            candidate = sampler.filling
+        if_grabbers = grabbers * _likelihood(tells.grabbers, candidate)
+        either = if_grabbers + (1 - grabbers) * _likelihood(tells.thinkers, candidate)
         total += either
         lot = uniform(rng) * total
         if lot <= either:
-            copy(out, sampler.filling)
+            copy(out, candidate)
             grabbing = lot < if_grabbers
     return grabbing

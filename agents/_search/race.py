@@ -128,7 +128,9 @@ def run_race(view: View, stakes: Stakes, judges: Judges, race: Race, rng: Rng) -
         runner.index, runner.total, runner.edges, runner.squares = index, 0.0, 0.0, 0.0
     samples = 0
     while samples == 0 or (samples < race.samples and field.count > 1 and not stopped(view)):
-        grabbing = likely_filling(sampler, tells, race.grabbers, race.tries, rng, filling)
+        # So few worlds fit the plays of a train game well that one would be repeated throughout.
+        again = samples > 0 and not view.table.rules.train
+        grabbing = likely_filling(sampler, tells, race.grabbers, race.tries, again, rng, filling)
         style.opponents = GREEDY if grabbing else race.style.opponents
         fill_hidden(view, sampler.slots, filling, sampled.hidden)
         _run_once(view, stakes, judges, style, sampled, field, random_bits(rng))
