@@ -49,7 +49,7 @@ def test_the_scale_passes_through_random_heuristic_and_expert(preset):
 
 def test_search_begins_above_the_cheap_skill_and_grows():
     skills = (CHEAP_SKILL, 0.85, 1)
-    none, some, full = (play("muggins", f"bot:skill={s}", 20, SMALL).work[0] for s in skills)
+    none, some, full = (play("muggins", f"bot:skill={s}", 150, SMALL).work[0] for s in skills)
     assert 0 == none < some < full / 2
     assert tuning.CHEAP_SKILL == CHEAP_SKILL
 
