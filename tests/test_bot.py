@@ -115,6 +115,25 @@ def test_tune_confirms_on_deals_that_the_search_never_saw(tmp_path, capsys):
     assert answers[0]["win_rate"] == confirmation.games.query("player == 0")["win"].mean()
 
 
+def test_a_longer_tune_adds_to_the_games_that_are_stored(tmp_path):
+    def tune(games, out=None):
+        return dominosim.tune("muggins", against="greedy", win_rate=0.3, games=games, out=out)
+
+    def lowest_probe():
+        (run,) = (
+            run
+            for run in dominosim.load(tmp_path).lineups.values()
+            if run.info["agents"][0]["params"]["skill"] == 0
+        )
+        return set(run.info["parts"])
+
+    tune(300, tmp_path)
+    stored = lowest_probe()
+    longer = tune(600, tmp_path)
+    assert stored <= lowest_probe()
+    assert longer == tune(600) == dominosim.load(tmp_path).result
+
+
 @pytest.mark.parametrize(("target", "nearest"), [("1%", 0), ("99%", 1)])
 def test_a_target_out_of_reach_gets_the_range(target, nearest):
     result = dominosim.tune("block", against="greedy", win_rate=target, options=SMALL, games=60)

@@ -40,7 +40,7 @@ class Tuning:
         match = self._match(skill, self._job.seed, self._job.log)
         # A target out of reach is not worth many costly games.
         games = self._games(skill) // (1 if in_range or self._asked else 10)
-        with watch(self._session, match, games, f"confirm-{skill:g}-of-{games}") as tallies:
+        with watch(self._session, match, games, f"confirm-{skill:g}") as tallies:
             *_, tally = tallies
         rate = tally.win_rate(0)
         reached = in_range and tally.win_rate(0, _MISS_ALPHA).holds(self._target)
@@ -65,7 +65,7 @@ class Tuning:
             if in_range
             else self._range(spec, skill, rate),
             notes=[
-                f"The search tried {len(self._probes)} skills in "
+                f"The search tried {counted(len(self._probes), 'skill')} in "
                 f"{counted(sum(probe.games for probe in self._probes), 'game')}, on other deals."
             ],
         )
@@ -88,7 +88,7 @@ class Tuning:
         most = 2 * self._games(skill)
         least = most // 40 if least_games is None else least_games
         match = self._match(skill, self._job.seed ^ _SEARCH_SEED)
-        with watch(self._session, match, most, f"search-{skill:g}-of-{most}") as tallies:
+        with watch(self._session, match, most, f"search-{skill:g}") as tallies:
             for tally in tallies:
                 evidence = Evidence(tally.wins[0], 1 / math.sqrt(most))
                 side = evidence.above(self._target) - evidence.below(self._target)
