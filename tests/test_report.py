@@ -13,6 +13,7 @@ import dominosim
 from dominosim import InputError, StorageError, plots
 from dominosim._cli.app import invoke
 from dominosim._plots.canvas import Plot
+from dominosim._runner.pool import ThreadPool
 
 AWKWARD = r"=<script>alert(1)</script> & $\frac$"
 
@@ -34,8 +35,8 @@ class Page(HTMLParser):
 def experiment(out):
     study = out.with_suffix(".toml")
     study.write_text(
-        'command = "advantage"\nrules = "muggins"\nagent = "greedy"\ngames = 50\n'
-        "[sweep]\noptions.target = [50, 100]\n"
+        'title = "Short games"\ncommand = "advantage"\nrules = "muggins"\nagent = "greedy"\n'
+        "games = 50\n[sweep]\noptions.target = [50, 100]\n"
     )
     return dominosim.experiment(study, out=out)
 
@@ -64,7 +65,7 @@ def test_every_result_becomes_a_self_contained_page(tmp_path, command):
     page = Page(dominosim.report(tmp_path / "stored"))
     assert page.tags.count("img") == figures
     assert all(address.startswith("data:") for address in page.addresses)
-    assert result.rules or "target=50" in page.text
+    assert result.rules or ("target=50" in page.text and "Short games" in page.text)
     for text in (result.answer, result.command_line, *result.tables):
         assert text in page.text
     for figure in plots.figures(result).values():
@@ -142,3 +143,19 @@ def test_one_table_of_a_tournament_has_a_page_of_its_own(tmp_path):
     dominosim.tournament("block", ["greedy", "random"], games=10, out=tmp_path)
     (table,) = dominosim.load(tmp_path).lineups.values()
     assert "dominosim run block greedy random" in Page(dominosim.report(table.folder)).text
+
+
+def test_the_page_of_an_unfinished_run_says_so(tmp_path, monkeypatch):
+    arguments = {"rules": "block", "agents": ["greedy", "random"], "out": tmp_path}
+    dominosim.run(**arguments, games=20)
+    assert "unfinished" not in Page(dominosim.report(tmp_path)).text
+
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(ThreadPool, "submit", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        dominosim.run(**arguments, games=1000)
+    text = Page(dominosim.report(tmp_path)).text
+    assert "20 games on 10 deals" in text
+    assert "This run is unfinished" in text

@@ -1,6 +1,7 @@
 """A stored result as a web page."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from dominosim._commands.run import summarise
@@ -10,6 +11,11 @@ from dominosim._report.page import render
 from dominosim._result import Result
 from dominosim._storage.files import writing
 from dominosim._storage.stored import StoredRun
+
+_UNFINISHED = (
+    "This run is unfinished. The page covers only the games stored so far, so the command under "
+    '"To reproduce" can give other numbers.'
+)
 
 
 def report(folder: str | os.PathLike[str], *, out: Out = None) -> Path:
@@ -42,7 +48,8 @@ def _result_of(run: StoredRun) -> Result:
     if run.result is not None:
         return run.result
     if run.info["command"] == "run":
-        return summarise(run)
+        result = summarise(run)
+        return result if run.finished else replace(result, notes=[_UNFINISHED, *result.notes])
     raise StorageError(
         f"The {run.info['command']} in '{run.folder}' has not finished, so it has no result yet. "
         "Run the command that made it again, with the same --out."

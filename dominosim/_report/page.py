@@ -24,9 +24,8 @@ _MOST_ROWS = 2000
 
 def render(result: Result, run: StoredRun) -> str:
     """Return the page of a result, given the folder that holds it."""
-    title = f"dominosim {result.command}"
-    if result.rules:
-        title += f": {short_rules(result.rules)}"
+    subject = short_rules(result.rules) if result.rules else result.heading
+    title = f"dominosim {result.command}{subject and f': {subject}'}"
     body = [
         _tag("h1", title),
         _tag("p", result.answer, "answer") if result.answer else "",
