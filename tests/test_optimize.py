@@ -72,6 +72,7 @@ def test_a_generation_shares_its_deals_and_the_confirmation_has_fresh_ones(deals
     dealt = [deal for deals in deals_played for deal in deals]
     searched, confirmed = dealt[:1200], dealt[1200:]
     assert len(set(confirmed)) == 120
+    assert result.games == 240
     assert not set(searched) & set(confirmed)
     generations = [set(part) for part in np.array_split(searched, result.generations)]
     assert [len(deals) for deals in generations] == [25] * 4
@@ -109,6 +110,12 @@ def test_more_games_carry_on_in_the_same_folder(tmp_path):
     optimize(out=tmp_path)
     longer, fresh = optimize(out=tmp_path, games=4800), optimize(games=4800)
     assert (longer.agent, longer.win_rate) == (fresh.agent, fresh.win_rate)
+
+
+def test_a_batch_that_would_overrun_the_games_is_refused(deals_played):
+    with pytest.raises(InputError, match="12 candidates of 5,000 games each, more than the 100 "):
+        optimize(games=100, batch=5000)
+    assert not deals_played
 
 
 def test_by_default_it_fits_the_weights_of_the_family_being_played(tmp_path, capsys):

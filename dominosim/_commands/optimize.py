@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from dominosim._errors import InputError
 from dominosim._inputs import (
     Count,
     Options,
@@ -21,9 +22,8 @@ from dominosim._questions.seating import against_copies, name_opponents
 from dominosim._result import Result, Table
 from dominosim._rules import resolve_rules
 from dominosim._runner import Job, Session, deals_for
-from dominosim._stats.intervals import Estimate
 from dominosim._stats.tally import Tally
-from dominosim._text import as_typed
+from dominosim._text import as_typed, counted
 
 # The confirmation plays deals from 0 up, as a run does, and no run reaches this far.
 _FIRST_SEARCH_DEAL = 10**13
@@ -53,8 +53,8 @@ def optimize(
 
     Candidates play `against`, by default the agent as given: `batch` games each on the same
     deals, and about `games` in all. A tenth as many again confirm the result on fresh deals.
-    The result has the fitted spec as `agent`, its `win_rate`, `low` and `high`, whether it is
-    `improved`, and the tables `outcome` and `parameters`.
+    The result has the fitted spec as `agent`, its `win_rate`, `low` and `high` over the
+    confirmation's `games`, whether it is `improved`, and the tables `outcome` and `parameters`.
     """
     resolved = resolve_rules(rules, parse_players(players), options)
     start = resolve_agent(agent)
@@ -77,6 +77,11 @@ def optimize(
         words=(start.label,),
     )
     size = population(len(names))
+    if asked_batch and size * asked_batch > total:
+        raise InputError(
+            f"One generation is {size} candidates of {counted(asked_batch, 'game')} each, more "
+            f"than the {total:,} asked for in all. Raise --games or lower --batch."
+        )
     each = asked_batch or min(_USUAL_BATCH, max(1, total // (size * _FEWEST_GENERATIONS)))
     deals = -(-each // resolved.players)
     generations = max(1, total // (size * deals * resolved.players))
@@ -90,8 +95,8 @@ def optimize(
         # Against itself the starting agent is at par by symmetry, and need not play.
         confirmed = [fitted] if opponent == start else [fitted, start]
         session.expect(confirming * len(confirmed))
-        rates = [_confirm(session, player, opponent, confirming) for player in confirmed]
-        return _finish(session, fitted, names, rates, generations)
+        tallies = [_confirm(session, player, opponent, confirming) for player in confirmed]
+        return _finish(session, fitted, names, tallies, generations)
 
 
 def _match(job: Job, candidate: Player, opponent: Player, log: str) -> Match:
@@ -115,22 +120,23 @@ def _win_rates(
     return list(session.remember(f"generation {generation} of {deals} deals", play))
 
 
-def _confirm(session: Session, player: Player, opponent: Player, games: int) -> Estimate:
+def _confirm(session: Session, player: Player, opponent: Player, games: int) -> Tally:
     match = _match(session.job, player, opponent, session.job.log)
     tally = Tally(match.rules.players, match.games_per_deal)
     with session.stream(match, player.label, read={"games": list(tally.columns)}) as stream:
         for rows in stream.until(deals_for(match, games)):
             tally.add(rows.tables["games"])
-    return tally.win_rate(0)
+    return tally
 
 
 def _finish(
-    session: Session, fitted: Player, names: list[str], rates: list[Estimate], generations: int
+    session: Session, fitted: Player, names: list[str], tallies: list[Tally], generations: int
 ) -> Result:
     rules, (start, opponent) = session.job.rules, session.job.agents
+    rates = [tally.win_rate(0) for tally in tallies]
     par, rate = 1 / rules.sides, rates[0]
     improved = fitted != start and rate.low > (rates[1].high if rates[1:] else par)
-    before = rate_text(rates[1]) if rates[1:] else f"par, {par_text(rules.sides)}"
+    before = f"wins {rate_text(rates[1])}" if rates[1:] else f"is at par, {par_text(rules.sides)}"
     verdict = "That is a real gain." if improved else "That shows no gain; more games may find one."
     outcome = list(zip((("fitted", fitted), ("start", start)), rates, strict=False))
     values = [(name, start.params[name], fitted.params[name]) for name in names]
@@ -152,13 +158,14 @@ def _finish(
         values={
             "agent": fitted.label,
             **columns("win_rate", rate),
+            "games": tallies[0].games,
             "par": par,
             "improved": improved,
             "generations": generations,
         },
         answer=(
             f"On fresh deals against {name_opponents(rules, opponent.label)}, the fitted agent"
-            f" wins {rate_text(rate, par)}; the starting one wins {before}. {verdict}"
+            f" wins {rate_text(rate, par)}; the starting one {before}. {verdict}"
         ),
         notes=[f"The fitted agent is {fitted.label}"],
     )

@@ -16,7 +16,12 @@ Param = Annotated[
 Games = Annotated[str, Option("--games", metavar="N", help="Games for the whole search.")]
 Batch = Annotated[
     str | None,
-    Option("--batch", metavar="N", help="Games for each candidate. Default: up to 4,000."),
+    Option(
+        "--batch",
+        metavar="N",
+        help="Games for each candidate. Default: up to 4,000, by --games. Set it so that a larger "
+        "--games continues the same search.",
+    ),
 ]
 
 
