@@ -177,6 +177,12 @@ def test_the_stated_command_reproduces_the_result(tmp_path, capsys, words):
     assert untimed(first) == untimed(again) == untimed(result_of(words.split(), "first"))
 
 
+def test_another_number_of_players_is_named_once(tmp_path):
+    dominosim.compare("block", "greedy", "random", games=6, out=tmp_path)
+    with pytest.raises(dominosim.StorageError, match=r"run: it has 2 players, not 3\. It is left"):
+        dominosim.compare("block", "greedy", "random", games=6, players=3, out=tmp_path)
+
+
 def test_a_tournament_extends_to_the_result_of_an_unbroken_one(tmp_path):
     dominosim.tournament("block", THREE, games=100, out=tmp_path)
     longer = dominosim.tournament("block", THREE, games=3000, out=tmp_path)

@@ -25,7 +25,9 @@ Games = Annotated[
 ]
 Players = Annotated[
     str | None,
-    Option("--players", metavar="N", help="Players at the table. Default: 2, or 4 for trains."),
+    Option(
+        "--players", metavar="N", help="Players at the table. Default: 2; 4 for trains or teams."
+    ),
 ]
 Seed = Annotated[str, Option("--seed", metavar="S", help="The same seed gives the same games.")]
 Rule = Annotated[

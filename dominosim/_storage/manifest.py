@@ -107,7 +107,8 @@ def differences(stored: Manifest, wanted: Mapping[str, Any]) -> list[str]:
         if key == "rules":
             found += _rule_differences(old or {}, new or {})
         elif key == "settings":
-            found += _changes("", old, new)
+            # The rules hold the number of players too, and name that difference.
+            found += _changes("", old | {"players": None}, new | {"players": None})
         elif key in ("entrants", "agents"):
             found += _agent_differences(old, new)
         elif key in ("seed", "log"):

@@ -9,7 +9,7 @@ from dominosim._cli.printing import print_json
 def command(
     agent: opt.Agent,
     rules: Annotated[
-        str | None, Argument(metavar="[RULES]", help="Test only this preset. Default: all.")
+        str | None, Argument(metavar="RULES", help="Test only this preset. Default: all.")
     ] = None,
     players: opt.Players = None,
     rule: opt.Rule = None,

@@ -11,7 +11,7 @@ from dominosim._cli import options as opt
 Opponents = Annotated[
     list[str] | None,
     Argument(
-        metavar="[AGENT]...",
+        metavar="AGENT",
         help="One agent for each opponent, or one for them all. Default: heuristic.",
     ),
 ]
