@@ -61,11 +61,6 @@ def read_number(value: object) -> Decimal | None:
     return Decimal((sign, digits, int(exponent) + power))
 
 
-def _check_range(number: Decimal, value: object, name: str, low: float, high: float) -> None:
-    if not Decimal(str(low)) <= number <= Decimal(str(high)):
-        raise InputError(f"{name} must be from {low:,} to {high:,}, not {str(value).strip()}.")
-
-
 def parse_count(value: object, name: str, low: int = 1, high: int = MAX_GAMES) -> int:
     """Read a whole number such as 1000, 1e6, 1_000_000, 1,000,000, 250k or 10M."""
     if isinstance(value, str) and _AMBIGUOUS.fullmatch(_clean(value)):
@@ -74,22 +69,13 @@ def parse_count(value: object, name: str, low: int = 1, high: int = MAX_GAMES) -
             "thousands. Write plain digits, such as 1500000."
         )
     number = read_number(value)
-    if number is not None:
-        _check_range(number, value, name, low, high)
+    if number is not None and not low <= number <= high:
+        raise InputError(f"{name} must be from {low:,} to {high:,}, not {str(value).strip()}.")
     if number is None or number != number.to_integral_value():
         raise InputError(
             f"{name} must be a whole number, such as 8, 250k or 1e6, not '{str(value).strip()}'."
         )
     return int(number)
-
-
-def parse_number(value: object, name: str, low: float, high: float) -> float:
-    """Read a number from `low` to `high`."""
-    number = read_number(value)
-    if number is None:
-        raise InputError(f"{name} must be a number, such as 0.5, not '{value}'.")
-    _check_range(number, value, name, low, high)
-    return float(number)
 
 
 def parse_rate(value: object, name: str) -> float:

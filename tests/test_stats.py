@@ -42,16 +42,14 @@ def three_player_games(deals):
 @given(st.lists(st.integers(0, 5000), max_size=5))
 def test_neither_cuts_nor_their_order_change_an_estimate(cuts):
     games = three_player_games(5000)
-    whole, merged, whole_sums, cut_sums = Tally(3, 3), Tally(3, 3), GroupSums(3), GroupSums(3)
+    whole, cut, whole_sums, cut_sums = Tally(3, 3), Tally(3, 3), GroupSums(3), GroupSums(3)
     whole.add(games)
     whole_sums.add(*games.values())
     for start, stop in reversed(list(pairwise([0, *sorted(cuts), 5000]))):
         piece = {name: column[start * 9 : stop * 9] for name, column in games.items()}
-        part = Tally(3, 3)
-        part.add(piece)
-        merged.merge(part)
+        cut.add(piece)
         cut_sums.add(*piece.values())
-    assert merged.rows() == whole.rows()
+    assert cut.rows() == whole.rows()
     assert np.array_equal(cut_sums.wins, whole_sums.wins)
     assert np.array_equal(cut_sums.points, whole_sums.points)
 

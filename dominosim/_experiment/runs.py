@@ -12,12 +12,13 @@ from dominosim._inputs import parse_count, read_number
 from dominosim._lineup import resolve_agent
 from dominosim._names import match_name
 from dominosim._rules import OPTIONS, PRESETS
+from dominosim._rules.options import PLAYERS
 from dominosim._runner import Job
 from dominosim._runner.session import DRY_RUN, Checked
 from dominosim._text import as_typed
 
 _AGENT_FILE = re.compile(r".+?\.py\s*(:|$)", re.IGNORECASE)
-_MOST_PLAYERS = 8
+_MOST_PLAYERS = max(map(max, PLAYERS.values()))
 
 
 @dataclass(frozen=True)

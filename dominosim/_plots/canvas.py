@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from dominosim._errors import InputError
+from dominosim._questions.cells import column_names
 from dominosim._result import Result
 from dominosim._rules import Rules
 from dominosim._text import as_typed
@@ -72,8 +73,7 @@ def canvas(result: Result, title: str, height: float, panels: int = 1) -> tuple[
 
 def ends(frame: pd.DataFrame, name: str) -> tuple[Any, Any, Any]:
     """Return an estimate's value, low and high columns. An unbounded end is NaN."""
-    prefix = "" if name == "win_rate" else f"{name}_"
-    value, low, high = frame[[name, f"{prefix}low", f"{prefix}high"]].to_numpy(float).T
+    value, low, high = frame[column_names(name)].to_numpy(float).T
     return value, low, high
 
 

@@ -6,10 +6,14 @@ from dominosim._result import digits_for, percent, percent_range
 from dominosim._stats.intervals import Estimate
 
 
-def columns(name: str, estimate: Estimate) -> dict[str, float]:
-    """Return an estimate's three columns. The ends of a win rate are plain `low` and `high`."""
+def column_names(name: str) -> list[str]:
+    """Name an estimate's three columns. The ends of a win rate are plain `low` and `high`."""
     prefix = "" if name == "win_rate" else f"{name}_"
-    return {name: estimate.value, f"{prefix}low": estimate.low, f"{prefix}high": estimate.high}
+    return [name, f"{prefix}low", f"{prefix}high"]
+
+
+def columns(name: str, estimate: Estimate) -> dict[str, float]:
+    return dict(zip(column_names(name), estimate, strict=True))
 
 
 def rate_cells(rate: Estimate, par: float | None = None) -> dict[str, str]:

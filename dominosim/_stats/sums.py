@@ -41,10 +41,6 @@ class Shares:
         seen = np.flatnonzero(counts)
         self._counts.update(dict(zip(seen.tolist(), counts[seen].tolist(), strict=True)))
 
-    def merge(self, other: "Shares") -> None:
-        """Count the deals of `other` too."""
-        self._counts.update(other._counts)
-
     @property
     def deals(self) -> int:
         return self._counts.total()

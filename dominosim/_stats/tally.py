@@ -60,12 +60,6 @@ class Tally:
             for moments, points in zip(self._scores, scores.astype(np.int64), strict=True):
                 moments.add(points)
 
-    def merge(self, other: "Tally") -> None:
-        """Count the deals of `other` too. The order of merging does not matter."""
-        for entry in range(self.players):
-            self.wins[entry].merge(other.wins[entry])
-            self._scores[entry].merge(other._scores[entry])
-
     def win_rate(self, entry: int, alpha: float = ALPHA) -> Estimate:
         return self.wins[entry].estimate(alpha)
 
