@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test lint bench studies clean
 
 demo: $(VENV)/.base
 	$(BIN)/dominosim run muggins greedy random --games 1000000
@@ -15,10 +15,14 @@ test: $(VENV)/.dev
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy dominosim agents experiments
+	$(BIN)/mypy dominosim agents experiments notebooks
 
 bench: $(VENV)/.bench
 	$(BIN)/python experiments/speed.py
+
+studies: $(VENV)/.notebooks
+	$(BIN)/python experiments/studies
+	$(BIN)/python notebooks/refresh.py
 
 clean:
 	rm -rf $(VENV) build *.egg-info
@@ -30,6 +34,6 @@ $(VENV)/.base: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/python
+$(VENV)/.dev $(VENV)/.bench $(VENV)/.notebooks: $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@ $(VENV)/.base
