@@ -1,9 +1,9 @@
-"""Time and peak memory of a long run against one a tenth as long, and of analysing each.
+"""CPU time and peak memory of a long run against one a tenth as long, and of analysing each.
 
     python experiments/scale.py [--games 100M] [--threads N] [--folder DIR]
 
 Each figure is of a whole `dominosim` process, start-up included. Needs Linux or macOS, and at
-100 million games about 7 GB of disk, which is freed afterwards.
+100 million games about 2 GB of disk, which is freed afterwards.
 """
 
 import argparse
@@ -11,7 +11,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +18,9 @@ from dominosim._inputs import parse_games
 from dominosim._text import format_table
 
 # The moves table has about a hundred rows for each one in the games table.
-MOVES_SHARE = 50
+MOVES_SHARE = 100
+# `advantage` plays its own games, since it needs the rounds table.
+LEAD_SHARE = 20
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,12 @@ class Cost:
 def measure(*arguments: object) -> Cost:
     command = [sys.executable, "-m", "dominosim", *map(str, arguments)]
     print("dominosim", *arguments, file=sys.stderr)
-    start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit("That command failed.")
     unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * unit / 1e6)
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
 
 
 def costs(games: int, folder: Path, flags: list[str]) -> dict[str, tuple[int, Cost]]:
@@ -45,14 +45,15 @@ def costs(games: int, folder: Path, flags: list[str]) -> dict[str, tuple[int, Co
     run = ["run", "muggins", "greedy", "greedy", *flags]
     played = [*run, "--games", games, "--out", folder / "run"]
     logged = [*run, "--games", games // MOVES_SHARE, "--log", "moves", "--out", folder / "moves"]
-    lead = ["advantage", "muggins", "greedy", *flags, "--games", games, "--out", folder / "lead"]
+    lead = ["advantage", "muggins", "greedy", *flags, "--out", folder / "lead"]
+    lead += ["--games", games // LEAD_SHARE]
     return {
         "run": (games, measure(*played)),
         "run, already stored": (games, measure(*played)),
         "report on it": (games, measure("report", folder / "run")),
         "run --log moves": (games // MOVES_SHARE, measure(*logged)),
-        "advantage": (games, measure(*lead)),
-        "advantage, already stored": (games, measure(*lead)),
+        "advantage": (games // LEAD_SHARE, measure(*lead)),
+        "advantage, already stored": (games // LEAD_SHARE, measure(*lead)),
     }
 
 
@@ -75,7 +76,7 @@ def main() -> None:
             {
                 "task": task,
                 "games": f"{games:,}",
-                "seconds": f"{cost.seconds:.1f}",
+                "CPU seconds": f"{cost.seconds:.1f}",
                 "at a tenth": f"{tenth.seconds:.1f}",
                 "time ratio": f"{cost.seconds / tenth.seconds:.2f}",
                 "peak MB": f"{cost.megabytes:.0f}",

@@ -221,7 +221,8 @@ def export(model: MLPRegressor, scaler: StandardScaler) -> Floats:
     rows = [np.vstack([bias, weight]).ravel() for bias, weight in zip(biases, weights, strict=True)]
     flat = np.concatenate(rows).astype(np.float32)
     flat[np.abs(flat) < 1e-12] = 0  # dead units decay to subnormals, which are slow to multiply
-    return aligned(flat)
+    network: Floats = aligned(flat)
+    return network
 
 
 def train(family: str, iterations: int, size: int) -> Floats:
@@ -231,7 +232,7 @@ def train(family: str, iterations: int, size: int) -> Floats:
         hidden_layer_sizes=(WIDE, NARROW), batch_size=1024, alpha=1e-4, random_state=SEED
     )
     scaler = StandardScaler()
-    network = aligned(np.zeros(2 * WIDE * WIDE, np.float32))
+    network: Floats = aligned(np.zeros(2 * WIDE * WIDE, np.float32))
     for iteration in range(iterations):
         started = time.process_time()
         features, targets = gather(family, network, LEARNED if iteration else HEURISTIC, rng, size)
