@@ -78,7 +78,7 @@ def resolve_rules(
     count, allowed = parse_whole(players), PLAYERS[family]
     if count is None or count not in allowed:
         raise InputError(
-            f"{preset} takes {allowed[0]} to {allowed[-1]} players, one agent each; got {players}."
+            f"{preset} takes {allowed[0]} to {allowed[-1]} players; got {players}."
         )
     rules = Rules(preset, count, _defaults(preset, count, given) | given)
     _check_deal(rules)
