@@ -18,13 +18,23 @@ def greed(table: Table, move: int, plays_score: bool) -> int:
 
 
 @inline
+def _ranks(table: Table, moves: Moves, index: int, plays_score: bool) -> tuple[int, int]:
+    """With the index in the low bits, `max` finds the first and the last of the best moves."""
+    rank = greed(table, moves.move[index & _INDEX_MASK], plays_score) << _INDEX_BITS
+    return rank | _INDEX_MASK - index, rank | index
+
+
+@inline
 def _greediest(table: Table, moves: Moves, rng: Rng, plays_score: bool) -> int:
-    # With the index in the low bits, `max` finds the first and the last of the best moves
-    # without a branch. They are usually the same move, and then no lot is needed.
     first = last = 0
-    for index in range(moves.count):
-        rank = greed(table, moves.move[index], plays_score) << _INDEX_BITS
-        first, last = max(first, rank | _INDEX_MASK - index), max(last, rank | index)
+    for index in range(2):  # there are always two, and most often no more
+        early, late = _ranks(table, moves, index, plays_score)
+        first, last = max(first, early), max(last, late)
+    index = 2
+    while index < moves.count:
+        early, late = _ranks(table, moves, index, plays_score)
+        first, last, index = max(first, early), max(last, late), index + 1
+    # They are usually the same move, and then no lot is needed.
     choice, final = ~first & _INDEX_MASK, last & _INDEX_MASK
     ties = 1
     for index in range(choice + 1, final + 1):

@@ -73,8 +73,11 @@ def _play_round(job: Job, view: View) -> None:
     dealer = job.dealer
     start_round(view, dealer)
     while advance(view, dealer.hidden):
-        choice = ask(view, dealer, job.entrants[job.sheet.player[view.table.turn]])
-        make_play(view, dealer.hidden, view.moves.move[choice])
+        move = view.moves.move[0]  # a forced move then never leaves its register
+        if view.moves.count > 1:
+            entrant = job.entrants[job.sheet.player[view.table.turn]]
+            move = view.moves.move[ask(view, dealer, entrant)]
+        make_play(view, dealer.hidden, move)
     settle(view.table, dealer.hidden)
 
 

@@ -52,6 +52,8 @@ def numba_type(annotation: Any) -> Any:
         return numba.void
     if get_origin(annotation) is list:
         return numba_type(get_args(annotation)[0])[::1]
+    if get_origin(annotation) is tuple:
+        return numba.types.Tuple([numba_type(item) for item in get_args(annotation)])
     return getattr(annotation, "_numba_type", None) or numba.from_dtype(dtype_of(annotation))
 
 

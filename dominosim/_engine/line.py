@@ -15,7 +15,15 @@ from dominosim._engine.state import (
     Layout,
     Table,
 )
-from dominosim._engine.tiles import is_double, make_move, pips_in, place_of, showing, touching
+from dominosim._engine.tiles import (
+    is_double,
+    make_move,
+    pips_in,
+    place_of,
+    set_end,
+    showing,
+    touching,
+)
 
 # `Layout.tip` is the number that a place shows plus one of these, which says what lies there.
 _NO_WORTH, _HALF, _DOUBLE, _SPINNER = range(0, 64, 16)
@@ -46,7 +54,7 @@ def count_after(layout: Layout, move: int) -> int:
 @inline
 def _leave_showing(table: Table, place: int, tile: int, spinner: bool) -> None:
     layout = table.layout
-    layout.end[place] = showing(tile)
+    set_end(layout, place, showing(tile))
     layout.worth[place] = _TIP_WORTH[tile & 255]
     # Where plays never score, what a tip is worth does not set it apart.
     layout.tip[place] = _TIP[tile & 255] if table.rules.multiple else showing(tile)
@@ -57,7 +65,7 @@ def _leave_showing(table: Table, place: int, tile: int, spinner: bool) -> None:
 @inline
 def _open_place(layout: Layout, number: int, kind: int) -> None:
     """Add a place that is worth nothing to the count."""
-    layout.end[layout.places] = number
+    set_end(layout, layout.places, number)
     layout.tip[layout.places] = kind + number
     layout.places += 1
 

@@ -68,6 +68,7 @@ class Layout(Record):
     laid: I32
     places: U32
     end: Annotated[list[U8], MAX_PLACES]  # the number that each place shows
+    first_ends: int  # a copy of the first four, a byte each, which is quicker to read back
     # Line games:
     count: I32
     spinners: I32
@@ -111,7 +112,7 @@ class Hidden(Record):
 
 class Moves(Record):
     count: int
-    move: Annotated[list[I16], MAX_MOVES]
+    move: Annotated[list[I32], MAX_MOVES]
 
 
 class Event(Record):

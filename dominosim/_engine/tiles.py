@@ -6,7 +6,7 @@ place and half b is left showing, so whatever takes a tile takes a move too.
 
 from dominosim._engine.intrinsics import popcount, toggle
 from dominosim._engine.jit import inline
-from dominosim._engine.state import Table, Tiles
+from dominosim._engine.state import Layout, Table, Tiles
 
 
 @inline
@@ -67,6 +67,13 @@ def pips_in(table: Table, tiles: Tiles) -> int:
         suit = tiles.suit[number]
         pips += number * (popcount(suit) + (suit >> number & 1))
     return pips
+
+
+@inline
+def set_end(layout: Layout, place: int, number: int) -> None:
+    layout.end[place] = number
+    shift = 8 * min(place, 4)  # later places share a fifth byte, which nothing reads
+    layout.first_ends = layout.first_ends & ~(15 << shift) | number << shift
 
 
 @inline

@@ -4,7 +4,16 @@ from dominosim._engine.intrinsics import lowest_bit
 from dominosim._engine.jit import inline
 from dominosim._engine.seats import next_seat
 from dominosim._engine.state import BLOCKED, OPENING_SINGLE, Hidden, Table, Tiles
-from dominosim._engine.tiles import add, is_double, make_move, pips_in, place_of, showing, up_to
+from dominosim._engine.tiles import (
+    add,
+    is_double,
+    make_move,
+    pips_in,
+    place_of,
+    set_end,
+    showing,
+    up_to,
+)
 
 
 @inline
@@ -47,7 +56,7 @@ def lay_engine(table: Table, number: int, first: int) -> None:
     layout.engine = number
     layout.places = rules.players + (rules.shared_train != 0)
     for train in range(layout.places):
-        layout.end[train] = number
+        set_end(layout, train, number)
     layout.unopened = 0 if rules.opening == OPENING_SINGLE else up_to(rules.players - 1)
     table.first = first
     _start_turn(table, first)
@@ -64,7 +73,7 @@ def end_first_turn(table: Table) -> None:
 def lay(table: Table, move: int) -> None:
     """Change the trains and markers for a tile."""
     layout, train = table.layout, place_of(move)
-    layout.end[train] = showing(move)
+    set_end(layout, train, showing(move))
     layout.laid += 1
     layout.marked &= ~(1 << train & 1 << table.turn)
     layout.doubles &= ~(1 << train)

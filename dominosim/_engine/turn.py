@@ -49,11 +49,17 @@ def _list_leads(table: Table, hand: Tiles, moves: Moves) -> int:
 
 
 @inline
+def _end_at(table: Table, group: int, offset: int) -> int:
+    layout = table.layout
+    return layout.end[group + offset & 63] if group else layout.first_ends >> 8 * offset & 15
+
+
+@inline
 def _fits(table: Table, hand: Tiles, group: int) -> int:
     """The moves at the four places from `group` on, as bit `16 * offset + half left showing`."""
     fits = 0
     for offset in range(4):
-        fits |= hand.suit[table.layout.end[group + offset & 63]] << 16 * offset
+        fits |= hand.suit[_end_at(table, group, offset)] << 16 * offset
     playable: int = _LANES[table.playable >> group & 15]
     return fits & playable
 
@@ -61,13 +67,12 @@ def _fits(table: Table, hand: Tiles, group: int) -> int:
 @inline
 def _lowest_move(table: Table, fits: int, group: int) -> int:
     bit = lowest_bit(fits)
-    place = group + (bit >> 4) & 63
-    return make_move(place, table.layout.end[place], bit & 15)
+    return make_move(group + (bit >> 4), _end_at(table, group, bit >> 4), bit & 15)
 
 
 @inline
 def _list_fits(table: Table, hand: Tiles, moves: Moves) -> int:
-    # Four places share one word, and most turns are settled by the first two tests. A loop for
+    # Four places share one word, and most turns are settled by the first three tests. A loop for
     # each place would end unpredictably for each, and mispredictions are much of a turn's cost.
     fits = _fits(table, hand, 0)
     if table.layout.places <= 4:
@@ -76,6 +81,13 @@ def _list_fits(table: Table, hand: Tiles, moves: Moves) -> int:
         if not without_lowest(fits):
             moves.move[0] = _lowest_move(table, fits, 0)
             return 1
+        rest = without_lowest(fits)
+        if not without_lowest(rest) and table.rules.opening != OPENING_LONGEST:
+            moves.move[0], moves.move[1] = (
+                _lowest_move(table, fits, 0),
+                _lowest_move(table, rest, 0),
+            )
+            return 2
     count = group = 0
     while True:
         while fits:
