@@ -58,7 +58,7 @@ def main() -> None:
     arguments = parser.parse_args()
     print("| game | positions | distance | noise | excess | worst excess | impossible worlds |")
     print("|---" * 7 + "|")
-    for name, rules in (worlds.SMALL_GAMES | {"train, opening=longest": worlds.LONGEST}).items():
+    for name, rules in worlds.SMALL_GAMES.items():
         cells = measure(rules, arguments.deals, arguments.samples, arguments.seed)
         print(f"| {name} |", " | ".join(cells), "|", flush=True)
 

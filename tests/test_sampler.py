@@ -5,7 +5,6 @@ import pytest
 from positions import choices, moments, spread_out
 from scipy.stats import chisquare
 from worlds import (
-    LONGEST,
     SMALL_GAMES,
     distance,
     exact_worlds,
@@ -39,13 +38,6 @@ def test_it_yields_the_possible_worlds_and_no_others_about_as_often_as_it_should
         excess.append(distance(exact, sampled) - noise)
     assert complete >= 6
     assert max(excess) < 0.05
-
-
-def test_it_misses_no_world_when_chains_have_to_be_longest():
-    """It does not use the fact that a chain was longest, so here it yields some worlds too many."""
-    for moment in spread_out(moments(LONGEST, deals=8), 12):
-        sampled = sampled_worlds(moment.view, sample_hidden(moment.view, SAMPLES))
-        assert sampled.keys() >= exact_worlds(moment).keys()
 
 
 @pytest.mark.parametrize("preset", ["all-fives", "mexican-train"])

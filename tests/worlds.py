@@ -41,8 +41,8 @@ SMALL_GAMES = {
     "train, three players": _small("mexican-train", 3, hand=3, starter="rotate"),
     "train, countdown": _small("mexican-train-standard", 2, hand=4),
     "train, opening=single": _small("mexican-train-standard", 3, hand=3, opening="single"),
+    "train, opening=longest": _small("mexican-train", 2, hand=6, opening="longest"),
 }
-LONGEST = _small("mexican-train", 2, hand=6, opening="longest")
 
 
 def _deals(tiles, sizes):

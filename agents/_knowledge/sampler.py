@@ -6,6 +6,7 @@ that keep it possible then even the chances out, towards every deal and draw bei
 
 from typing import Annotated
 
+from dominosim._engine.chain import longest_chain
 from dominosim._engine.intrinsics import clear, copy, on_stack
 from dominosim._engine.jit import inline, routine
 from dominosim._engine.layout import U8, Record
@@ -13,11 +14,13 @@ from dominosim._engine.rng import Rng, below
 from dominosim._engine.state import MAX_PLAYERS, MAX_TILES, Hidden, View
 from dominosim._engine.tiles import add
 
+from .clues import new_tiles
 from .slots import BONEYARD, Slots, find_slots
 
 # Swaps alone cannot always get from one possible world to another, so start afresh now and then.
-_SAMPLES_PER_START = 32
+_SWEEPS_PER_START = 32
 _SETTLING_SWEEPS = 8
+_MOST_ATTEMPTS = 10_000
 _EMPTY = 255
 
 
@@ -29,6 +32,7 @@ class Sampler(Record):
     slots: Slots
     filling: Filling
     samples: int
+    sweeps: int
 
 
 class _Marks(Record):
@@ -101,18 +105,36 @@ def _sweep(slots: Slots, filling: Filling, rng: Rng) -> None:
 @inline
 def start_sampler(view: View, sampler: Sampler) -> None:
     find_slots(view, sampler.slots)
-    sampler.samples = 0
+    sampler.samples = sampler.sweeps = 0
+
+
+@inline
+def _chains_were_longest(slots: Slots, filling: Filling) -> bool:
+    for seat in range(MAX_PLAYERS):
+        chain, hand = slots.longest[seat], new_tiles()
+        if chain.length:
+            clear(hand)
+            for slot in range(slots.first[seat], chain.end):
+                add(hand, slots.tile[filling.tile[slot]])
+            if longest_chain(hand, slots.engine, chain.length) > chain.length:
+                return False
+    return True
 
 
 @routine
 def next_filling(sampler: Sampler, rng: Rng) -> None:
     slots = sampler.slots
-    if sampler.samples == 0 or (slots.constrained and sampler.samples % _SAMPLES_PER_START == 0):
-        _start_afresh(slots, sampler.filling, rng)
-        for _ in range(_SETTLING_SWEEPS * slots.constrained):
-            _sweep(slots, sampler.filling, rng)
     sampler.samples += 1
-    _sweep(slots, sampler.filling, rng)
+    # Only `opening=longest` can turn a world down, since no slot can say what that rule proves.
+    for _ in range(_MOST_ATTEMPTS):
+        if sampler.sweeps == 0 or (slots.constrained and sampler.sweeps % _SWEEPS_PER_START == 0):
+            _start_afresh(slots, sampler.filling, rng)
+            for _ in range(_SETTLING_SWEEPS * slots.constrained):
+                _sweep(slots, sampler.filling, rng)
+        sampler.sweeps += 1
+        _sweep(slots, sampler.filling, rng)
+        if _chains_were_longest(slots, sampler.filling):
+            return
 
 
 @routine

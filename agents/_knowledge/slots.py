@@ -18,6 +18,7 @@ from dominosim._engine.state import (
     MAX_PLAYERS,
     MAX_TILES,
     NO_TILE,
+    OPENING_LONGEST,
     PLAY,
     SUITS,
     Table,
@@ -35,6 +36,13 @@ class Allowed(Record):
     slot: Annotated[list[U8], MAX_TILES]
 
 
+class Chain(Record):
+    """An opening chain that had to be a longest one, laid from a seat's slots up to `end`."""
+
+    length: int
+    end: int
+
+
 class Slots(Record):
     """There are `count` slots and as many tiles, of which the first `played` are on the table."""
 
@@ -45,6 +53,8 @@ class Slots(Record):
     tile: Annotated[list[U8], MAX_TILES]
     allowed: Annotated[list[Allowed], MAX_TILES]  # for each tile
     constrained: bool  # whether any unseen tile is ruled out of any slot
+    engine: int
+    longest: Annotated[list[Chain], MAX_PLAYERS]  # of length 0 where there is none
 
 
 class _Arrivals(Record):
@@ -112,7 +122,9 @@ def find_slots(view: View, slots: Slots) -> None:
     table, everyone, own_seat = new_table(), _new_everyone(), view.table.turn
     _lay_out(view, slots, everyone)
     copy(table, view.start)
-    slots.count = 0
+    slots.count, slots.engine = 0, table.layout.engine
+    for seat in range(MAX_PLAYERS):
+        slots.longest[seat].length = 0
     for index in range(view.events):
         event = view.history[index]
         if event.action == PLAY:
@@ -126,6 +138,13 @@ def find_slots(view: View, slots: Slots) -> None:
                 if wanted >> number & 1:
                     arrivals.since[number] = arrivals.end
             arrivals.end += event.action == DRAW
+            if (
+                table.rules.opening == OPENING_LONGEST
+                and table.layout.chain
+                and event.seat != own_seat
+            ):
+                chain = slots.longest[event.seat]
+                chain.length, chain.end = table.layout.chain, arrivals.end
             show_stuck(table, event.action)
     slots.played, slots.constrained = slots.count, False
     for index in range(table.rules.tiles):
