@@ -25,6 +25,7 @@ if _TYPE_CHECKING:
     from dominosim._commands.tournament import tournament
     from dominosim._commands.tune import tune
     from dominosim._result import Result
+    from dominosim._show.replayed import Replay
     from dominosim._step.game import Game
     from dominosim._step.pieces import Event, Move, Tile
     from dominosim._step.position import Position
@@ -43,6 +44,7 @@ __all__ = [
     "InputError",
     "Move",
     "Position",
+    "Replay",
     "Result",
     "StorageError",
     "StoredRun",
@@ -65,6 +67,7 @@ _CLASS_MODULES = {
     "Game": "_step.game",
     "Move": "_step.pieces",
     "Position": "_step.position",
+    "Replay": "_show.replayed",
     "Result": "_result",
     "StoredRun": "_storage.stored",
     "Tile": "_step.pieces",

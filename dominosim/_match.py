@@ -1,6 +1,7 @@
 """A line-up under some rules and a seed, and the playing of any range of its deals."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,7 +20,7 @@ from dominosim._lineup import Player
 from dominosim._rules import Rules
 from dominosim._sources import digest, engine_digest
 
-__all__ = ["ACTIONS", "ENDINGS", "Batch", "Match", "Stop", "Stopped"]
+__all__ = ["ACTIONS", "ENDINGS", "Batch", "Match", "Stop", "Stopped", "compile_notice"]
 
 _ROWS = {"games": GameRow, "rounds": RoundRow, "moves": MoveRow}
 _FIRST_CAPACITY = 1 << 14
@@ -72,6 +73,13 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         pass
 
 
+def compile_notice(announce: Callable[[], object] | None) -> AbstractContextManager[None]:
+    """Inside this block, call `announce` when Numba first has to compile something."""
+    notice: AbstractContextManager[None]
+    notice = event.install_listener("numba:compile", _CompileNotice(announce))
+    return notice
+
+
 @dataclass(frozen=True)
 class Match:
     """With teams, entries 0 and 2 of the line-up are partners, and so are 1 and 3."""
@@ -96,7 +104,7 @@ class Match:
 
     def prepare(self, on_compile: Callable[[], object] | None = None) -> None:
         """Load every kernel that play needs, calling `on_compile` first if any is not cached."""
-        with event.install_listener("numba:compile", _CompileNotice(on_compile)):
+        with compile_notice(on_compile):
             self.play(0, 0)
 
     def seating(self, game_id: int) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ import numpy as np
 from dominosim._engine.intrinsics import clear, lowest_bit, on_stack, popcount, without_lowest
 from dominosim._engine.jit import inline, routine
 from dominosim._engine.layout import F32, Record
-from dominosim._engine.line import count_after, score_of
+from dominosim._engine.line import MAX_COUNT, count_after, score_of
 from dominosim._engine.seats import partner
 from dominosim._engine.state import AWARD_DIFFERENCE, AWARD_NONE, SUITS, Table, Tiles
 from dominosim._engine.tiles import make_move
@@ -19,14 +19,13 @@ from .._knowledge.clues import (
     unseen_suit,
 )
 
-_MAX_COUNT = 1023
 # By multiple and count: the count's remainder, and the mask of the halves that make it score.
-_REMAINDER = np.array([[n % max(m, 1) for n in range(_MAX_COUNT + 1)] for m in range(6)], np.int8)
+_REMAINDER = np.array([[n % max(m, 1) for n in range(MAX_COUNT + 1)] for m in range(6)], np.int8)
 _SCORING_HALVES = np.array(
     [
         [
             sum(1 << half for half in range(-n % m, SUITS, m)) if m else 0
-            for n in range(_MAX_COUNT + 1)
+            for n in range(MAX_COUNT + 1)
         ]
         for m in range(6)
     ],
@@ -83,7 +82,7 @@ new_line_features = on_stack(LineFeatures)
 @inline
 def _scoring_halves(table: Table, place: int) -> int:
     end, base = table.layout.end[place], table.layout.count - table.layout.worth[place]
-    singles: int = _SCORING_HALVES[table.rules.multiple & 7, base & _MAX_COUNT]
+    singles: int = _SCORING_HALVES[table.rules.multiple & 7, base & MAX_COUNT]
     return singles & ~(1 << end) | (score_of(table, base + 2 * end) > 0) << end
 
 
@@ -136,13 +135,13 @@ def _describe_fits(table: Table, hand: Tiles, out: LineFeatures) -> None:
         while halves:
             count = count_after(layout, make_move(place, end, lowest_bit(halves)))
             halves = without_lowest(halves)
-            remainders |= 1 << _REMAINDER[multiple, count & _MAX_COUNT]
+            remainders |= 1 << _REMAINDER[multiple, count & MAX_COUNT]
             best = max(best, score_of(table, count))
     out.fits, out.open_ends, out.private_ends = fits, open_ends, private_ends
     out.doubles_fit, out.own_points = doubles, best
     if multiple:
         out.remainders = popcount(remainders) / multiple
-        out.can_repeat = remainders >> _REMAINDER[multiple, layout.count & _MAX_COUNT] & 1
+        out.can_repeat = remainders >> _REMAINDER[multiple, layout.count & MAX_COUNT] & 1
 
 
 @inline

@@ -8,7 +8,7 @@ from dominosim._engine.state import Table, Tiles
 from dominosim._engine.tiles import make_move, remove, up_to
 from dominosim._engine.train import penalty
 
-from .._knowledge.clues import Clues, new_tiles, none_of, unseen_count, unseen_suit
+from .._knowledge.clues import Clues, new_tiles, none_of, numbers_at, unseen_count, unseen_suit
 from .plan import new_plan, plan_chain
 
 
@@ -60,21 +60,12 @@ new_train_features = on_stack(TrainFeatures)
 
 
 @inline
-def _numbers_at(table: Table, trains: int) -> int:
-    numbers = 0
-    while trains:
-        numbers |= 1 << table.layout.end[lowest_bit(trains)]
-        trains = without_lowest(trains)
-    return numbers
-
-
-@inline
 def _describe_spares(
     table: Table, seat: int, hand: Tiles, spare: Tiles, out: TrainFeatures
 ) -> None:
     layout, others = table.layout, up_to(table.layout.places - 1) & ~(1 << seat)
     public = (layout.marked | table.rules.shared_train) & others
-    near, far = _numbers_at(table, public), _numbers_at(table, others & ~public)
+    near, far = numbers_at(table, public), numbers_at(table, others & ~public)
     held = single = doubles = links = fits = far_fits = unseen_pips = 0
     dead_weight = 0.0
     for number in range(table.rules.highest + 1):
@@ -114,7 +105,7 @@ def _describe_opponents(
             continue
         held, clue = table.held[other], clues.seat[other]
         per_candidate = 1 / max(unseen - 0.5 * held, 0.5)
-        numbers, fits = _numbers_at(table, public | 1 << other), 0.0
+        numbers, fits = numbers_at(table, public | 1 << other), 0.0
         while numbers:
             number = lowest_bit(numbers)
             numbers = without_lowest(numbers)

@@ -37,13 +37,19 @@ def unseen_count(table: Table, seat: int) -> int:
 
 
 @inline
-def wanted_numbers(table: Table) -> int:
-    """The mask of the numbers that the mover could play on."""
-    places, numbers = table.playable, 0
+def numbers_at(table: Table, places: int) -> int:
+    """The mask of the numbers that some places show."""
+    numbers = 0
     while places:
         numbers |= 1 << table.layout.end[lowest_bit(places)]
         places = without_lowest(places)
     return numbers
+
+
+@inline
+def wanted_numbers(table: Table) -> int:
+    """The mask of the numbers that the mover could play on."""
+    return numbers_at(table, table.playable)
 
 
 @inline

@@ -33,16 +33,16 @@ _HALVES = [divmod(tile, SUITS) for tile in range(SUITS**2)]
 _TIP_WORTH = np.array([b + a * (a == b) for a, b in _HALVES], np.uint8)
 _WORTH = np.array([_TIP_WORTH, [a + b for a, b in _HALVES]], np.uint8)  # row 1 is for a lead
 _TIP = np.array([b + (_DOUBLE if a == b else _HALF) * (b != 0) for a, b in _HALVES], np.uint8)
-_MAX_COUNT = 1023
+MAX_COUNT = 1023
 _POINTS = np.array(  # by multiple and count
-    [[n if m and n % m == 0 else 0 for n in range(_MAX_COUNT + 1)] for m in range(6)], np.int16
+    [[n if m and n % m == 0 else 0 for n in range(MAX_COUNT + 1)] for m in range(6)], np.int16
 )
 
 
 @inline
 def score_of(table: Table, count: int) -> int:
     """The points for making `count`."""
-    return int(_POINTS[table.rules.multiple & 7, count & _MAX_COUNT])
+    return int(_POINTS[table.rules.multiple & 7, count & MAX_COUNT])
 
 
 @inline
