@@ -2,6 +2,6 @@
 
 from dominosim._rules.options import OPTIONS
 from dominosim._rules.presets import PRESETS
-from dominosim._rules.resolve import Rules, resolve_rules, tiles_in_set
+from dominosim._rules.resolve import Rules, resolve_rules
 
-__all__ = ["OPTIONS", "PRESETS", "Rules", "resolve_rules", "tiles_in_set"]
+__all__ = ["OPTIONS", "PRESETS", "Rules", "resolve_rules"]

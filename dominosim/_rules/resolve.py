@@ -15,7 +15,7 @@ from dominosim._text import as_typed
 _MAX_HAND_FOR_LONGEST = 20
 
 
-def tiles_in_set(highest_double: int) -> int:
+def _tiles_in_set(highest_double: int) -> int:
     return (highest_double + 1) * (highest_double + 2) // 2
 
 
@@ -112,7 +112,7 @@ def _defaults(preset: str, players: int, given: Mapping[str, Value]) -> dict[str
 def _check_deal(rules: Rules) -> None:
     highest, hand = int(rules.options["set"]), int(rules.options["hand"])
     set_aside = rules.options.get("engine") == "countdown"
-    tiles = tiles_in_set(highest) - set_aside
+    tiles = _tiles_in_set(highest) - set_aside
     if rules.players * hand <= tiles:
         return
     most = tiles // rules.players
