@@ -77,9 +77,7 @@ def resolve_rules(
         players = 4 if family == "train" or given.get("teams") else 2
     count, allowed = parse_whole(players), PLAYERS[family]
     if count is None or count not in allowed:
-        raise InputError(
-            f"{preset} takes {allowed[0]} to {allowed[-1]} players; got {players}."
-        )
+        raise InputError(f"{preset} takes {allowed[0]} to {allowed[-1]} players; got {players}.")
     rules = Rules(preset, count, _defaults(preset, count, given) | given)
     _check_deal(rules)
     (_check_line if family == "line" else _check_train)(rules)
