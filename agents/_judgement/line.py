@@ -34,6 +34,8 @@ _SCORING_HALVES = np.array(
 
 
 class LineFeatures(Record):
+    """The network reads every field by position, so changing any means training it again."""
+
     # The next player's reply:
     reply: F32  # the points to expect
     reply_chance: F32

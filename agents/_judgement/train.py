@@ -13,6 +13,8 @@ from .plan import new_plan, plan_chain
 
 
 class TrainFeatures(Record):
+    """The network reads every field by position, so changing any means training it again."""
+
     # The hand, and the best chain in it for the seat's own train:
     tiles: F32
     pips: F32
