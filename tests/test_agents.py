@@ -21,6 +21,7 @@ from referee.table import full_set, other_half, pips, tile
 import dominosim
 from dominosim._engine.intrinsics import at_address, on_stack
 from dominosim._engine.layout import Record
+from dominosim._lineup import resolve_agent
 from dominosim._match import Match
 from dominosim._rules import resolve_rules
 from dominosim._step.codes import tiles_record
@@ -129,6 +130,15 @@ def test_each_agent_beats_greedy(name, preset, players):
     agents = [agent.label, *["greedy"] * (players - 1)]
     result = dominosim.run(preset, agents, games=200, seed=11, threads=1, progress=False)
     assert result.players["low"][0] > 1 / players
+
+
+@pytest.mark.parametrize("preset", ["muggins", "five-up", "all-fives"])
+def test_the_heuristic_gains_by_trading_points_for_position(preset):
+    weights = resolve_agent("heuristic").params
+    only_for_ties = ",".join(f"{name}={value / 1000:.8f}" for name, value in weights.items())
+    agents = ["heuristic", f"heuristic:{only_for_ties}"]
+    result = dominosim.run(preset, agents, games=20_000, seed=11, progress=False)
+    assert result.players["low"][0] > 0.5
 
 
 plan_at = at_address(Plan)

@@ -29,9 +29,9 @@ class Weights(Record):
 
     reply: float = _line(-1.28, "each point that the next player can expect to score")
     fatal_reply: float = _line(-24.6, "a reply that reaches the target")
-    block: float = _line(15.4, "leaving the next player with no move")
-    lets_out: float = _line(-8.73, "leaving the next player able to go out")
-    mobility: float = _line(0.487, "each tile in hand that fits")
+    block: float = _line(15.4, "leaving the next player with no move, if there is an award")
+    lets_out: float = _line(-8.73, "leaving the next player able to go out, if there is an award")
+    mobility: float = _line(0.487, "each tile in hand that fits, if there is an award")
     last_tile: float = _line(4.17, "a fit for the hand's last tiles")
     private_end: float = _line(1.2, "each end that only this hand fits")
     follow_up: float = _line(0.303, "each point to be scored if the next player is stuck")
@@ -39,9 +39,9 @@ class Weights(Record):
     repeat: float = _line(2.64, "being able to score again if the next player scores")
     repeater: float = _line(0.957, "each tile kept that leaves a score a score, such as 0-5")
     variety: float = _line(0.459, "each different number in hand")
-    doubles: float = _line(-2.78, "each double in hand")
+    doubles: float = _line(-2.78, "each double in hand, if there is an award")
     count: float = _line(0.168, "each point of the count")
-    pips: float = _line(-0.102, "each pip in hand, where there is an award")
+    pips: float = _line(-0.102, "each pip in hand, if there is an award")
 
     penalty: float = _train(-0.046, "each pip in hand")
     late_penalty: float = _train(0.0479, "each pip again, as opponents near going out")
@@ -63,12 +63,13 @@ class Weights(Record):
 
 @inline
 def _weigh_line(weights: Weights, seen: LineFeatures) -> float:
+    # Without an award, going out first pays nothing, so nor do the terms that race for it.
     return (
         weights.reply * seen.reply
         + weights.fatal_reply * seen.fatal_reply
-        + weights.block * seen.stuck
+        + weights.block * seen.stuck * seen.award
         + weights.lets_out * seen.goes_out * seen.award
-        + weights.mobility * seen.fits
+        + weights.mobility * seen.fits * seen.award
         + weights.last_tile * seen.open_ends / (seen.tiles * (1 + seen.open_ends))
         + weights.private_end * seen.private_ends
         + weights.follow_up * seen.own_points * seen.stuck
@@ -76,7 +77,7 @@ def _weigh_line(weights: Weights, seen: LineFeatures) -> float:
         + weights.repeat * seen.can_repeat * seen.reply_chance
         + weights.repeater * seen.repeaters
         + weights.variety * seen.numbers
-        + weights.doubles * seen.doubles
+        + weights.doubles * seen.doubles * seen.award
         + weights.count * seen.count * seen.plays_score
         + weights.pips * seen.pips * seen.award
     )
