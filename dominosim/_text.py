@@ -1,4 +1,4 @@
-"""Plain-text tables."""
+"""Plain text: tables, counts and lists."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -23,3 +23,12 @@ def counted(number: int, noun: str) -> str:
 
 def as_typed(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def listed(words: Sequence[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def printable(name: object) -> str:
+    """A name from a stored run may hold anything, terminal escapes included."""
+    return "".join(letter if letter.isprintable() else "?" for letter in str(name))

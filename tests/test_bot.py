@@ -148,3 +148,7 @@ def test_bad_skills_and_targets_are_refused():
         resolve_agent("bot:skill=50")
     with pytest.raises(InputError, match="write 35%"):
         dominosim.tune("muggins", against="greedy", win_rate=35)
+
+
+def test_tune_knows_where_the_bot_starts_to_search():
+    assert tuning.CHEAP_SKILL == CHEAP_SKILL

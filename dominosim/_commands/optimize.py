@@ -19,9 +19,10 @@ from dominosim._match import Match
 from dominosim._questions.cells import columns, par_text, rate_cells, rate_text
 from dominosim._questions.fitting import Fit, parameters_to_fit, population
 from dominosim._questions.seating import against_copies, name_opponents
+from dominosim._questions.watch import tally_games
 from dominosim._result import Result, Table
 from dominosim._rules import resolve_rules
-from dominosim._runner import Job, Session, deals_for
+from dominosim._runner import Job, Session
 from dominosim._stats.tally import Tally
 from dominosim._text import as_typed, counted
 
@@ -95,7 +96,10 @@ def optimize(
         # Against itself the starting agent is at par by symmetry, and need not play.
         confirmed = [fitted] if opponent == start else [fitted, start]
         session.expect(confirming * len(confirmed))
-        tallies = [_confirm(session, player, opponent, confirming) for player in confirmed]
+        tallies = [
+            tally_games(session, _match(job, player, opponent, job.log), confirming, player.label)
+            for player in confirmed
+        ]
         return _finish(session, fitted, names, tallies, generations)
 
 
@@ -118,15 +122,6 @@ def _win_rates(
         return [par if t.games_per_deal == 1 else t.win_rate(0).value for t in tallies]
 
     return list(session.remember(f"generation {generation} of {deals} deals", play))
-
-
-def _confirm(session: Session, player: Player, opponent: Player, games: int) -> Tally:
-    match = _match(session.job, player, opponent, session.job.log)
-    tally = Tally(match.rules.players, match.games_per_deal)
-    with session.stream(match, player.label, read={"games": list(tally.columns)}) as stream:
-        for rows in stream.until(deals_for(match, games)):
-            tally.add(rows.tables["games"])
-    return tally
 
 
 def _finish(

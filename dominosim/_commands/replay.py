@@ -9,15 +9,15 @@ import numpy as np
 
 from dominosim._errors import DominosimError, IllegalMoveError, InputError, StorageError
 from dominosim._inputs import Count, parse_agents, parse_count, parse_path
+from dominosim._lineup.recall import recall_lineup
 from dominosim._match import Match
 from dominosim._rules import Rules
 from dominosim._runner import Job, Session
 from dominosim._show.notice import announcing_compilation
-from dominosim._show.recall import recall_lineup
 from dominosim._show.replayed import Replay
-from dominosim._show.words import printable
 from dominosim._storage.columns import Columns
 from dominosim._storage.stored import StoredRun
+from dominosim._text import printable
 
 _MAX_GAME_ID = 2**62
 _LINEUPS_NAMED = 6

@@ -7,6 +7,7 @@ from dominosim._errors import StorageError
 from dominosim._inputs import Count, Options, Out, parse_agents, parse_games, parse_log, parse_seed
 from dominosim._lineup import resolve_agent
 from dominosim._match import Match
+from dominosim._questions.watch import tally_games
 from dominosim._result import Result, Table, build_result, digits_for, percent, percent_range
 from dominosim._rules import Rules, resolve_rules
 from dominosim._runner import Job, Session, deals_for
@@ -39,13 +40,9 @@ def run(
     players = tuple(map(resolve_agent, lineup))
     match = Match(resolved, players, number, level)
     job = Job("run", resolved, players, number, level, limits={"games": count})
-    tally = Tally(resolved.players, match.games_per_deal)
-    deals = deals_for(match, count)
     with Session(job, out=out, threads=threads, scheduler=scheduler, progress=progress) as session:
-        session.expect(deals * match.games_per_deal)
-        with session.stream(match, read={"games": tally.columns}) as stream:
-            for rows in stream.until(deals):
-                tally.add(rows.tables["games"])
+        session.expect(deals_for(match, count) * match.games_per_deal)
+        tally = tally_games(session, match, count)
         return session.finish(**_findings(resolved, [player.label for player in players], tally))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from dominosim._inputs import parse_path
-from dominosim._plots import settings, strength, sweeps
+from dominosim._plots import skill, strength, sweeps, turns
 from dominosim._plots.canvas import require
 from dominosim._result import Result
 from dominosim._storage.files import writing
@@ -21,8 +21,8 @@ _FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
         strength.strength_and_cost,
     ),
     "compare": (strength.evidence,),
-    "advantage": (settings.turn_order,),
-    "tune": (settings.tuning,),
+    "advantage": (turns.turn_order,),
+    "tune": (skill.tuning,),
     "optimize": (strength.win_rates,),
     "experiment": (sweeps.sweep,),
 }
@@ -33,7 +33,7 @@ def figures(result: Result) -> dict[str, Figure]:
     require(result, *_FIGURES)
     drawings = _FIGURES[result.command]
     if "split" in result._tables:
-        drawings += (settings.turn_and_tile,)
+        drawings += (turns.turn_and_tile,)
     return {draw.__name__: draw(result) for draw in drawings}
 
 

@@ -50,7 +50,3 @@ def duration_text(seconds: float) -> str:
         if seconds >= size or unit == "us":
             break
     return "-" if math.isnan(seconds) else f"{float(f'{seconds / size:.2g}'):g} {unit}"
-
-
-def join_names(names: list[str], word: str = "and") -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {word} {names[-1]}"

@@ -5,7 +5,6 @@ import math
 from dominosim._questions.cells import (
     columns,
     duration_text,
-    join_names,
     par_text,
     rate_text,
     signed_text,
@@ -13,6 +12,7 @@ from dominosim._questions.cells import (
 from dominosim._result import Table, digits_for, percent
 from dominosim._stats.intervals import Estimate
 from dominosim._stats.league import League
+from dominosim._text import listed
 
 
 class Standings:
@@ -93,7 +93,7 @@ class Standings:
             )
         return (
             f"No agent is clearly the best: {self._names[best]} {record}, but these games cannot "
-            f"tell it from {join_names(rivals, 'or')}. More games may."
+            f"tell it from {listed(rivals, 'or')}. More games may."
         )
 
     def notes(self) -> list[str]:

@@ -5,7 +5,7 @@ import math
 from dominosim._match import Match
 from dominosim._questions.cells import columns, par_text, rate_cells, rate_text
 from dominosim._questions.seating import against_copies, name_opponents
-from dominosim._questions.watch import watch
+from dominosim._questions.watch import tally_games, watch
 from dominosim._result import Result, Table
 from dominosim._runner import Job, Session
 from dominosim._stats.intervals import Estimate
@@ -40,8 +40,7 @@ class Tuning:
         match = self._match(skill, self._job.seed, self._job.log)
         # A target out of reach is not worth many costly games.
         games = self._games(skill) // (1 if in_range or self._asked else 10)
-        with watch(self._session, match, games, f"confirm-{skill:g}") as tallies:
-            *_, tally = tallies
+        tally = tally_games(self._session, match, games, f"confirm-{skill:g}")
         rate = tally.win_rate(0)
         reached = in_range and tally.win_rate(0, _MISS_ALPHA).holds(self._target)
         spec = f"bot:skill={skill:g}"

@@ -8,11 +8,12 @@ from dominosim._lineup import Player
 from dominosim._show.notice import announcing_compilation
 from dominosim._show.story import turns_seen
 from dominosim._show.text import reckoning, table_text, verdict, wrapped
-from dominosim._show.words import headline, move_words, printable
+from dominosim._show.words import headline, move_words
 from dominosim._step.game import Game
 from dominosim._step.pieces import Move
 from dominosim._step.position import Position
 from dominosim._step.view import View
+from dominosim._text import printable
 
 HELP = "Type a move's number, or a tile such as 6-4 or 6-4@1. Or type hint, table, help or quit."
 _COMMANDS = {

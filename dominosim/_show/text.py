@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from dominosim._show.arms import origin
-from dominosim._show.words import face, faces, facts, headline, listed, train_notes, who
+from dominosim._show.words import face, faces, facts, headline, train_notes, who
 from dominosim._step.position import Position
 from dominosim._step.table import PublicTable
-from dominosim._text import counted, format_table
+from dominosim._text import counted, format_table, listed
 
 WIDTH = 80
 _NARROWEST_COLUMN = 24

@@ -4,14 +4,9 @@ from collections.abc import Sequence
 
 from dominosim._step.pieces import UNUSED, Event, Move, Tile
 from dominosim._step.table import PublicTable
-from dominosim._text import counted
+from dominosim._text import counted, printable
 
 _LONGEST_NAME = 24
-
-
-def printable(name: object) -> str:
-    """A name from a stored run may hold anything, terminal escapes included."""
-    return "".join(letter if letter.isprintable() else "?" for letter in str(name))
 
 
 def short_name(label: str) -> str:
@@ -30,10 +25,6 @@ def faces(tiles: Sequence[Tile]) -> str:
 
 def who(table: PublicTable, seat: int) -> str:
     return f"seat {seat}" + (f" ({table._names[seat]})" if table._names else "")
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def headline(table: PublicTable) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from dominosim._errors import InputError, StorageError
 from dominosim._lineup import Player, resolve_agent
 from dominosim._lineup.sources import Installed, entry_points_by_name
-from dominosim._show.words import listed, printable
+from dominosim._text import listed, printable
 
 Entry = Mapping[str, Any]
 

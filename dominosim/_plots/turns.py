@@ -1,11 +1,9 @@
-"""Figures of how a win rate depends on turn order or skill."""
+"""Figures of what moving first is worth."""
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from dominosim._plots.canvas import (
-    COLOURS,
-    RATE_LABEL,
     canvas,
     forest,
     forest_height,
@@ -50,18 +48,4 @@ def turn_and_tile(result: Result) -> Figure:
     figure, (axes,) = canvas(result, "The turn and the tile", forest_height(labels))
     forest(axes, labels, table, "edge")
     rate_axis(axes, "x", "win rate above par, with 95% interval", 0)
-    return figure
-
-
-def tuning(result: Result) -> Figure:
-    """The skills that a `tune` tried, and the one that it confirmed."""
-    require(result, "tune")
-    figure, (axes,) = canvas(result, f"The bot against {result.against}", 4.5)
-    probes = result.probes.sort_values("skill")
-    points(axes, probes["skill"], probes, "win_rate", label="search", linestyle=":")
-    points(axes, [result.skill], result.outcome, "win_rate", 1, label="confirmation", ms=7)
-    axes.axhline(result.target, color=COLOURS[2], linewidth=1, label="target")
-    rate_axis(axes, "y", RATE_LABEL, result.par)
-    axes.set(xlabel="skill", xlim=(-0.03, 1.03))
-    legend(figure)
     return figure
