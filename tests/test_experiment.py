@@ -39,6 +39,19 @@ def test_a_sweep_stacks_the_results_of_its_runs():
     pd.testing.assert_frame_equal(pd.read_csv("out/summary.csv"), summary)
 
 
+def test_the_commands_other_tables_are_stacked_too():
+    text = 'command = "advantage"\nagent = "greedy"\nrules = "block"\ngames = 50\n'
+    result = study(text + '[sweep]\noptions.lead = ["lot", "double"]', "out")
+    assert list(result.tables) == ["summary", "rounds", "split"]
+    assert result.rounds.lead.tolist() == ["lot", "lot", "double", "double"]
+    alone = dominosim.advantage("block", "greedy", games=50, options={"lead": "double"}).split
+    pd.testing.assert_frame_equal(result.split[list(alone)], alone)
+    assert set(result.split.run) == {result.summary.run.iloc[-1]}
+    pd.testing.assert_frame_equal(pd.read_parquet("out/split.parquet"), result.split)
+    pd.testing.assert_frame_equal(pd.read_csv("out/split.csv"), result.split)
+    assert 'download="split.csv"' in dominosim.report("out").read_text(encoding="utf-8")
+
+
 def test_sweeps_follow_one_another_and_fill_in_what_they_leave_out():
     text = """
     command = "advantage"

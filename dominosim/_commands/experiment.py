@@ -43,7 +43,8 @@ def experiment(
     """Run one command over the sweep in an experiment file, which is first checked whole.
 
     `games` and `seed` replace the file's values. The result's `summary` table stacks the main
-    table of every run under that run's swept values.
+    table of every run under that run's swept values, and the command's other tables are stacked
+    likewise under their own names.
     """
     parse_threads(threads)
     given = (("games", parse_games, games), ("seed", parse_seed, seed))
@@ -72,7 +73,7 @@ def experiment(
             raise
         result = _summarise(study, line, runs, results, folder)
         if folder:
-            write_tables(folder.path, result._tables["summary"].rows)
+            write_tables(folder.path, result._tables)
             write_summary(folder.path, result)
             folder.complete(games=result.games)
     return result
@@ -111,7 +112,7 @@ def _nearest(path: Path, manifests: Sequence[Manifest]) -> str:
 def _summarise(
     study: Study, line: str, runs: Sequence[Run], results: Sequence[Result], folder: Folder | None
 ) -> Result:
-    table, swept = stack(runs, results)
+    tables, swept = stack(runs, results)
     games = sum(result._values.get("games", 0) for result in results) or None
     total = f", reporting on {counted(games, 'game')}" if games else ""
     names = {run.job.lineup_name() for run in runs}
@@ -124,7 +125,7 @@ def _summarise(
         None,
         seeds.pop() if len(seeds) == 1 else None,
         folder.path if folder else None,
-        tables={"summary": table},
+        tables=tables,
         values={"of": study.command, "swept": swept, "games": games},
         answer=f"{counted(len(runs), 'run')} of {study.command}{total}.",
         notes=[note] if others else [],

@@ -1,4 +1,4 @@
-"""Stacking the results of a study's runs into one tidy table."""
+"""Stacking the results of a study's runs into tidy tables."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -15,28 +15,37 @@ from dominosim._result import Result, Table
 from dominosim._storage.files import write_file
 from dominosim._text import as_typed
 
+_MAIN = "summary"
 
-def stack(runs: Sequence[Run], results: Sequence[Result]) -> tuple[Table, list[str]]:
-    """Return the rows of each result's main table under its swept values, and their columns."""
+
+def stack(runs: Sequence[Run], results: Sequence[Result]) -> tuple[dict[str, Table], list[str]]:
+    """Return each table of the results under its run's swept values, and those values' columns."""
     measured = [_measured(result) for result in results]
-    taken = {column for rows in measured for row in rows for column in row}
+    taken = {key for tables in measured for rows in tables.values() for row in rows for key in row}
     columns = _columns(list(runs[0].point), taken)
-    rows: list[dict[str, Any]] = []
+    stacked: dict[str, list[dict[str, Any]]] = {}
     shown: list[dict[str, str]] = []
-    for run, result, found in zip(runs, results, measured, strict=True):
+    for run, result, tables in zip(runs, results, measured, strict=True):
         point = {columns[key]: value for key, value in run.point.items()}
-        table = {"rules": run.job.rules.preset, "players": run.job.rules.players}
-        rows += [point | table | row | {"run": run.job.lineup_name()} for row in found]
+        before = point | {"rules": run.job.rules.preset, "players": run.job.rules.players}
+        after = {"run": run.job.lineup_name()}
+        for name, rows in tables.items():
+            stacked.setdefault(name, []).extend(before | row | after for row in rows)
         cells = {name: "" if value is None else as_typed(value) for name, value in point.items()}
         printed = [t.shown for t in result._tables.values() if t.shown]
         shown += [cells | dict(row) for row in (printed[0] if printed else [{}])]
-    return Table(_one_type_a_column(rows), shown), list(columns.values())
+    return {
+        name: Table(_one_type_a_column(rows), shown if name == _MAIN else ())
+        for name, rows in stacked.items()
+    }, list(columns.values())
 
 
-def _measured(result: Result) -> list[dict[str, Any]]:
+def _measured(result: Result) -> dict[str, list[dict[str, Any]]]:
+    """Return the rows of each table. Those of the main one also get the result's single values."""
     values = {key: v for key, v in result._values.items() if not isinstance(v, list | dict)}
-    rows = next(iter(result._tables.values())).rows
-    return [dict(row) | {key: v for key, v in values.items() if key not in row} for row in rows]
+    (_, main), *others = ((name, [*map(dict, t.rows)]) for name, t in result._tables.items())
+    whole = [row | {key: v for key, v in values.items() if key not in row} for row in main]
+    return {_MAIN: whole, **dict(others)}
 
 
 def _columns(keys: list[str], taken: set[str]) -> dict[str, str]:
@@ -63,8 +72,9 @@ def _one_type_a_column(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return full
 
 
-def write_tables(folder: Path, rows: Sequence[Mapping[str, Any]]) -> None:
-    parquet = io.BytesIO()
-    pq.write_table(pa.Table.from_pylist(list(rows)), parquet)
-    write_file(folder / "summary.parquet", parquet.getvalue())
-    write_file(folder / "summary.csv", to_csv(rows))
+def write_tables(folder: Path, tables: Mapping[str, Table]) -> None:
+    for name, table in tables.items():
+        parquet = io.BytesIO()
+        pq.write_table(pa.Table.from_pylist(list(table.rows)), parquet)
+        write_file(folder / f"{name}.parquet", parquet.getvalue())
+        write_file(folder / f"{name}.csv", to_csv(table.rows))

@@ -32,7 +32,7 @@ def figures(result: Result) -> dict[str, Figure]:
     """Return every figure of a result, by name."""
     require(result, *_FIGURES)
     drawings = _FIGURES[result.command]
-    if "split" in result._tables:
+    if result.command == "advantage" and result.tiles_choose_first:
         drawings += (turns.turn_and_tile,)
     return {draw.__name__: draw(result) for draw in drawings}
 

@@ -44,22 +44,17 @@ Study = Callable[[Bench], Tables]
 
 
 def play_file(file: Path, bench: Bench) -> Tables:
-    """Return an experiment's summary, and its runs' other tables under the same swept columns."""
+    """Return an experiment's tables, with nothing in them that depends on the checkout."""
     result = dominosim.experiment(file, games=bench.games, out=bench.folder, threads=bench.threads)
-    summary = result.summary
-    keys = [*dict.fromkeys([*result.swept, "rules", "players", "run"])]
     lineups = dominosim.load(bench.folder).lineups
-    others: dict[str, list[pd.DataFrame]] = {}
-    for run, point in summary[keys].groupby("run", sort=False):
-        bench.played.append(lineups[run])
-        for name, table in [*result_of(lineups[run]).tables.items()][1:]:
-            others.setdefault(name, []).append(point.head(1).merge(table, how="cross"))
-    tables = {"summary": summary} | {name: pd.concat(parts) for name, parts in others.items()}
-    # A run's folder is named after the code's fingerprint, which any refactoring changes.
-    numbers = {run: number for number, run in enumerate(summary.run.unique())}
-    numbered = {name: table.assign(run=table.run.map(numbers)) for name, table in tables.items()}
+    bench.played.extend(lineups[run] for run in result.summary.run.unique())
+    # A run's folder is named after its agents, and an agent file's name is a path.
+    numbers = {run: number for number, run in enumerate(result.summary.run.unique())}
     checkout = re.escape(f"{file.parent}{os.sep}")
-    return {name: table.replace(checkout, "", regex=True) for name, table in numbered.items()}
+    return {
+        name: table.assign(run=table.run.map(numbers)).replace(checkout, "", regex=True)
+        for name, table in result.tables.items()
+    }
 
 
 def result_of(run: dominosim.StoredRun) -> dominosim.Result:
