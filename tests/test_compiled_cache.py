@@ -16,16 +16,14 @@ from dominosim._lineup import resolve_agent
 from dominosim._rules import resolve_rules
 from dominosim._sources import module_digest
 
-KERNEL = (
-    "from dominosim._engine.jit import inline, kernel\n{}\n@{}\ndef {}() -> int:\n    return {}\n"
-)
+KERNEL = "from dominosim._engine.jit import *\n{}\n@{}\ndef {}() -> int:\n    return {}\n"
 TOY_FILES = {
     "dominosim/__init__.py": "",
     "dominosim/_engine/__init__.py": "",
     "dominosim/_engine/callee.py": KERNEL.format("", "inline", "units", 1),
     "folder/__init__.py": "",
     "folder/inner/__init__.py": "",
-    "folder/inner/far.py": KERNEL.format("", "inline", "far", 10),
+    "folder/inner/far.py": KERNEL.format("", "routine", "far", 10),
     "folder/inner/near.py": KERNEL.format("from .far import far", "inline", "tens", "far()"),
     "folder/agent.py": KERNEL.format(
         "from dominosim._engine.callee import units\nfrom .inner.near import tens",
@@ -66,7 +64,7 @@ def compiled_toy(tmp_path_factory):
     for name, text in TOY_FILES.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
-    for name in ("_sources.py", "_engine/jit.py", "_engine/layout.py"):
+    for name in ("_sources.py", "_engine/cache.py", "_engine/jit.py", "_engine/layout.py"):
         shutil.copy(Path(dominosim.__file__).parent / name, root / "dominosim" / name)
     assert run_toy(root) == "11 compiled"
     return root
@@ -92,6 +90,20 @@ def test_editing_a_callee_recompiles_its_callers_and_removes_their_old_code(toy,
     edit(toy / name, "return 1", "return 2")
     assert run_toy(toy) == f"{total} compiled"
     assert len(list(toy.rglob("*.nb?"))) == before
+
+
+@pytest.mark.parametrize("lost", ["agent", "near", "far"])
+def test_a_routine_is_found_whichever_link_in_the_chain_is_compiled_anew(toy, lost):
+    for file in [*toy.rglob(f"{lost}.*.nb?"), *toy.rglob("agent.*.nb?")]:
+        file.unlink(missing_ok=True)
+    assert run_toy(toy) == "11 compiled"
+    assert run_toy(toy) == "11 loaded"
+
+
+def test_a_cached_caller_has_its_routine_compiled_if_that_is_lost(toy):
+    for file in list(toy.rglob("far.*.nb?")):
+        file.unlink()
+    assert run_toy(toy) == "11 compiled"
 
 
 def test_damaged_cache_files_are_replaced(toy):

@@ -5,20 +5,18 @@ Left to itself, Numba compiles a copy for each integer width and literal that a 
 """
 
 import contextlib
+import copy
 import inspect
-import sys
 from collections.abc import Callable, Iterator
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba.core import config
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from llvmlite import binding as llvm
+from numba.core import config, imputils
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
+from dominosim._engine.cache import SourceKeyedCache, cache_key
 from dominosim._engine.layout import numba_type
-from dominosim._sources import digest, engine_digest, module_digest
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,43 +35,6 @@ def _scalar_loops() -> Iterator[None]:
             config.LOOP_VECTORIZE = before
 
 
-@cache
-def _cache_key(module: str, file: str) -> str:
-    if module.startswith(f"{__package__}."):
-        return engine_digest()
-    return digest([engine_digest(), module_digest(module, file)])
-
-
-class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
-    """A cache that is keyed on every source file that the function could have compiled in.
-
-    Numba's own key covers only the function's file, so it misses an edit to a callee elsewhere.
-    """
-
-    def __init__(self, function: Callable[..., Any], key: str) -> None:
-        super().__init__(function)
-        module = Path(inspect.getfile(function)).stem
-        self._stem = f"{module}.{function.__name__}.{sys.implementation.cache_tag}-"
-        self._current = self._stem + key
-        self._cache_file = IndexDataCacheFile(self.cache_path, self._current, key)
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        # A full disk costs a compile next time; it is no reason to stop.
-        with contextlib.suppress(OSError):
-            super().save_overload(signature, compiled)
-            for old in Path(self.cache_path).glob(f"{self._stem}*"):
-                if not old.name.startswith(self._current):
-                    old.unlink()
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # a damaged cache file fails in any of pickle's many ways
-            with contextlib.suppress(OSError):
-                self.flush()
-            return None
-
-
 class Kernel(CPUDispatcher):  # type: ignore[misc]
     """A Numba dispatcher with one signature, compiled when first needed."""
 
@@ -83,15 +44,19 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         super().__init__(function, targetoptions=_OPTIONS | options)
         self._signature = signature
         # Taken now, so that it describes the code in memory even if the file is edited later.
-        self._key = _cache_key(function.__module__, inspect.getfile(function)) if cached else None
+        self._key = cache_key(function.__module__, inspect.getfile(function)) if cached else None
 
     def compile(self, _requested: Any = None) -> Any:
         key, self._key = self._key, None
         if key:
             with contextlib.suppress(RuntimeError):  # no folder is writable
-                self._cache = _SourceKeyedCache(self.py_func, key)
+                self._cache = SourceKeyedCache(self.py_func, key)
         with _scalar_loops():
-            return super().compile(self._signature)
+            entry = super().compile(self._signature)
+        compiled = self.overloads[self._signature.args]
+        # Callers inherit these from the library, but one that comes from the cache has lost them.
+        compiled.library._reload_init.update(compiled.reload_init or ())
+        return entry
 
     def fold_argument_types(self, args: Any, keywords: Any) -> Any:
         # Lets a recursive call match the signature that is being compiled.
@@ -119,6 +84,35 @@ class Helper(Kernel):
         raise TypeError(f"{self.__name__} can only be called from compiled code.")
 
 
+class Routine(Helper):
+    """A helper that its callers reach by name.
+
+    Left to itself, Numba optimises a copy of it again in each caller, and in each of theirs.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function, signature_of(function), cached=True)
+        # Numba's own name for it depends on what else the process has compiled.
+        self._symbol = f"{function.__module__}.{function.__qualname__}"
+        imputils.lower_builtin(self, *self._signature.args)(self._emit_call)
+
+    def get_overload(self, _signature: Any) -> "Routine":
+        """The key under which Numba looks up how to call it."""
+        return self
+
+    def export(self) -> None:
+        """Load or compile it, and let the linker find it. A caller cannot be loaded before that."""
+        llvm.add_symbol(self._symbol, self.address())
+
+    def _emit_call(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        self.export()
+        # Numba stores these with the caller, and runs them before it loads that from the cache.
+        context.active_code_library._reload_init.add(self.export)
+        named = copy.copy(self.overloads[self._signature.args].fndesc)
+        named.mangled_name = self._symbol
+        return imputils.user_function(named, ())(context, builder, signature, args)
+
+
 def signature_of(function: Callable[..., Any]) -> Any:
     *arguments, result = map(numba_type, function.__annotations__.values())
     return result(*arguments)
@@ -131,7 +125,7 @@ def kernel(function: F) -> F:
 
 def routine(function: F) -> F:
     """Compile a function that only kernels call, and that is too large to copy into each."""
-    return cast(F, Helper(function, signature_of(function), cached=True))
+    return cast(F, Routine(function))
 
 
 def inline(function: F) -> F:
