@@ -10,7 +10,7 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
-from dominosim._engine.batch import Job, play_deals, seat_players
+from dominosim._engine.batch import Job, play_deals
 from dominosim._engine.configure import set_deal, set_rules
 from dominosim._engine.layout import allocate, dtype_of
 from dominosim._engine.log import GameRow, MoveRow, RoundRow
@@ -106,13 +106,6 @@ class Match:
         """Load every kernel that play needs, calling `on_compile` first if any is not cached."""
         with compile_notice(on_compile):
             self.play(0, 0)
-
-    def seating(self, game_id: int) -> tuple[int, ...]:
-        """The line-up's index for each seat."""
-        deal_id, rotation = divmod(game_id, self.games_per_deal)
-        job, view = self._start(deal_id, 1)
-        seat_players(job, view, rotation)
-        return tuple(map(int, job.sheet.player[: self.rules.players]))
 
     def play(self, first_deal: int, deals: int, stop: Stop | None = None) -> Batch:
         """Play some deals, without the GIL. Their rows do not depend on what else is played."""

@@ -54,9 +54,6 @@ def test_each_entry_takes_each_seat_once_in_every_deal(players):
     seated = seatings(match, 20)
     for axis in (1, 2):
         assert (np.moveaxis(np.sort(seated, axis), axis, -1) == np.arange(players)).all()
-    assert [list(match.seating(game)) for game in range(20 * players)] == (
-        seated.reshape(-1, players).tolist()
-    )
 
 
 def test_every_order_around_the_table_is_as_common():

@@ -61,13 +61,6 @@ def _take_seats(job: Job, view: View, rotation: int) -> None:
         position = position + 1 if position + 1 < players else 0
 
 
-@kernel
-def seat_players(job: Job, view: View, rotation: int) -> None:
-    """Fill `job.sheet` for one rotation of the dealer's deal."""
-    _form_circle(job, view)
-    _take_seats(job, view, rotation)
-
-
 @inline
 def _play_round(job: Job, view: View) -> None:
     dealer = job.dealer

@@ -26,7 +26,7 @@ from dominosim._engine.tiles import (
 )
 
 # `Layout.tip` is the number that a place shows plus one of these, which says what lies there.
-_NO_WORTH, _HALF, _DOUBLE, _SPINNER = range(0, 64, 16)
+_NO_WORTH, _HALF, _DOUBLE, SPINNER = range(0, 64, 16)
 
 # Tables, because they take a third of the instructions that the arithmetic would.
 _HALVES = [divmod(tile, SUITS) for tile in range(SUITS**2)]
@@ -59,7 +59,7 @@ def _leave_showing(table: Table, place: int, tile: int, spinner: bool) -> None:
     # Where plays never score, what a tip is worth does not set it apart.
     layout.tip[place] = _TIP[tile & 255] if table.rules.multiple else showing(tile)
     if spinner:
-        layout.tip[place] = _SPINNER + showing(tile)
+        layout.tip[place] = SPINNER + showing(tile)
 
 
 @inline
@@ -87,8 +87,8 @@ def _lead(table: Table, move: int, spinner: bool) -> None:
     layout, a, b = table.layout, touching(move), showing(move)
     if a == b:
         # Covering one side of a led double takes nothing off the count.
-        _open_place(layout, a, _SPINNER if spinner else _NO_WORTH)
-        _open_place(layout, a, _SPINNER if spinner else _NO_WORTH)
+        _open_place(layout, a, SPINNER if spinner else _NO_WORTH)
+        _open_place(layout, a, SPINNER if spinner else _NO_WORTH)
     else:
         _leave_showing(table, 0, make_move(0, b, a), False)
         _leave_showing(table, 1, move, False)
@@ -98,7 +98,7 @@ def _lead(table: Table, move: int, spinner: bool) -> None:
 @inline
 def _extend(table: Table, move: int, spinner: bool) -> None:
     layout, place, a = table.layout, place_of(move), touching(move)
-    on_spinner = layout.tip[place] >= _SPINNER
+    on_spinner = layout.tip[place] >= SPINNER
     if layout.laid == 1 and layout.end[0] == layout.end[1]:
         # The first tile on a led double: its other side is now a tip like any other double.
         _leave_showing(table, 1 - place, make_move(0, a, a), on_spinner)

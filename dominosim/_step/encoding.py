@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from dominosim._engine.intrinsics import at_address, copy, on_stack
 from dominosim._engine.jit import inline, kernel
 from dominosim._engine.layout import F32, I8, I16, Record
-from dominosim._engine.line import _SPINNER
+from dominosim._engine.line import SPINNER
 from dominosim._engine.seats import turn_order
 from dominosim._engine.state import (
     DRAW,
@@ -140,7 +140,7 @@ def _encode_table(shape: Shape, table: Table, hand: Tiles, seat: int, out: list[
         at = _relative(table, place, seat)
         out[shape.ends + at * (rules.highest + 1) + layout.end[place]] = 1
         out[shape.worth + at] = layout.worth[place]
-        out[shape.spinners + at] = layout.tip[place] >= _SPINNER
+        out[shape.spinners + at] = layout.tip[place] >= SPINNER
         out[shape.markers + at] = layout.marked >> place & 1
     for other in range(rules.players):
         at = turn_order(table, other, seat)
