@@ -13,12 +13,14 @@ from matplotlib.axes import Axes
 RESULTS = Path(__file__).resolve().parent.parent / "results"
 PRESETS = ["muggins", "five-up", "all-fives", "block", "mexican-train", "mexican-train-standard"]
 MARKERS = "osD^vPX"
+# Okabe and Ito's colours for the colour-blind.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00", "#56B4E9"]
 
-plt.style.use("tableau-colorblind10")
 plt.rcParams.update(
     {
         "axes.axisbelow": True,
         "axes.grid": True,
+        "axes.prop_cycle": plt.cycler(color=COLOURS),
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlesize": "medium",
