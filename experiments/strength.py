@@ -3,7 +3,8 @@
     python experiments/strength.py [PRESET ...] [--only AGENT ...] [--scale 1]
 
 One agent plays against copies of another, on one thread. The sizes are fixed in advance. All of
-it takes about half an hour; each line is printed as it is done.
+it takes about ten minutes; each line is printed as it is done. The studies rank the searches
+against each other.
 """
 
 import argparse
@@ -26,10 +27,7 @@ MATCHES = {
     "muggins": [
         ("heuristic", "greedy", 200_000),
         *((search, "greedy", 4000) for search in SEARCHES),
-        *((search, "heuristic", 1000) for search in SEARCHES),
         ("expert", "greedy", 1600),
-        ("expert", "heuristic", 200),
-        *(("expert", search, 700) for search in SEARCHES),
         (SMALL, f"{SMALL},reads=false", 3000),
         ("montecarlo", "montecarlo:policy=heuristic,horizon=0", 2000),
     ],
@@ -40,15 +38,11 @@ MATCHES = {
     ],
     "mexican-train": [
         ("heuristic", "greedy", 200_000),
-        *((search, "heuristic", 4000) for search in SEARCHES),
+        *((search, "greedy", 4000) for search in SEARCHES),
         ("expert", "greedy", 2400),
-        ("expert", "heuristic", 800),
-        *(("expert", search, 2000) for search in SEARCHES),
     ],
     "mexican-train-standard": [
         ("heuristic", "greedy", 20_000),
-        *((search, "heuristic", 480) for search in SEARCHES),
-        ("expert", "heuristic", 80),
     ],
 }
 
