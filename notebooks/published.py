@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from cycler import cycler
 from matplotlib.axes import Axes
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
@@ -20,7 +21,7 @@ plt.rcParams.update(
     {
         "axes.axisbelow": True,
         "axes.grid": True,
-        "axes.prop_cycle": plt.cycler(color=COLOURS),
+        "axes.prop_cycle": cycler(color=COLOURS),
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlesize": "medium",
