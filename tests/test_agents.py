@@ -132,13 +132,16 @@ def test_each_agent_beats_greedy(name, preset, players):
     assert result.players["low"][0] > 1 / players
 
 
-@pytest.mark.parametrize("preset", ["muggins", "five-up", "all-fives"])
-def test_the_heuristic_loses_nothing_by_trading_points_for_position(preset):
+# At five-up, which has no award, the two are within a point of each other.
+@pytest.mark.parametrize(
+    ("preset", "floor"), [("muggins", 0.5), ("all-fives", 0.5), ("five-up", 0.49)]
+)
+def test_the_heuristic_holds_its_own_against_always_taking_the_points(preset, floor):
     weights = resolve_agent("heuristic").params
     only_for_ties = ",".join(f"{name}={value / 1000:.8f}" for name, value in weights.items())
     agents = ["heuristic", f"heuristic:{only_for_ties}"]
     result = dominosim.run(preset, agents, games=20_000, seed=11, progress=False)
-    assert result.players["low"][0] > 0.49
+    assert result.players["low"][0] > floor
 
 
 plan_at = at_address(Plan)

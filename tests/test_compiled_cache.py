@@ -23,7 +23,8 @@ TOY_FILES = {
     "dominosim/_engine/callee.py": KERNEL.format("", "inline", "units", 1),
     "folder/__init__.py": "",
     "folder/inner/__init__.py": "",
-    "folder/inner/far.py": KERNEL.format("", "routine", "far", 10),
+    "folder/inner/linked.py": KERNEL.format("", "routine", "one", 1),
+    "folder/inner/far.py": KERNEL.format("from .linked import one", "inline", "far", "10 * one()"),
     "folder/inner/near.py": KERNEL.format("from .far import far", "inline", "tens", "far()"),
     "folder/agent.py": KERNEL.format(
         "from dominosim._engine.callee import units\nfrom .inner.near import tens",
@@ -83,7 +84,12 @@ def test_comments_and_docstrings_compile_nothing(toy):
 
 
 @pytest.mark.parametrize(
-    ("name", "total"), [("dominosim/_engine/callee.py", 12), ("folder/inner/far.py", 21)]
+    ("name", "total"),
+    [
+        ("dominosim/_engine/callee.py", 12),
+        ("folder/inner/far.py", 21),
+        ("folder/inner/linked.py", 21),
+    ],
 )
 def test_editing_a_callee_recompiles_its_callers_and_removes_their_old_code(toy, name, total):
     before = len(list(toy.rglob("*.nb?")))
@@ -92,7 +98,7 @@ def test_editing_a_callee_recompiles_its_callers_and_removes_their_old_code(toy,
     assert len(list(toy.rglob("*.nb?"))) == before
 
 
-@pytest.mark.parametrize("lost", ["agent", "near", "far"])
+@pytest.mark.parametrize("lost", ["agent", "near", "far", "linked"])
 def test_a_routine_is_found_whichever_link_in_the_chain_is_compiled_anew(toy, lost):
     for file in [*toy.rglob(f"{lost}.*.nb?"), *toy.rglob("agent.*.nb?")]:
         file.unlink(missing_ok=True)
@@ -101,7 +107,7 @@ def test_a_routine_is_found_whichever_link_in_the_chain_is_compiled_anew(toy, lo
 
 
 def test_a_cached_caller_has_its_routine_compiled_if_that_is_lost(toy):
-    for file in list(toy.rglob("far.*.nb?")):
+    for file in list(toy.rglob("linked.*.nb?")):
         file.unlink()
     assert run_toy(toy) == "11 compiled"
 
