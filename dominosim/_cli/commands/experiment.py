@@ -19,7 +19,7 @@ def command(
     scheduler: opt.Scheduler = None,
     as_json: opt.Json = False,
 ) -> None:
-    """Run a command over the sweep in a TOML file, into one table."""
+    """Run a command over the sweep in a TOML file, and stack the results."""
     from dominosim._commands.experiment import experiment
 
     result = experiment(
