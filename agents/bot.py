@@ -17,7 +17,6 @@ from dominosim._lineup.parameters import Setting, parameter
 from dominosim._rules import Rules
 
 from .expert import expert
-from .heuristic import heuristic
 
 RANDOM_SKILL = 0.1  # plays like `random`
 CHEAP_SKILL = 0.8  # plays like `heuristic`, and is the highest skill that never searches
@@ -88,7 +87,12 @@ def _slip(view: View, rng: Rng, best: int, care: float) -> int:
     return choice
 
 
-@compiled_agent(setup=_seat_advisers, data_files=heuristic.data_files + expert.data_files)
+def _version(params: Mapping[str, Setting], rules: Rules) -> int:
+    """The bot's own play is frozen, so it changes only where it asks the expert."""
+    return expert.version({}, rules) if float(params["skill"]) > CHEAP_SKILL else 1
+
+
+@compiled_agent(version=_version, setup=_seat_advisers)
 def bot(view: View, rng: Rng, params: Mind) -> int:
     """Plays at any skill, making small mistakes far more often than large ones."""
     if params.thinking == 1 or (params.thinking > 0 and uniform(rng) < params.thinking):
@@ -105,15 +109,19 @@ def level_skill(level: str, preset: str) -> float:
 class _Level(AgentDefinition):
     """The bot, at the skill that this level has under the preset being played."""
 
+    built_in = True
+
     def __init__(self, name: str, summary: str) -> None:
         self._name, self._summary = name, summary
         self.function = bot.function
         self.parameters = {}
-        self.data_files = (*bot.data_files, LEVELS_FILE)
 
     @property
     def summary(self) -> str:
         return self._summary
+
+    def version(self, params: Mapping[str, Setting], rules: Rules) -> int:
+        return bot.version({"skill": level_skill(self._name, rules.preset)}, rules)
 
     def seat(
         self, entrant: Entrant, params: Mapping[str, Setting], rules: Rules, view: View

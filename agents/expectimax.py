@@ -11,7 +11,6 @@ from dominosim._engine.turn import list_moves, stuck_action
 from dominosim._lineup.definition import compiled_agent
 from dominosim._lineup.parameters import parameter
 
-from ._judgement.network import FILES
 from ._judgement.policy import Judges, load_judges
 from ._judgement.stakes import Stakes, judged_worth, set_stakes, worth_ceiling
 from ._judgement.weights import weigh_move
@@ -143,7 +142,7 @@ def _search_root(view: View, params: Settings, search: _Search, root: Node, dept
         search.values[index], best = worth, max(best, worth)
 
 
-@compiled_agent(load_judges, FILES)
+@compiled_agent(version=1, setup=load_judges)
 def expectimax(view: View, rng: Rng, params: Settings) -> int:
     """Searches a few turns ahead, averaging over the unseen tiles and the draws."""
     search, root = _new_search(), new_node()

@@ -6,7 +6,6 @@ from dominosim._engine.state import View
 from dominosim._lineup.definition import compiled_agent
 from dominosim._lineup.parameters import parameter
 
-from ._judgement.network import FILES
 from ._judgement.policy import LEARNED, Judges, load_judges
 from ._judgement.stakes import new_stakes, set_stakes
 from ._search.choice import MAX_BUDGET, best_searched
@@ -37,7 +36,7 @@ class Settings(Record):
     judges: Judges
 
 
-@compiled_agent(load_judges, FILES)
+@compiled_agent(version=1, setup=load_judges)
 def expert(view: View, rng: Rng, params: Settings) -> int:
     """Monte Carlo with a learned evaluation, that reads opponents' plays and solves endgames."""
     stakes, race = new_stakes(), new_race()

@@ -51,7 +51,7 @@ def greediest(table: Table, moves: Moves, rng: Rng) -> int:
     return _greediest(table, moves, rng, False)
 
 
-@compiled_agent()
+@compiled_agent(version=1)
 def greedy(view: View, rng: Rng, params: Params) -> int:
     """Takes the most points now, then the heaviest tile, and breaks ties at random."""
     return greediest(view.table, view.moves, rng)

@@ -9,7 +9,7 @@ from ._knowledge.clues import gather_clues, new_clues
 from ._search.choice import best_valued
 
 
-@compiled_agent()
+@compiled_agent(version=1)
 def heuristic(view: View, rng: Rng, params: Weights) -> int:
     """Weighs the position after each move: points, the reply, blocking, its chain, its pips."""
     clues = new_clues()

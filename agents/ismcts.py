@@ -15,7 +15,6 @@ from dominosim._lineup.definition import compiled_agent
 from dominosim._lineup.parameters import parameter
 from dominosim._rules import Rules
 
-from ._judgement.network import FILES
 from ._judgement.policy import Judges, load_judges, quick_value
 from ._judgement.stakes import Stakes, on_own_side, point_worth, set_stakes
 from ._knowledge.clues import gather_clues
@@ -156,7 +155,7 @@ def _descend(params: Settings, search: _Search, world: World, move: int) -> None
             move = _select(params, child, table.turn, moves, priors, scale)
 
 
-@compiled_agent(_set_up, FILES)
+@compiled_agent(version=1, setup=_set_up)
 def ismcts(view: View, rng: Rng, params: Settings) -> int:
     """Grows one search tree over many samples of the hidden tiles."""
     search, root, world, seat = _new_search(), new_world(), new_world(), view.table.turn

@@ -18,7 +18,8 @@ from dominosim._engine.state import ACTIONS, ENDINGS, View
 from dominosim._errors import AgentError
 from dominosim._lineup import Player
 from dominosim._rules import Rules
-from dominosim._sources import digest, engine_digest
+from dominosim._sources import digest
+from dominosim._version import engine_fingerprint
 
 __all__ = ["ACTIONS", "ENDINGS", "Batch", "Match", "Stop", "Stopped", "compile_notice"]
 
@@ -100,7 +101,7 @@ class Match:
 
     @property
     def fingerprint(self) -> str:
-        return digest([engine_digest(), *(player.fingerprint for player in self.players)])
+        return digest([engine_fingerprint(), *(p.fingerprint(self.rules) for p in self.players)])
 
     def prepare(self, on_compile: Callable[[], object] | None = None) -> None:
         """Load every kernel that play needs, calling `on_compile` first if any is not cached."""

@@ -1,8 +1,4 @@
-"""Digests of source code. They key the cache of compiled code and tell one run from another.
-
-Comments, docstrings and layout do not count, so a release that leaves the kernels' code alone
-leaves the digests alone.
-"""
+"""Digests of source code: they key the cache of compiled code, and identify users' agents."""
 
 import ast
 import hashlib
@@ -10,7 +6,6 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
-_ENGINE = Path(__file__).parent / "_engine"
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 
 
@@ -19,14 +14,17 @@ def digest(parts: Iterable[str]) -> str:
 
 
 @cache
-def engine_digest() -> str:
-    return digest(_read(path.read_bytes())[0] for path in sorted(_ENGINE.glob("*.py")))
+def folder_digest(*folders: Path) -> str:
+    """The digest of all the source files in some folders and their sub-folders."""
+    files = (path for folder in folders for path in sorted(folder.rglob("*.py")))
+    return digest(path.read_text("utf-8") for path in files)
 
 
 def module_digest(module: str, file: str, source: bytes | None = None) -> str:
     """The digest of a module and of all that it imports from its own top-level package.
 
-    For a lone file, whose `source` may be given, the files beside it stand in for the package.
+    Comments, docstrings and layout do not count. For a lone file, whose `source` may be given, the
+    files beside it stand in for the package.
     """
     path = Path(file)
     package, *inner = _home(module, path)

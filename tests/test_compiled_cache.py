@@ -11,23 +11,21 @@ from logged_games import EVERY_TABLE, play_batch
 from numba.core import event
 
 import dominosim
-import dominosim_agents
 from dominosim._lineup import resolve_agent
 from dominosim._rules import resolve_rules
-from dominosim._sources import module_digest
 
 KERNEL = "from dominosim._engine.jit import *\n{}\n@{}\ndef {}() -> int:\n    return {}\n"
 TOY_FILES = {
     "dominosim/__init__.py": "",
     "dominosim/_engine/__init__.py": "",
-    "dominosim/_engine/callee.py": KERNEL.format("", "inline", "units", 1),
+    "dominosim/_engine/deep/callee.py": KERNEL.format("", "inline", "units", 1),
     "folder/__init__.py": "",
     "folder/inner/__init__.py": "",
     "folder/inner/linked.py": KERNEL.format("", "routine", "one", 1),
     "folder/inner/far.py": KERNEL.format("from .linked import one", "inline", "far", "10 * one()"),
     "folder/inner/near.py": KERNEL.format("from .far import far", "inline", "tens", "far()"),
     "folder/agent.py": KERNEL.format(
-        "from dominosim._engine.callee import units\nfrom .inner.near import tens",
+        "from dominosim._engine.deep.callee import units\nfrom .inner.near import tens",
         "kernel",
         "total",
         "tens() + units()",
@@ -76,17 +74,15 @@ def toy(compiled_toy, tmp_path):
     return shutil.copytree(compiled_toy, tmp_path / "toy")
 
 
-def test_comments_and_docstrings_compile_nothing(toy):
-    for name in ("dominosim/_engine/callee.py", "folder/inner/far.py", "folder/agent.py"):
-        edit(toy / name, "int:\n", "int:\n    # a comment\n")
-        edit(toy / name, "from dominosim._engine.jit", '"""Words."""\nfrom dominosim._engine.jit')
+def test_an_edit_elsewhere_compiles_nothing(toy):
+    (toy / "dominosim" / "other.py").write_text("EDITED = True\n")
     assert run_toy(toy) == "11 loaded"
 
 
 @pytest.mark.parametrize(
     ("name", "total"),
     [
-        ("dominosim/_engine/callee.py", 12),
+        ("dominosim/_engine/deep/callee.py", 12),
         ("folder/inner/far.py", 21),
         ("folder/inner/linked.py", 21),
     ],
@@ -130,24 +126,6 @@ def test_it_runs_with_nowhere_to_write_a_cache(toy):
     assert not list(toy.rglob("*.nb?"))
 
 
-def test_every_helper_of_the_built_in_agents_counts_towards_some_digest(tmp_path):
-    source = Path(dominosim_agents.__file__).parent
-    root = shutil.copytree(
-        source, tmp_path / "agents", ignore=shutil.ignore_patterns("__pycache__")
-    )
-
-    def digests():
-        names = ("expectimax", "expert", "ismcts")
-        return [module_digest(f"dominosim_agents.{n}", str(root / f"{n}.py")) for n in names]
-
-    helpers = list(root.glob("_*/[a-z]*.py"))
-    assert len(helpers) > 10
-    for helper in helpers:
-        before = digests()
-        helper.write_text(helper.read_text() + "EDITED = True\n")
-        assert digests() != before, helper.name
-
-
 def test_changing_a_rule_or_a_parameter_compiles_nothing():
     play_batch(resolve_rules("block"), ["heuristic", "greedy"], deals=1)
     changed = resolve_rules("muggins", 4, {"set": 9, "spinners": "all", "teams": True})
@@ -163,7 +141,7 @@ def test_an_agent_files_fingerprint_follows_its_code_and_its_neighbours_but_not_
     neighbour.write_text("PICK = 0\n")
 
     def fingerprint():
-        return resolve_agent(f"{file}:mine").fingerprint
+        return resolve_agent(f"{file}:mine").fingerprint(resolve_rules("block"))
 
     first = fingerprint()
     edit(file, "rng):\n", 'rng):\n    """Takes the first."""\n\n    # and why\n')

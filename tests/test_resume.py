@@ -1,4 +1,3 @@
-import json
 import shutil
 
 import pytest
@@ -77,16 +76,6 @@ def test_an_edited_agent_file_is_refused_but_not_for_a_comment(tmp_path):
     file.write_text(file.read_text().replace("[0]", "[-1]"))
     with pytest.raises(StorageError, match=r"mine\.py:mine' has been edited"):
         run(games=12, **how)
-
-
-def test_only_a_version_that_plays_differently_is_refused(tmp_path, monkeypatch):
-    run(tmp_path)
-    manifest = tmp_path / "run.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": "0.0.1"}))
-    assert run(tmp_path, games=300).games == 300
-    monkeypatch.setattr(_match, "engine_digest", lambda: "another engine")
-    with pytest.raises(StorageError, match=r"\(0\.0\.1\) whose code plays differently"):
-        run(tmp_path, games=400)
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ from dominosim._experiment.runs import Run, check_runs, describe
 from dominosim._experiment.summary import stack, write_tables
 from dominosim._inputs import Count, Out, parse_games, parse_path, parse_seed, parse_threads
 from dominosim._result import Result, build_result
-from dominosim._runner.job import plain_name
+from dominosim._runner.job import Job, plain_name
 from dominosim._runner.progress import Progress
 from dominosim._runner.session import resume_hint
 from dominosim._storage.default import resolve_folder
-from dominosim._storage.folder import Folder, inspect
+from dominosim._storage.folder import Folder, holds, inspect
 from dominosim._storage.manifest import (
     IDENTITY,
     MANIFEST,
@@ -53,8 +53,7 @@ def experiment(
     runs = check_runs(study, overrides)
     flags = [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
     line = shlex.join(["dominosim", "experiment", str(study.path), *flags])
-    mark = runs[0].job.folder_name().rpartition("-")[2]
-    path = resolve_folder(out, f"experiment-{plain_name(study.path.stem)}-{mark}")
+    path = _folder_of(out, study, runs[0].job)
     notices = Progress(progress)
     results = []
     with ExitStack() as open_folder:
@@ -77,6 +76,16 @@ def experiment(
             write_summary(folder.path, result)
             folder.complete(games=result.games)
     return result
+
+
+def _folder_of(out: Out, study: Study, first: Job) -> Path | None:
+    stem, mark = f"experiment-{plain_name(study.path.stem)}", first.folder_name().rpartition("-")[2]
+    return resolve_folder(
+        out,
+        f"{stem}-{mark}",
+        f"{stem}-??????",
+        lambda path: holds(path / first.lineup_name(), first.manifest()),
+    )
 
 
 def _claim(path: Path, study: Study, line: str, runs: Sequence[Run]) -> Folder:

@@ -81,7 +81,7 @@ def _play_again(
     run: StoredRun, rules: Rules, game_id: int, stored: dict[str, Columns], given: list[object]
 ) -> Columns:
     info = run.info
-    match = Match(rules, recall_lineup(info["agents"], given), info["seed"], "moves")
+    match = Match(rules, recall_lineup(info["agents"], given, rules), info["seed"], "moves")
     if match.games_per_deal != info["games_per_deal"]:
         raise InputError(
             "The agents given are not those of the run, in which "
@@ -112,8 +112,9 @@ def _rows_of(columns: Columns, game_id: int) -> Columns:
 
 def _what_changed(match: Match, info: dict[str, Any]) -> str | None:
     for player, entry in zip(match.players, info["agents"], strict=True):
-        if player.fingerprint != entry.get("fingerprint"):
-            return f"the code of {player.label} has changed since the run"
+        if player.fingerprint(match.rules) != entry.get("fingerprint"):
+            what = "version" if player.definition.built_in else "code"
+            return f"the {what} of {player.label} has changed since the run"
     if match.fingerprint != info["fingerprint"]:
         return f"the engine has changed since the run (dominosim {printable(info['version'])})"
     return None

@@ -10,14 +10,17 @@ from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
-from dominosim._sources import digest, engine_digest, module_digest
+from dominosim._sources import digest, folder_digest
 
 
 @cache
 def cache_key(module: str, file: str) -> str:
-    if module.startswith(f"{__package__}."):
-        return engine_digest()
-    return digest([engine_digest(), module_digest(module, file)])
+    """Covers the engine, and the package that the module is in: all that it can compile in."""
+    engine, path = Path(__file__).parent, Path(file)
+    package, *inner = module.split(".")
+    depth = len(inner) - (package == "dominosim")  # of dominosim, only the sub-package
+    own = folder_digest(path.parents[depth - 1]) if depth > 0 else path.read_text("utf-8")
+    return digest([folder_digest(engine), own])
 
 
 class SourceKeyedCache(FunctionCache):  # type: ignore[misc]

@@ -2,8 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -18,11 +17,15 @@ from dominosim._rules import Rules
 class AgentDefinition(ABC):
     function: Callable[..., Any]
     parameters: dict[str, Parameter]
-    data_files: tuple[Path, ...] = ()  # besides its code, these decide how it plays
+    built_in = False  # if so, it is identified by its declared version and not by its code
 
     @property
     def summary(self) -> str:
         return (inspect.getdoc(self.function) or "").split("\n")[0]
+
+    def version(self, params: Mapping[str, Setting], rules: Rules) -> int:
+        """A built-in agent raises this when it comes to play other moves with these settings."""
+        return 1
 
     @abstractmethod
     def seat(
@@ -38,14 +41,15 @@ def params_record(entrant: Entrant, dtype: np.dtype[Any]) -> Any:
 
 
 Setup = Callable[[Any, Rules, View], object]
+Version = int | Callable[[Mapping[str, Setting], Rules], int]
 
 
 class CompiledAgent(AgentDefinition):
     """A cached kernel `(view, rng, params) -> index`, whose third annotation is a record class."""
 
-    def __init__(
-        self, function: Callable[..., int], setup: Setup | None, data_files: Iterable[Path]
-    ) -> None:
+    built_in = True
+
+    def __init__(self, function: Callable[..., int], setup: Setup | None, version: Version) -> None:
         self.function = function
         self.kernel = Helper(function, signature_of(function), cached=True)
         self._record = function.__annotations__["params"]
@@ -54,8 +58,10 @@ class CompiledAgent(AgentDefinition):
             for name, declared in vars(self._record).items()
             if isinstance(declared, Parameter)
         }
-        self._setup = setup
-        self.data_files = tuple(data_files)
+        self._setup, self._version = setup, version
+
+    def version(self, params: Mapping[str, Setting], rules: Rules) -> int:
+        return self._version(params, rules) if callable(self._version) else self._version
 
     def seat(
         self, entrant: Entrant, params: Mapping[str, Setting], rules: Rules, view: View
@@ -69,7 +75,7 @@ class CompiledAgent(AgentDefinition):
 
 
 def compiled_agent(
-    setup: Setup | None = None, data_files: Iterable[Path] = ()
+    *, version: Version, setup: Setup | None = None
 ) -> Callable[[Callable[..., int]], CompiledAgent]:
     """Make an agent of a kernel. `setup` fills the fields of its record that are not parameters."""
-    return lambda function: CompiledAgent(function, setup, data_files)
+    return lambda function: CompiledAgent(function, setup, version)

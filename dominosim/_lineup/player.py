@@ -12,6 +12,7 @@ from dominosim._lineup.sources import InMemory, Source
 from dominosim._names import match_name
 from dominosim._rules import Rules
 from dominosim._text import as_typed
+from dominosim._version import built_in_fingerprint
 
 
 class Player:
@@ -32,9 +33,10 @@ class Player:
     def definition(self) -> AgentDefinition:
         return self._source.definition
 
-    @property
-    def fingerprint(self) -> str:
-        """Of its code. On a cluster's worker, an installed agent's is that of the worker's copy."""
+    def fingerprint(self, rules: Rules) -> str:
+        """What fixes its play, apart from its parameters: a declared version, or else its code."""
+        if self.definition.built_in:
+            return built_in_fingerprint(self.name, self.definition.version(self.params, rules))
         return self._source.fingerprint
 
     @property
@@ -50,13 +52,13 @@ class Player:
     def with_params(self, /, **changes: object) -> "Player":
         return Player(self._source, self.params | changes)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "origin": self.origin,
-            "params": dict(self.params),
-            "fingerprint": self.fingerprint,
-        }
+    def to_dict(self, rules: Rules) -> dict[str, Any]:
+        """Its entry in run.json."""
+        entry = {"name": self.name, "origin": self.origin, "params": dict(self.params)}
+        entry |= {"fingerprint": self.fingerprint(rules), "label": self.label}
+        if self.definition.built_in:
+            return entry | {"version": self.definition.version(self.params, rules)}
+        return entry
 
     def seat(self, entrant: Entrant, rules: Rules, view: View) -> "Seated":
         """Compile the agent if need be, and fill `entrant`. Keep the result while it plays."""
@@ -64,7 +66,8 @@ class Player:
 
     def _identity(self) -> tuple[object, ...]:
         # A fingerprint cannot see all of an object's state, so only the same object is alike.
-        code = id(self._source.agent) if isinstance(self._source, InMemory) else self.fingerprint
+        source = self._source
+        code = id(source.agent) if isinstance(source, InMemory) else source.fingerprint
         return code, *self.params.items()
 
     def __eq__(self, other: object) -> bool:

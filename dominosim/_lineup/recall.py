@@ -7,24 +7,27 @@ from typing import Any
 from dominosim._errors import InputError, StorageError
 from dominosim._lineup import Player, resolve_agent
 from dominosim._lineup.sources import Installed, entry_points_by_name
+from dominosim._rules import Rules
 from dominosim._text import listed, printable
 
 Entry = Mapping[str, Any]
 
 
-def recall_lineup(entries: Sequence[Entry], given: Sequence[object]) -> tuple[Player, ...]:
+def recall_lineup(
+    entries: Sequence[Entry], given: Sequence[object], rules: Rules
+) -> tuple[Player, ...]:
     """Each entry of run.json's `agents`, from those `given` or else from the installed ones."""
     if not all(type(e.get("name")) is str and type(e.get("params")) is dict for e in entries):
         raise StorageError("The run's run.json is damaged: an agent has no name or parameters.")
     offered = [resolve_agent(agent) for agent in given]
     for player in offered:
-        if not any(_stands_for(player, entry) for entry in entries):
+        if not any(_stands_for(player, entry, rules) for entry in entries):
             labels = listed(list(dict.fromkeys(printable(entry["label"]) for entry in entries)))
             raise InputError(f"{player.label} did not play in this run. Its agents are {labels}.")
     used: set[int] = set()
     lineup, missing = [], []
     for entry in entries:
-        found = _best_for(entry, offered, used) or _installed(entry)
+        found = _best_for(entry, offered, used, rules) or _installed(entry)
         if found is None or _names_something_else(found, entry):
             missing.append(entry)
         else:
@@ -35,22 +38,28 @@ def recall_lineup(entries: Sequence[Entry], given: Sequence[object]) -> tuple[Pl
     return tuple(lineup)
 
 
-def _stands_for(player: Player, entry: Entry) -> bool:
+def _stands_for(player: Player, entry: Entry, rules: Rules) -> bool:
     """A file may have been moved or edited since, and a function may have been put in a file."""
     same_name = player.name.rpartition(":")[2] == entry["name"].rpartition(":")[2]
     agrees = all(entry["params"].get(key) == value for key, value in player.changes.items())
     # A file's function named `greedy` must not stand in for the installed one, nor the reverse.
     same_kind = (player.origin == "installed") == (entry.get("origin") == "installed")
-    return agrees and same_kind and (same_name or player.fingerprint == entry.get("fingerprint"))
+    return (
+        agrees
+        and same_kind
+        and (same_name or player.fingerprint(rules) == entry.get("fingerprint"))
+    )
 
 
-def _best_for(entry: Entry, offered: Sequence[Player], used: set[int]) -> Player | None:
+def _best_for(
+    entry: Entry, offered: Sequence[Player], used: set[int], rules: Rules
+) -> Player | None:
     def likeness(player: Player) -> tuple[bool, ...]:
-        same_code = player.fingerprint == entry.get("fingerprint")
+        same_code = player.fingerprint(rules) == entry.get("fingerprint")
         same_text = not _names_something_else(player, entry)
         return same_text, same_code, player.name == entry["name"], id(player) not in used
 
-    fitting = [player for player in offered if _stands_for(player, entry)]
+    fitting = [player for player in offered if _stands_for(player, entry, rules)]
     return max(fitting, key=likeness, default=None)
 
 

@@ -15,6 +15,7 @@ from dominosim._lineup.functions import define
 from dominosim._lineup.identity import object_digest
 from dominosim._names import match_name
 from dominosim._sources import digest, module_digest
+from dominosim._version import built_in_fingerprint
 
 MAX_FILE_BYTES = 16 * 2**20
 
@@ -37,9 +38,10 @@ def _load_installed(name: str) -> tuple[AgentDefinition, str]:
     except Exception as error:
         raise AgentError(f"The agent {name} ({entry.value}) failed to load: {error!r}") from error
     definition = define(agent, name)
+    if definition.built_in:
+        return definition, built_in_fingerprint(name, 1)
     code = module_digest(entry.module, inspect.getfile(sys.modules[entry.module]))
-    data = [path.read_bytes().hex() for path in definition.data_files]
-    return definition, digest([entry.value, code, *data])
+    return definition, digest([entry.value, code])
 
 
 @dataclass(frozen=True)

@@ -32,11 +32,6 @@ def safe_name(text: str) -> str:
     return name if name == text else f"{name}-{digest(text)[:6]}"
 
 
-def describe_agent(player: Player) -> dict[str, Any]:
-    about = {"label": player.label, "origin": player.origin, "fingerprint": player.fingerprint}
-    return dict(plain(player.to_dict() | about | {"params": player.params}))
-
-
 @dataclass(frozen=True)
 class Job:
     """A command's checked arguments.
@@ -70,7 +65,7 @@ class Job:
         return shlex.join(words)
 
     def manifest(self) -> Manifest:
-        agents = [describe_agent(player) for player in self.agents]
+        agents = [player.to_dict(self.rules) for player in self.agents]
         alone = (Match(self.rules, (p,) * self.rules.players, 0, "games") for p in self.agents)
         code = digest(*(match.fingerprint for match in alone))
         return new_manifest(
@@ -88,10 +83,17 @@ class Job:
         )
 
     def folder_name(self) -> str:
-        """Name a folder after the arguments. Other code gets another name; more games do not."""
+        """Name a folder after the arguments and the code. More games do not change the name."""
         manifest = self.manifest()
-        identity = digest(*(manifest[key] for key in IDENTITY))
+        for entrant in manifest["entrants"]:
+            entrant.pop("version", None)  # its fingerprint says as much
+        identity = digest(*(manifest[key] for key in (*IDENTITY, "code")))
         return f"{self.command}-{self._title}-seed{self.seed}-{identity[:6]}"
+
+    @property
+    def folder_pattern(self) -> str:
+        """A glob for every name that any release may have given this run's folder."""
+        return f"{self.command}-{self.rules.preset}-*-seed{self.seed}-*"
 
     def lineup_name(self) -> str:
         """Name a folder after the arguments alone, so that other code is refused there."""

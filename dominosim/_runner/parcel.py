@@ -6,6 +6,7 @@ import sys
 import tempfile
 import threading
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 
 import cloudpickle
@@ -13,7 +14,7 @@ import cloudpickle
 from dominosim._errors import ClusterError
 from dominosim._match import Match
 from dominosim._runner.pool import Played, play_shard
-from dominosim._sources import module_digest
+from dominosim._sources import folder_digest
 
 _NOT_NEIGHBOURS = ("__main__", "dominosim", "dominosim_agents")
 _unpacking = threading.Lock()
@@ -21,8 +22,9 @@ _unpacking = threading.Lock()
 
 @cache
 def code_digest() -> str:
-    """Return a digest of all the code that a worker runs, but for the agents."""
-    return module_digest(__name__, __file__)
+    """Return a digest of dominosim's code and the built-in agents'."""
+    roots = (Path(import_module(name).__path__[0]) for name in ("dominosim", "dominosim_agents"))
+    return folder_digest(*roots)
 
 
 def pack(match: Match) -> bytes:

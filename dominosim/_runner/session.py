@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
@@ -13,14 +14,14 @@ from dominosim._errors import InputError
 from dominosim._inputs import Count, Out, parse_threads
 from dominosim._match import Batch, Match
 from dominosim._result import Result, Table, build_result, plain
-from dominosim._runner.job import Job, describe_agent, safe_name
+from dominosim._runner.job import Job, safe_name
 from dominosim._runner.pool import Pool, ThreadPool
 from dominosim._runner.progress import Progress
 from dominosim._runner.shards import Pace, Request, play_in_order
 from dominosim._runner.stream import Stream
 from dominosim._storage.columns import Selection
 from dominosim._storage.default import resolve_folder
-from dominosim._storage.folder import Folder, inspect
+from dominosim._storage.folder import Folder, holds, inspect
 from dominosim._storage.journal import Journal
 from dominosim._storage.summary import write_summary
 from dominosim._text import counted
@@ -63,7 +64,10 @@ class Session:
         self.cpu_seconds = 0.0
         self._threads = parse_threads(threads)
         self._scheduler = scheduler
-        self._path = None if out is None else resolve_folder(out, job.folder_name())
+        self._path = None
+        if out is not None:
+            is_this_run = partial(holds, wanted=job.manifest())
+            self._path = resolve_folder(out, job.folder_name(), job.folder_pattern, is_this_run)
         self._progress = Progress(progress)
         self._paces: dict[object, Pace] = {}
         self._folder: Folder | None = None
@@ -133,6 +137,8 @@ class Session:
     def remember(self, key: str, compute: Callable[[], Any]) -> Any:
         """Return what `compute` gives, as JSON, unless the folder's journal has it already."""
         if key not in self._journal.steps:
+            if self._folder:
+                self._folder.refuse_if_outdated()
             self._journal.add(key, compute())
         return self._journal.steps[key]
 
@@ -191,7 +197,7 @@ def _claim(folder: Folder, match: Match) -> None:
     if recorded != [plain(match.rules.to_dict()), match.seed, match.log]:
         raise ValueError("A match in the job's own folder needs the job's rules, seed and log.")
     folder.require(
-        agents=[describe_agent(player) for player in match.players],
+        agents=[player.to_dict(match.rules) for player in match.players],
         fingerprint=match.fingerprint,
         games_per_deal=match.games_per_deal,
     )

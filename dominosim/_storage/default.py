@@ -1,6 +1,7 @@
 """Where the command line stores a run when it is given no --out."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from dominosim._inputs import Out, parse_path
@@ -14,8 +15,15 @@ class _DefaultFolder(os.PathLike[str]):
 DEFAULT_FOLDER = _DefaultFolder()
 
 
-def resolve_folder(out: Out, name: str) -> Path | None:
-    """Return the folder that `out` means, for a run that would be called `name`."""
+def resolve_folder(out: Out, name: str, pattern: str, holds: Callable[[Path], bool]) -> Path | None:
+    """Return the folder that `out` means, for a run that would be called `name`.
+
+    An earlier release may have called it anything that matches `pattern`.
+    """
     if out is None:
         return None
-    return Path(out, name) if out is DEFAULT_FOLDER else parse_path(out, "out")
+    if out is not DEFAULT_FOLDER:
+        return parse_path(out, "out")
+    if os.path.exists(usual := Path(out, name)):
+        return usual
+    return next(filter(holds, sorted(Path(out).glob(pattern))), usual)

@@ -12,7 +12,14 @@ from dominosim._errors import StorageError
 from dominosim._inputs import LOG_LEVELS
 from dominosim._storage.files import STAGING, write_json, writing
 from dominosim._storage.journal import JOURNAL
-from dominosim._storage.manifest import IDENTITY, MANIFEST, Manifest, differences, read_manifest
+from dominosim._storage.manifest import (
+    IDENTITY,
+    MANIFEST,
+    Manifest,
+    differences,
+    read_manifest,
+    version_changes,
+)
 from dominosim._storage.summary import SUMMARY
 
 LOCK = ".lock"
@@ -37,6 +44,14 @@ def inspect(path: Path, wanted: Manifest) -> Manifest | None:
             f"{MANIFEST}. Give a new or empty folder as --out."
         )
     return None
+
+
+def holds(path: Path, wanted: Manifest) -> bool:
+    """Whether `path` holds the wanted run, of whatever length."""
+    try:
+        return inspect(path, wanted) is not None
+    except StorageError:
+        return False
 
 
 def _refuse_differences(path: Path, stored: Manifest, wanted: Mapping[str, Any]) -> None:
@@ -71,6 +86,7 @@ class Folder:
             stored = inspect(path, wanted)
             shutil.rmtree(path / STAGING, ignore_errors=True)
             self.manifest = stored or dict(wanted)
+            self._outdated = version_changes(self.manifest, wanted)
             if not stored:
                 write_json(path / MANIFEST, self.manifest)
         except BaseException:
@@ -80,9 +96,18 @@ class Folder:
     def require(self, **lineup: Any) -> None:
         """Record the line-up whose games this folder holds, or refuse if it holds another's."""
         if self.manifest["games_per_deal"] is None:
+            self.refuse_if_outdated()
             self.update(**lineup)
         else:
             _refuse_differences(self.path, self.manifest, lineup)
+
+    def refuse_if_outdated(self) -> None:
+        """Games of two versions of play must not mix, so such a folder can only be read."""
+        if self._outdated:
+            raise StorageError(
+                f"'{self.path}' cannot be extended: {'; '.join(self._outdated)}. It is left as it "
+                "is. Ask for no more games than it holds, or give another folder as --out."
+            )
 
     def enlist(self, name: str) -> None:
         """Record that the folder `name` inside this one holds a line-up."""
@@ -97,6 +122,7 @@ class Folder:
 
     def reopen(self, **changes: Any) -> None:
         """Mark the run as unfinished, under the present command line, before it grows."""
+        self.refuse_if_outdated()
         self.update(**self._asked | changes, finished=False)
         with writing(self.path):
             (self.path / SUMMARY).unlink(missing_ok=True)

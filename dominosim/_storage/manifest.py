@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from dominosim._errors import StorageError
 from dominosim._inputs import LOG_LEVELS
 from dominosim._storage.files import read_json
-from dominosim._version import VERSION
+from dominosim._version import ENGINE_VERSION, VERSION
 
 Manifest: TypeAlias = dict[str, Any]
 
@@ -19,9 +19,8 @@ MANIFEST = "run.json"
 PART_NAME = re.compile(r"([0-9]{13})-([0-9]{13})\.parquet")
 _LINEUP_NAME = re.compile(r"\w[\w.=+-]*")
 
-# A folder is resumed only if all of these are the same.
-IDENTITY = ("command", "rules", "entrants", "seed", "log", "settings", "code")
-_CODE = ("code", "fingerprint")
+# These say which run a folder holds. To be extended, it must have today's versions of play too.
+IDENTITY = ("command", "rules", "entrants", "seed", "log", "settings")
 
 _NOTHING = type(None)
 _FIELDS: dict[str, tuple[type, ...]] = {
@@ -48,7 +47,8 @@ _FIELDS: dict[str, tuple[type, ...]] = {
 def new_manifest(**fields: Any) -> Manifest:
     """Return the manifest of a folder that holds nothing yet."""
     blank = {key: None if _NOTHING in kinds else kinds[0]() for key, kinds in _FIELDS.items()}
-    return {"format": FORMAT} | blank | {"version": VERSION, "log": LOG_LEVELS[0]} | fields
+    versions = {"version": VERSION, "engine_version": ENGINE_VERSION}
+    return {"format": FORMAT} | blank | versions | {"log": LOG_LEVELS[0]} | fields
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -113,12 +113,20 @@ def differences(stored: Manifest, wanted: Mapping[str, Any]) -> list[str]:
             found += _agent_differences(old, new)
         elif key in ("seed", "log"):
             found += _changes("", {key: old}, {key: new})
-    if not found and any(stored[key] != wanted.get(key, stored[key]) for key in _CODE):
-        found.append(
-            f"it was made by a version of dominosim ({stored['version']}) whose code plays "
-            "differently from this one"
-        )
     return found
+
+
+def version_changes(stored: Manifest, wanted: Manifest) -> list[str]:
+    """Name what plays differently now, in a stored run that is the wanted one."""
+    changed = {
+        new["label"]: f"the agent '{new['label']}' has changed from version "
+        f"{old.get('version', 1)} to {new.get('version')} of its play"
+        for old, new in zip(stored["entrants"], wanted["entrants"], strict=True)
+        if old.get("fingerprint") != new["fingerprint"]
+    }
+    if not changed and stored["code"] != wanted["code"]:
+        return [f"the engine plays differently from that of dominosim {stored['version']}"]
+    return list(changed.values())
 
 
 def _changes(kind: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
@@ -146,6 +154,8 @@ def _agent_differences(old: list[Manifest], new: list[Manifest]) -> Iterator[str
             yield from _changes(
                 f"{label} parameter ", was.get("params", {}), agent.get("params", {})
             )
+        elif "version" in agent and was.get("origin") == agent["origin"]:
+            continue  # another version of a built-in agent, whose games can still be read
         elif agent.get("origin") == "installed":
             yield f"it was made with a version of the agent '{label}' that plays differently"
         else:

@@ -1,0 +1,109 @@
+"""Everything that a user's program can depend on, as a set of lines.
+
+`python tests/released/surface.py` prints them. A release keeps its own in tests/data/.
+"""
+
+import contextlib
+import inspect
+import io
+import json
+import re
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+import dominosim
+from dominosim._cli.app import invoke
+
+MODULES = ("dominosim", "dominosim.kit", "dominosim.plots", "dominosim.rl")
+# Users are handed these, and never construct one.
+HANDED_OUT = ("Position", "Replay", "Result", "StoredRun", "View")
+SWEEP = 'command = "advantage"\nrules = "block"\nagent = "greedy"\ngames = 4\nsweep.seed = [1, 2]'
+COMMAND_LINES = (
+    "run block greedy random --games 4 --out run",
+    "tournament block greedy random --games 4",
+    "compare block greedy random --games 4",
+    "advantage mexican-train greedy --games 4",
+    "tune block --against greedy --win-rate 45% --games 20",
+    "optimize block heuristic --param pips --games 20",
+    "experiment sweep.toml",
+    "report run",
+    "replay run 0",
+    "check-agent greedy block --positions 1",
+    "rules",
+    "rules muggins",
+    "rules mexican-train",
+    "agents",
+)
+
+
+def printed(*arguments):
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        assert invoke(arguments) == 0
+    return output.getvalue()
+
+
+def arguments_of(name, function):
+    for position, each in enumerate(inspect.signature(function).parameters.values()):
+        place = "keyword" if each.kind is each.KEYWORD_ONLY else f"argument {position}"
+        default = "" if each.default is each.empty else f" = {each.default!r}"
+        yield f"{name} {place}: {each.name}{default}"
+
+
+def members_of(name, cls):
+    own = [base for base in cls.__mro__ if base.__module__.startswith("dominosim")]
+    if issubclass(cls, Exception):
+        yield from (f"{name} is a {base.__name__}" for base in cls.__mro__[1:])
+        return
+    if cls.__name__ not in HANDED_OUT:
+        yield from arguments_of(name, cls)
+    for member in {key for base in own for key in (*vars(base), *inspect.get_annotations(base))}:
+        if not member.startswith("_"):
+            yield f"{name}.{member}"
+            if callable(found := getattr(cls, member, None)):
+                yield from arguments_of(f"{name}.{member}", found)
+
+
+def python_names():
+    for module in map(import_module, MODULES):
+        for key in module.__all__:
+            name, value = f"{module.__name__}.{key}", getattr(module, key)
+            yield name
+            yield from (members_of if inspect.isclass(value) else arguments_of)(name, value)
+
+
+def flags():
+    for command in re.findall(r"^  ([a-z-]+)  ", printed("--help").split("Commands:")[1], re.M):
+        usage, _, page = printed(command, "--help").partition("\n")
+        yield " ".join([command, *re.findall(r"[A-Z][A-Z_]+|\.\.\.", usage)])
+        for entry in re.split(r"\n  (?=-)", page)[1:]:
+            default = re.search(r"\[(default: .*?|required)\]", " ".join(entry.split()))
+            yield f"{command} {entry.split('  ')[0].strip()} {default[0] if default else ''}".strip()
+
+
+def keys_of(name, value):
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield f"{name}.{key}"
+            yield from keys_of(f"{name}.{key}", item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from keys_of(f"{name}[]", item)
+
+
+def json_keys():
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        Path("sweep.toml").write_text(SWEEP)
+        for words in map(str.split, COMMAND_LINES):
+            keys = keys_of(f"{words[0]} --json ", json.loads(printed(*words, "--json")))
+            # Every parameter is described alike, so one agent's descriptions stand for all.
+            yield from (k for k in keys if not re.search(r"agents\.(?!bot)\w+\.\w+\.\w+\.", k))
+        yield from keys_of("run.json ", dominosim.load("run").info)
+
+
+def surface():
+    return {*python_names(), *flags(), *json_keys()}
+
+
+if __name__ == "__main__":
+    print(*sorted(surface()), sep="\n")

@@ -1,0 +1,49 @@
+"""Each version of play is tied to its games, so no change can go unnoticed.
+
+If a hash fails, either mend the change, or raise the version and add its hashes beside the old.
+`random`, `greedy`, `heuristic` and `bot` up to skill 0.8 are frozen: they keep version 1.
+"""
+
+import json
+
+import pytest
+from pinned import TABLES, games_digest, python_agent
+from surface import printed
+
+import dominosim
+
+# By agent, then by the versions of the engine and the agent: the line games and the train games.
+PINNED = {
+    "random": {(1, 1): ("4e0fd96d6e85", "e9896238cbdd")},
+    "greedy": {(1, 1): ("8e2aa5de18ec", "1021e02384e2")},
+    "heuristic": {(1, 1): ("ceb8f2e474b4", "21067d10f2ab")},
+    "expectimax": {(1, 1): ("0b5ab875dfe6", "5e5455a65b89")},
+    "montecarlo": {(1, 1): ("c0b06f48e8b5", "020c1c2c3614")},
+    "ismcts": {(1, 1): ("537f61066a35", "a9947acf6f06")},
+    "expert": {(1, 1): ("bfc11edbc919", "2c2e755366d4")},
+    "bot:skill=0.05": {(1, 1): ("c3e155f7379d", "f59141d61a9a")},
+    "bot": {(1, 1): ("91175cfe7585", "e29a4d73af42")},
+    "bot:skill=0.9": {(1, 1): ("0afb1798e37d", "2b9f688e3e1b")},
+    "beginner": {(1, 1): ("2b055648ed08", "01257bc394eb")},
+    "easy": {(1, 1): ("0cdd7fedc58d", "8239684e67ff")},
+    "medium": {(1, 1): ("3f9f8b29f25e", "17c45dcaf061")},
+    "hard": {(1, 1): ("bc85141ca16c", "2b75739d0810")},
+    python_agent: {(1, None): ("3bbd38232e38", "0dc8f55a662d")},
+}
+
+
+@pytest.mark.parametrize("agent", PINNED)
+def test_an_agent_plays_the_games_of_its_version(agent, tmp_path):
+    dominosim.run("block", [agent, "greedy"], games=1, out=tmp_path, progress=False)
+    info = dominosim.load(tmp_path).info
+    versions = info["engine_version"], info["agents"][0].get("version")
+    assert tuple(games_digest(agent, family) for family in TABLES) == PINNED[agent][versions]
+
+
+@pytest.mark.parametrize("part", ["reads=false", "nodes=0"])
+def test_the_pins_notice_a_part_of_the_expert_being_turned_off(part):
+    assert games_digest(f"expert:{part}", "line") != games_digest("expert", "line")
+
+
+def test_every_built_in_agent_is_pinned():
+    assert json.loads(printed("agents", "--json"))["agents"].keys() <= PINNED.keys()
