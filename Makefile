@@ -2,19 +2,23 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench studies clean
+.PHONY: demo check test lint bench studies clean
 
 demo: $(VENV)/.base
 	$(BIN)/dominosim run muggins greedy random --games 1000000
 	$(BIN)/dominosim run mexican-train greedy greedy random random --games 1000000
 	$(BIN)/dominosim run muggins montecarlo expectimax --games 400
 
+check: lint
+	$(BIN)/pytest --quiet --numprocesses auto -m 'not slow'
+
 test: $(VENV)/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy dominosim agents experiments notebooks
 
 bench: $(VENV)/.bench

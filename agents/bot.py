@@ -6,15 +6,24 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from dominosim._engine.intrinsics import at_address, call_agent
-from dominosim._engine.jit import inline
-from dominosim._engine.layout import Record, allocate_many
-from dominosim._engine.rng import Rng, uniform
-from dominosim._engine.state import Entrant, View
-from dominosim._lineup import resolve_agent
-from dominosim._lineup.definition import AgentDefinition, compiled_agent
-from dominosim._lineup.parameters import Setting, parameter
-from dominosim._rules import Rules
+from dominosim._facade import (
+    AgentDefinition,
+    Entrant,
+    InfoState,
+    Record,
+    Rng,
+    Rules,
+    Seating,
+    Setting,
+    allocate_many,
+    at_address,
+    call_agent,
+    compiled_agent,
+    inline,
+    parameter,
+    resolve_agent,
+)
+from dominosim.kit import uniform
 
 from .expert import expert
 
@@ -23,16 +32,6 @@ CHEAP_SKILL = 0.8  # plays like `heuristic`, and is the highest skill that never
 LEVELS = ("beginner", "easy", "medium", "hard")
 LEVELS_FILE = Path(__file__).with_name("levels.json")  # written by experiments/levels.py
 
-# The points that a bot of middling skill hardly notices. Any value gives a rising scale; these
-# put about half of the rise in the lower half of the ladder that experiments/levels.py prints.
-_BLUR = {
-    "muggins": 5.0,
-    "five-up": 4.5,
-    "all-fives": 5.5,
-    "block": 0.7,
-    "mexican-train": 6.0,
-    "mexican-train-standard": 18.0,
-}
 # Below random play the scale falls faster, so that its short end reaches much lower win rates.
 _FOLLY = 4.0
 # A missed win counts as only this many points, or strength would jump at RANDOM_SKILL.
@@ -41,7 +40,7 @@ _WORST_LOSS = 100.0
 _entrant_at = at_address(Entrant)
 
 
-class Mind(Record):
+class BotSettings(Record):
     skill: float = parameter(0.5, "0 is worse than random, 1 is expert", low=0, high=1)
     care: float  # each point that a move gives up divides its odds by e to this power
     thinking: float  # the share of moves that are left to the expert
@@ -49,34 +48,51 @@ class Mind(Record):
     expert: int
 
 
-def _care(skill: float, preset: str) -> float:
+@cache
+def fitted_for(rules: Rules) -> dict[str, float]:
+    """The skill of each named level, and `blur`: the points that a middling bot hardly notices.
+
+    Any blur gives a rising scale; these put about half of the rise in the lower half of the
+    ladder. A preset that has not been fitted takes those of the fitted one that is most like it.
+    """
+    fitted: dict[str, dict[str, float]] = json.loads(LEVELS_FILE.read_text())
+
+    def differences(preset: str) -> int:
+        usual = rules.presets[preset].defaults(rules.players, {})
+        return sum(value != rules.options[key] for key, value in usual.items())
+
+    nearest = min((name for name in fitted if name in rules.presets), key=differences, default=None)
+    return fitted.get(rules.preset) or fitted[nearest or next(iter(fitted))]
+
+
+def _care(skill: float, rules: Rules) -> float:
     if skill >= CHEAP_SKILL:
         return math.inf
     way = (skill - RANDOM_SKILL) / (CHEAP_SKILL - RANDOM_SKILL)
-    return (way / math.sqrt(1 - way) if way >= 0 else _FOLLY * way) / _BLUR[preset]
+    return (way / math.sqrt(1 - way) if way >= 0 else _FOLLY * way) / fitted_for(rules)["blur"]
 
 
-def _seat_advisers(mind: Mind, rules: Rules, view: View) -> object:
-    mind.care = _care(mind.skill, rules.preset)
-    mind.thinking = max(mind.skill - CHEAP_SKILL, 0) / (1 - CHEAP_SKILL)
+def _seat_advisers(params: BotSettings, seating: Seating) -> object:
+    params.care = _care(params.skill, seating.rules)
+    params.thinking = max(params.skill - CHEAP_SKILL, 0) / (1 - CHEAP_SKILL)
     kept = []
     # An adviser that is never asked is not even compiled.
-    for name, asked in (("heuristic", mind.thinking < 1), ("expert", mind.thinking > 0)):
+    for name, asked in (("heuristic", params.thinking < 1), ("expert", params.thinking > 0)):
         if asked:
             room = allocate_many(Entrant, 1)
-            kept.append((room, resolve_agent(name).seat(room[0], rules, view)))
-            setattr(mind, name, room.ctypes.data)
+            kept.append((room, resolve_agent(name).seat(room[0], seating)))
+            setattr(params, name, room.ctypes.data)
     return kept
 
 
 @inline
-def _consult(address: int, view: View, rng: Rng) -> int:
+def _consult(address: int, view: InfoState, rng: Rng) -> int:
     adviser = _entrant_at(address)
     return call_agent(adviser.address, view, rng, adviser.params)
 
 
 @inline
-def _slip(view: View, rng: Rng, best: int, care: float) -> int:
+def _slip(view: InfoState, rng: Rng, best: int, care: float) -> int:
     """Draw a move with odds that fall off exponentially with the points that it gives up."""
     choice, total = best, 0.0
     for index in range(view.moves.count):
@@ -93,17 +109,12 @@ def _version(params: Mapping[str, Setting], rules: Rules) -> int:
 
 
 @compiled_agent(version=_version, setup=_seat_advisers)
-def bot(view: View, rng: Rng, params: Mind) -> int:
+def bot(view: InfoState, rng: Rng, params: BotSettings) -> int:
     """Plays at any skill, making small mistakes far more often than large ones."""
     if params.thinking == 1 or (params.thinking > 0 and uniform(rng) < params.thinking):
         return _consult(params.expert, view, rng)
     best = _consult(params.heuristic, view, rng)
     return best if params.care == math.inf else _slip(view, rng, best, params.care)
-
-
-@cache
-def level_skill(level: str, preset: str) -> float:
-    return float(json.loads(LEVELS_FILE.read_text())[preset][level])
 
 
 class _Level(AgentDefinition):
@@ -121,12 +132,10 @@ class _Level(AgentDefinition):
         return self._summary
 
     def version(self, params: Mapping[str, Setting], rules: Rules) -> int:
-        return bot.version({"skill": level_skill(self._name, rules.preset)}, rules)
+        return bot.version({"skill": fitted_for(rules)[self._name]}, rules)
 
-    def seat(
-        self, entrant: Entrant, params: Mapping[str, Setting], rules: Rules, view: View
-    ) -> object:
-        return bot.seat(entrant, {"skill": level_skill(self._name, rules.preset)}, rules, view)
+    def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> object:
+        return bot.seat(entrant, {"skill": fitted_for(seating.rules)[self._name]}, seating)
 
 
 beginner = _Level("beginner", "The bot, as strong as random play.")

@@ -2,19 +2,31 @@
 
 from typing import Annotated
 
-from dominosim._engine.intrinsics import copy, on_stack
-from dominosim._engine.jit import inline, routine
-from dominosim._engine.layout import F32, Record
-from dominosim._engine.rng import Rng, random_bits
-from dominosim._engine.state import DRAW, MAX_MOVES, NO_TILE, PLAY, PLAYING, View
-from dominosim._engine.turn import list_moves, stuck_action
-from dominosim._lineup.definition import compiled_agent
-from dominosim._lineup.parameters import parameter
+from dominosim._facade import (
+    DRAW,
+    F32,
+    MAX_MOVES,
+    NO_TILE,
+    PLAY,
+    PLAYING,
+    InfoState,
+    Record,
+    Rng,
+    compiled_agent,
+    copy,
+    form_belief,
+    inline,
+    list_moves,
+    new_moves,
+    on_stack,
+    parameter,
+    random_bits,
+    routine,
+    stuck_action,
+)
 
-from ._judgement.policy import Judges, load_judges
-from ._judgement.stakes import Stakes, judged_worth, set_stakes, worth_ceiling
-from ._judgement.weights import weigh_move
-from ._knowledge.clues import gather_clues
+from ._judgement.policy import Judges, load_judges, weigh_move
+from ._judgement.utility import Utility, judged_worth, set_utility, worth_ceiling
 from ._search.branches import (
     Branch,
     Branches,
@@ -30,7 +42,6 @@ from ._search.branches import (
 )
 from ._search.choice import BEYOND, MAX_BUDGET, best_searched
 from ._search.endgame import out_of_budget, solve_endgame
-from ._search.world import new_moves
 
 # Root moves are searched against a little less than the best so far, so that a tie shows as one.
 _TIE_MARGIN = 1e-5
@@ -38,7 +49,7 @@ _TIE_MARGIN = 1e-5
 _GROWTH = 2
 
 
-class Settings(Record):
+class ExpectimaxSettings(Record):
     depth: int = parameter(2, "the most own turns to look ahead, this one included", low=1, high=20)
     nodes: int = parameter(20_000, "the most positions to visit for a move", low=1, high=MAX_BUDGET)
     grain: float = parameter(
@@ -49,7 +60,7 @@ class Settings(Record):
 
 
 class _Search(Record):
-    stakes: Stakes
+    utility: Utility
     ceiling: float  # worths are capped here, which is what lets a chance node be cut off
     limit: int
     branch: Branch
@@ -60,7 +71,9 @@ _new_search = on_stack(_Search)
 
 
 @inline
-def _expand(params: Settings, node: Node, seat: int, depth: int, branches: Branches) -> bool:
+def _expand(
+    params: ExpectimaxSettings, node: Node, seat: int, depth: int, branches: Branches
+) -> bool:
     """List what can happen. Return True if the searcher chooses, and False if chance does."""
     table, moves = node.table, new_moves()
     branches.count = 0
@@ -70,7 +83,7 @@ def _expand(params: Settings, node: Node, seat: int, depth: int, branches: Branc
         for index in range(moves.count):
             move, promise = moves.move[index], 0.0
             if depth > 1 and moves.count > 1:
-                promise = weigh_move(params.judges.weights, table, node.clues, node.hand, move)
+                promise = weigh_move(params.judges.weights, table, node.belief, node.hand, move)
             add_branch(branches, PLAY, move, promise)
         return True
     elif stuck_action(table) == DRAW:
@@ -83,8 +96,8 @@ def _expand(params: Settings, node: Node, seat: int, depth: int, branches: Branc
 
 @routine
 def _worth_after(
-    view: View,
-    params: Settings,
+    view: InfoState,
+    params: ExpectimaxSettings,
     search: _Search,
     parent: Node,
     taken: Branch,
@@ -97,16 +110,16 @@ def _worth_after(
     """
     if out_of_budget(view, search.limit):
         return 0.0
-    node, branches, seat = new_node(), new_branches(), search.stakes.seat
+    node, branches, seat = new_node(), new_branches(), search.utility.seat
     follow(parent, seat, taken, node)
     table = node.table
     if table.ending != PLAYING:
-        return min(ended_worth(search.stakes, node), search.ceiling)
+        return min(ended_worth(search.utility, node), search.ceiling)
     if parent.table.turn == seat and taken.action != DRAW and not table.layout.chain:
         depth -= 1
         # Other players' opening chains have far too many branches to search.
         if depth == 0 or table.layout.unopened:
-            return min(judged_worth(search.stakes, table, node.clues, node.hand), search.ceiling)
+            return min(judged_worth(search.utility, table, node.belief, node.hand), search.ceiling)
     chooses = _expand(params, node, seat, depth, branches)
     worth, chance_left = -BEYOND if chooses else 0.0, 1.0
     for index in range(branches.count):
@@ -129,7 +142,9 @@ def _worth_after(
 
 
 @inline
-def _search_root(view: View, params: Settings, search: _Search, root: Node, depth: int) -> None:
+def _search_root(
+    view: InfoState, params: ExpectimaxSettings, search: _Search, root: Node, depth: int
+) -> None:
     """Fill `search.values`, starting with the best move so far."""
     count, first, best = view.moves.count, 0, -BEYOND
     for index in range(count):
@@ -143,25 +158,25 @@ def _search_root(view: View, params: Settings, search: _Search, root: Node, dept
 
 
 @compiled_agent(version=1, setup=load_judges)
-def expectimax(view: View, rng: Rng, params: Settings) -> int:
+def expectimax(view: InfoState, rng: Rng, params: ExpectimaxSettings) -> int:
     """Searches a few turns ahead, averaging over the unseen tiles and the draws."""
     search, root = _new_search(), new_node()
-    set_stakes(search.stakes, view.table, params.judges.network)
-    if solve_endgame(view, search.stakes, params.nodes // 2, rng):
+    set_utility(search.utility, view.table, params.judges.network)
+    if solve_endgame(view, search.utility, params.nodes // 2, rng):
         return best_searched(view, rng)
     copy(root.table, view.table)
     copy(root.hand, view.hand)
-    gather_clues(view, root.clues)
+    form_belief(view, root.belief)
     root.reach, root.luck.state = 1.0, random_bits(rng)
     search.ceiling, search.limit = (
-        worth_ceiling(search.stakes, view.table),
+        worth_ceiling(search.utility, view.table),
         params.nodes,
     )
     # These stand if the budget does not cover even one turn.
     for index in range(view.moves.count):
         move = view.moves.move[index]
         view.values[index] = weigh_move(
-            params.judges.weights, view.table, root.clues, view.hand, move
+            params.judges.weights, view.table, root.belief, view.hand, move
         )
     for depth in range(1, params.depth + 1):
         before = view.work

@@ -1,23 +1,19 @@
 """The strongest player here."""
 
-from dominosim._engine.layout import Record
-from dominosim._engine.rng import Rng
-from dominosim._engine.state import View
-from dominosim._lineup.definition import compiled_agent
-from dominosim._lineup.parameters import parameter
+from dominosim._facade import InfoState, Record, Rng, compiled_agent, parameter
 
+from ._judgement.contract import playout_cost
 from ._judgement.policy import LEARNED, Judges, load_judges
-from ._judgement.stakes import new_stakes, set_stakes
+from ._judgement.utility import new_utility, set_utility
 from ._search.choice import MAX_BUDGET, best_searched
 from ._search.endgame import solve_endgame
+from ._search.flat import drop_parameter, new_flat_search, search_flat
 from ._search.playout import horizon_parameter
-from ._search.race import drop_parameter, new_race, run_race
 
 _TRIES = 16
-_TRAIN_SHARE = 8  # playouts of train games are longer, and fewer of their moves can be dropped
 
 
-class Settings(Record):
+class ExpertSettings(Record):
     samples: int = parameter(
         3000,
         "worlds to play each move out in; an eighth as many in train games",
@@ -37,15 +33,15 @@ class Settings(Record):
 
 
 @compiled_agent(version=1, setup=load_judges)
-def expert(view: View, rng: Rng, params: Settings) -> int:
+def expert(view: InfoState, rng: Rng, params: ExpertSettings) -> int:
     """Monte Carlo with a learned evaluation, that reads opponents' plays and solves endgames."""
-    stakes, race = new_stakes(), new_race()
-    set_stakes(stakes, view.table, params.judges.network)
-    if not solve_endgame(view, stakes, params.nodes, rng):
-        race.samples = params.samples // (_TRAIN_SHARE if view.table.rules.train else 1)
-        race.drop, race.grabbers = params.drop, params.grabbers
-        race.tries = _TRIES if params.reads else 1
-        race.style.policy = race.style.opponents = LEARNED
-        race.style.horizon = params.horizon
-        run_race(view, stakes, params.judges, race, rng)
+    utility, search = new_utility(), new_flat_search()
+    set_utility(utility, view.table, params.judges.network)
+    if not solve_endgame(view, utility, params.nodes, rng):
+        search.samples = params.samples // playout_cost(view.table)
+        search.drop, search.grabbers = params.drop, params.grabbers
+        search.tries = _TRIES if params.reads else 1
+        search.style.policy = search.style.opponents = LEARNED
+        search.style.horizon = params.horizon
+        search_flat(view, utility, params.judges, search, rng)
     return best_searched(view, rng)

@@ -1,57 +1,9 @@
 """The fixed yardstick. Other agents are measured against it, so it must never get smarter."""
 
-from dominosim._engine.jit import inline
-from dominosim._engine.rng import Rng, below
-from dominosim._engine.state import Moves, Params, Table, View
-from dominosim._engine.tiles import weight
-from dominosim._engine.turn import points_of
-from dominosim._lineup.definition import compiled_agent
-
-_INDEX_BITS = 10
-_INDEX_MASK = (1 << _INDEX_BITS) - 1
-
-
-@inline
-def greed(table: Table, move: int, plays_score: bool) -> int:
-    """Points first, then weight, which is under 32."""
-    return points_of(table, move) << 5 | weight(move) if plays_score else weight(move)
-
-
-@inline
-def _ranks(table: Table, moves: Moves, index: int, plays_score: bool) -> tuple[int, int]:
-    """With the index in the low bits, `max` finds the first and the last of the best moves."""
-    rank = greed(table, moves.move[index & _INDEX_MASK], plays_score) << _INDEX_BITS
-    return rank | _INDEX_MASK - index, rank | index
-
-
-@inline
-def _greediest(table: Table, moves: Moves, rng: Rng, plays_score: bool) -> int:
-    first = last = 0
-    for index in range(2):  # there are always two, and most often no more
-        early, late = _ranks(table, moves, index, plays_score)
-        first, last = max(first, early), max(last, late)
-    index = 2
-    while index < moves.count:
-        early, late = _ranks(table, moves, index, plays_score)
-        first, last, index = max(first, early), max(last, late), index + 1
-    # They are usually the same move, and then no lot is needed.
-    choice, final = ~first & _INDEX_MASK, last & _INDEX_MASK
-    ties = 1
-    for index in range(choice + 1, final + 1):
-        if greed(table, moves.move[index], plays_score) == last >> _INDEX_BITS:
-            ties += 1
-            choice = index if below(rng, ties) == 0 else choice
-    return choice
-
-
-@inline
-def greediest(table: Table, moves: Moves, rng: Rng) -> int:
-    if table.rules.multiple:
-        return _greediest(table, moves, rng, True)
-    return _greediest(table, moves, rng, False)
+from dominosim._facade import InfoState, Params, Rng, compiled_agent, greediest
 
 
 @compiled_agent(version=1)
-def greedy(view: View, rng: Rng, params: Params) -> int:
+def greedy(view: InfoState, rng: Rng, params: Params) -> int:
     """Takes the most points now, then the heaviest tile, and breaks ties at random."""
     return greediest(view.table, view.moves, rng)

@@ -1,20 +1,18 @@
-"""The one-ply player. Its weights and what they weigh are in `_judgement/weights.py`."""
+"""The one-ply player. Each family's weights are in its folder of `_judgement`."""
 
-from dominosim._engine.rng import Rng
-from dominosim._engine.state import View
-from dominosim._lineup.definition import compiled_agent
+from dominosim._facade import InfoState, Rng, compiled_agent, form_belief, new_belief
 
-from ._judgement.weights import Weights, weigh_move
-from ._knowledge.clues import gather_clues, new_clues
+from ._judgement.policy import weigh_move
+from ._judgement.weights import Weights
 from ._search.choice import best_valued
 
 
 @compiled_agent(version=1)
-def heuristic(view: View, rng: Rng, params: Weights) -> int:
+def heuristic(view: InfoState, rng: Rng, params: Weights) -> int:
     """Weighs the position after each move: points, the reply, blocking, its chain, its pips."""
-    clues = new_clues()
-    gather_clues(view, clues)
+    belief = new_belief()
+    form_belief(view, belief)
     for index in range(view.moves.count):
         move = view.moves.move[index]
-        view.values[index] = weigh_move(params, view.table, clues, view.hand, move)
+        view.values[index] = weigh_move(params, view.table, belief, view.hand, move)
     return best_valued(view, rng)

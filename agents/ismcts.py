@@ -5,22 +5,47 @@ from typing import Annotated
 
 import numpy as np
 
-from dominosim._engine.game import stopped
-from dominosim._engine.intrinsics import copy, on_stack
-from dominosim._engine.jit import inline, routine
-from dominosim._engine.layout import F32, I32, Record, dtype_of
-from dominosim._engine.rng import Rng
-from dominosim._engine.state import MAX_MOVES, MAX_TILES, Moves, View
-from dominosim._lineup.definition import compiled_agent
-from dominosim._lineup.parameters import parameter
-from dominosim._rules import Rules
+from dominosim._facade import (
+    F32,
+    I32,
+    MAX_MOVES,
+    MAX_TILES,
+    NOBODY,
+    Filling,
+    InfoState,
+    Moves,
+    Record,
+    Rng,
+    Sampler,
+    Seating,
+    compiled_agent,
+    copy,
+    dtype_of,
+    fill_hidden,
+    form_belief,
+    inline,
+    new_moves,
+    next_filling,
+    on_stack,
+    parameter,
+    routine,
+    start_sampler,
+    stopped,
+)
 
 from ._judgement.policy import Judges, load_judges, quick_value
-from ._judgement.stakes import Stakes, on_own_side, point_worth, set_stakes
-from ._knowledge.clues import gather_clues
-from ._knowledge.sampler import Filling, Sampler, fill_hidden, next_filling, start_sampler
+from ._judgement.utility import Utility, on_own_side, point_worth, set_utility
 from ._search.choice import BEYOND, MAX_BUDGET, best_searched
-from ._search.playout import Style, horizon_parameter, playout, policy_parameter
+from ._search.playout import (
+    Style,
+    World,
+    advance_in,
+    horizon_parameter,
+    new_world,
+    play_in,
+    playout,
+    policy_parameter,
+)
 from ._search.tree import (
     ABSENT,
     MAX_NODES,
@@ -32,12 +57,11 @@ from ._search.tree import (
     plant,
     tree_at,
 )
-from ._search.world import World, advance_in, new_moves, new_world, play_in
 
 _SHARED_WORLDS = 512
 
 
-class Settings(Record):
+class IsmctsSettings(Record):
     iterations: int = parameter(160, "descents of the tree for a move", low=1, high=MAX_BUDGET)
     explore: float = parameter(15.0, "the pull of little-tried moves, in points", low=0, high=1000)
     trust: float = parameter(30.0, "visits that a quick value counts for", low=0.01, high=1e6)
@@ -53,8 +77,8 @@ class _Priors(Record):
     value: Annotated[list[F32], MAX_MOVES]  # each move's quick value, less the best one's
 
 
-class _Search(Record):
-    stakes: Stakes
+class _TreeSearch(Record):
+    utility: Utility
     style: Style
     points_per_worth: float
     root_priors: _Priors
@@ -64,11 +88,11 @@ class _Search(Record):
     worlds: Annotated[list[Filling], _SHARED_WORLDS]
 
 
-_new_priors, _new_search = on_stack(_Priors), on_stack(_Search)
+_new_priors, _new_search = on_stack(_Priors), on_stack(_TreeSearch)
 
 
-def _set_up(params: Settings, rules: Rules, view: View) -> object:
-    load_judges(params, rules, view)
+def _set_up(params: IsmctsSettings, seating: Seating) -> object:
+    load_judges(params, seating)
     params.capacity = min(params.iterations + 1, MAX_NODES)
     memory = np.empty(1 + params.capacity, dtype_of(TreeNode))  # the first holds the two counts
     params.tree = memory.ctypes.data
@@ -81,7 +105,7 @@ def _set_priors(judges: Judges, policy: int, world: World, moves: Moves, priors:
     hand = world.hidden.hands[table.turn]
     for index in range(moves.count):
         priors.value[index] = quick_value(
-            judges, policy, table, world.clues, hand, moves.move[index]
+            judges, policy, table, world.belief, hand, moves.move[index]
         )
         best = max(best, priors.value[index])
     for index in range(moves.count):
@@ -89,7 +113,9 @@ def _set_priors(judges: Judges, policy: int, world: World, moves: Moves, priors:
 
 
 @inline
-def _edge(params: Settings, node: TreeNode, usual: float, scale: float, prior: float) -> float:
+def _edge(
+    params: IsmctsSettings, node: TreeNode, usual: float, scale: float, prior: float
+) -> float:
     """A move's edge in points for its mover: its `prior` at first, then mostly its results."""
     results = (node.total - usual * node.visits) * scale
     return (params.trust * prior + results) / (params.trust + node.visits)
@@ -97,7 +123,7 @@ def _edge(params: Settings, node: TreeNode, usual: float, scale: float, prior: f
 
 @routine
 def _select(
-    params: Settings, parent: int, seat: int, moves: Moves, priors: _Priors, scale: float
+    params: IsmctsSettings, parent: int, seat: int, moves: Moves, priors: _Priors, scale: float
 ) -> int:
     """The move with the highest upper bound, among those that are legal in this world."""
     tree, best, best_bound = tree_at(params.tree), 0, -BEYOND
@@ -118,7 +144,7 @@ def _select(
 
 @inline
 def _sample_world(
-    view: View, params: Settings, search: _Search, move: int, world: World, rng: Rng
+    view: InfoState, params: IsmctsSettings, search: _TreeSearch, move: int, world: World, rng: Rng
 ) -> None:
     """The nth try of each first move is in the same world, so that luck does not set them apart."""
     tree, sampler = tree_at(params.tree), search.sampler
@@ -132,7 +158,7 @@ def _sample_world(
 
 
 @inline
-def _descend(params: Settings, search: _Search, world: World, move: int) -> None:
+def _descend(params: IsmctsSettings, search: _TreeSearch, world: World, move: int) -> None:
     """Play down the tree until a play is new to it, and add that."""
     tree, table, moves, priors = tree_at(params.tree), world.table, new_moves(), _new_priors()
     search.path[0], search.depth = ROOT, 1
@@ -143,11 +169,11 @@ def _descend(params: Settings, search: _Search, world: World, move: int) -> None
         child = known or add_child(tree, parent, seat, move)
         search.path[search.depth] = child
         search.depth += child != ABSENT
-        if known == ABSENT or not advance_in(world, moves):
+        if known == ABSENT or not advance_in(world, moves, NOBODY):
             return
         move = moves.move[0]
         if moves.count > 1:
-            ours = on_own_side(search.stakes, table, table.turn)
+            ours = on_own_side(search.utility, table, table.turn)
             _set_priors(
                 params.judges, params.policy if ours else params.opponents, world, moves, priors
             )
@@ -156,16 +182,16 @@ def _descend(params: Settings, search: _Search, world: World, move: int) -> None
 
 
 @compiled_agent(version=1, setup=_set_up)
-def ismcts(view: View, rng: Rng, params: Settings) -> int:
+def ismcts(view: InfoState, rng: Rng, params: IsmctsSettings) -> int:
     """Grows one search tree over many samples of the hidden tiles."""
     search, root, world, seat = _new_search(), new_world(), new_world(), view.table.turn
-    set_stakes(search.stakes, view.table, params.judges.network)
+    set_utility(search.utility, view.table, params.judges.network)
     search.style.policy, search.style.opponents = params.policy, params.opponents
     search.style.horizon = params.horizon
-    scale = search.points_per_worth = 1 / point_worth(search.stakes, view.table)
+    scale = search.points_per_worth = 1 / point_worth(search.utility, view.table)
     start_sampler(view, search.sampler)
     copy(root.table, view.table)
-    gather_clues(view, root.clues)
+    form_belief(view, root.belief)
     copy(root.hidden.hands[seat], view.hand)
     _set_priors(params.judges, params.policy, root, view.moves, search.root_priors)
     tree = tree_at(params.tree)
@@ -175,7 +201,7 @@ def ismcts(view: View, rng: Rng, params: Settings) -> int:
         copy(world, root)
         _sample_world(view, params, search, move, world, rng)
         _descend(params, search, world, move)
-        worth = playout(world, search.stakes, params.judges, search.style, rng)
+        worth = playout(world, search.utility, params.judges, search.style, rng)
         for step in range(search.depth):
             tree.node[search.path[step]].total += worth
             tree.node[search.path[step]].visits += 1

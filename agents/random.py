@@ -1,11 +1,10 @@
 """The floor of every ranking."""
 
-from dominosim._engine.rng import Rng, below
-from dominosim._engine.state import Params, View
-from dominosim._lineup.definition import compiled_agent
+from dominosim._facade import InfoState, Params, Rng, compiled_agent
+from dominosim.kit import below
 
 
 @compiled_agent(version=1)
-def random(view: View, rng: Rng, params: Params) -> int:
+def random(view: InfoState, rng: Rng, params: Params) -> int:
     """Plays any of the distinct legal moves, each as likely."""
     return below(rng, view.moves.count)

@@ -1,9 +1,11 @@
 """A fast self-play simulator for dominoes."""
 
+import sys as _sys
 from importlib import import_module as _import_module
+from importlib.machinery import ModuleSpec as _ModuleSpec
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from dominosim._errors import (
+from dominosim._base.errors import (
     AgentError,
     ClusterError,
     DominosimError,
@@ -11,26 +13,24 @@ from dominosim._errors import (
     InputError,
     StorageError,
 )
-from dominosim._version import VERSION as _VERSION
+from dominosim._base.version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
+    from dominosim._base.pieces import Event, Move, Tile
     from dominosim._commands.advantage import advantage
     from dominosim._commands.compare import compare
     from dominosim._commands.experiment import experiment
-    from dominosim._commands.load import load
     from dominosim._commands.optimize import optimize
     from dominosim._commands.replay import replay
     from dominosim._commands.report import report
     from dominosim._commands.run import run
     from dominosim._commands.tournament import tournament
     from dominosim._commands.tune import tune
-    from dominosim._result import Result
-    from dominosim._show.replayed import Replay
-    from dominosim._step.game import Game
-    from dominosim._step.pieces import Event, Move, Tile
-    from dominosim._step.position import Position
-    from dominosim._step.view import View
-    from dominosim._storage.stored import StoredRun
+    from dominosim._game.game import Game, Position
+    from dominosim._game.replay import Replay
+    from dominosim._game.view import View
+    from dominosim._runs.result import Result
+    from dominosim._runs.stored import StoredRun, load
 
 __version__ = _VERSION
 
@@ -62,17 +62,37 @@ __all__ = [
     "tune",
 ]
 
-_CLASS_MODULES = {
-    "Event": "_step.pieces",
-    "Game": "_step.game",
-    "Move": "_step.pieces",
-    "Position": "_step.position",
-    "Replay": "_show.replayed",
-    "Result": "_result",
-    "StoredRun": "_storage.stored",
-    "Tile": "_step.pieces",
-    "View": "_step.view",
+# The other names are commands.
+_MODULES = {
+    **dict.fromkeys(("Event", "Move", "Tile"), "_base.pieces"),
+    **dict.fromkeys(("Game", "Position"), "_game.game"),
+    **dict.fromkeys(("StoredRun", "load"), "_runs.stored"),
+    "Replay": "_game.replay",
+    "Result": "_runs.result",
+    "View": "_game.view",
 }
+
+
+class _OldModules:
+    """Finds the modules that pickles of release 0.1.0 name, in `_old_pickles`."""
+
+    _PACKAGES = ("_step", "_rules", "_show", "_storage", "_plots")
+    _MODULES = ("_result", "_errors", "_engine.state")
+
+    def find_spec(self, name: str, *_where: object) -> _ModuleSpec | None:
+        package, _, inner = name.partition(".")
+        old = inner in self._MODULES or inner.partition(".")[0] in self._PACKAGES
+        return _ModuleSpec(name, self, is_package=True) if old and package == __name__ else None  # type: ignore[arg-type]
+
+    def create_module(self, _spec: _ModuleSpec) -> None:
+        pass
+
+    def exec_module(self, module: object) -> None:
+        reader = _import_module(f"{__name__}._old_pickles")
+        vars(module)["__getattr__"] = lambda name: getattr(reader, name)
+
+
+_sys.meta_path.append(_OldModules())
 
 
 def __getattr__(name: str) -> object:
@@ -81,7 +101,7 @@ def __getattr__(name: str) -> object:
         return _import_module(f"{__name__}.{name}")
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = _CLASS_MODULES.get(name, f"_commands.{name}")
+    module = _MODULES.get(name, f"_commands.{name}")
     value = globals()[name] = getattr(_import_module(f"{__name__}.{module}"), name)
     return value
 

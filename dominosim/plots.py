@@ -1,10 +1,16 @@
 """Figures of results. Each function takes what a command returned, and opens no window."""
 
-from dominosim._plots.catalogue import figures, save
-from dominosim._plots.skill import tuning
-from dominosim._plots.strength import evidence, head_to_head, ratings, strength_and_cost, win_rates
-from dominosim._plots.sweeps import sweep
-from dominosim._plots.turns import turn_order
+from dominosim._report.catalogue import figures, save
+from dominosim._report.figures import (
+    evidence,
+    head_to_head,
+    ratings,
+    strength_and_cost,
+    tuning,
+    turn_order,
+    win_rates,
+)
+from dominosim._report.sweeps import sweep
 
 __all__ = [
     "evidence",

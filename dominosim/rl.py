@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from dominosim._errors import IllegalMoveError, InputError
-from dominosim._inputs import parse_seed
-from dominosim._step.encoding import encoding_for, index_of_action, take_action
-from dominosim._step.game import Game
-from dominosim._step.memory import address_of
-from dominosim._step.pieces import Move
-from dominosim._step.view import View
+from dominosim._base.errors import IllegalMoveError, InputError
+from dominosim._base.inputs import parse_seed
+from dominosim._base.pieces import Move
+from dominosim._game.encoding import encoding_for, index_of_action, take_action
+from dominosim._game.game import Game, keep_advice, restart, state_of
+from dominosim._game.memory import address_of
+from dominosim._game.table import record_of, rules_of
+from dominosim._game.view import View
 
 try:
     from gymnasium import spaces
@@ -26,14 +27,14 @@ __all__ = ["DominoEnv", "decode", "encode"]
 
 def encode(view: View) -> dict[str, Any]:
     """The `observation` and `action_mask` that the environment gives for this view."""
-    return encoding_for(view._rules).observe(view._record, view._record.hand, view.seat)
+    return encoding_for(rules_of(view)).observe(record_of(view), record_of(view).hand, view.seat)
 
 
 def decode(view: View, action: int) -> Move:
     """The move that one of the environment's actions stands for."""
-    encoding = encoding_for(view._rules)
+    encoding = encoding_for(rules_of(view))
     number = _action_number(action, encoding.actions)
-    index = index_of_action(address_of(encoding.shape), address_of(view._record), number)
+    index = index_of_action(address_of(encoding.shape), address_of(record_of(view)), number)
     if index < 0:
         raise _masked(action, encode(view))
     return view.moves[index]
@@ -75,7 +76,8 @@ class DominoEnv(AECEnv):  # type: ignore[misc]
             raise InputError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}.")
         self.render_mode = render_mode
         self._game = Game(rules, players=players, options=options, seed=secrets.randbits(63))
-        self._encoding = encoding = encoding_for(self._game._rules)
+        self._state = state_of(self._game)
+        self._encoding = encoding = encoding_for(rules_of(self._game))
         self.sections: dict[str, slice] = dict(encoding.sections)
         self.possible_agents = [f"player_{seat}" for seat in range(self._game.players)]
         self.agents: list[str] = []
@@ -100,9 +102,9 @@ class DominoEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: object = None) -> None:
         """Start deal 0 of a seed, or without one the next deal. `options` is not used."""
         if seed is None:
-            self._game._restart(None, self._game._desk.dealer.deal_id + 1)
+            restart(self._game, None, self._state.dealer.deal_id + 1)
         else:
-            self._game._restart(parse_seed(seed), 0)
+            restart(self._game, parse_seed(seed), 0)
         agents = self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()
@@ -113,8 +115,8 @@ class DominoEnv(AECEnv):  # type: ignore[misc]
         self._select_mover()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        desk, seat = self._game._desk, self._seats[agent]
-        return self._encoding.observe(desk.shown, desk.dealer.hidden.hands[seat], seat)
+        state, seat = self._state, self._seats[agent]
+        return self._encoding.observe(state.shown, state.dealer.hidden.hands[seat], seat)
 
     def step(self, action: int | None) -> None:
         """Play an action. One that the mask rules out raises, and changes nothing."""
@@ -123,9 +125,9 @@ class DominoEnv(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         number = _action_number(action, self._encoding.actions)
-        if not take_action(address_of(self._encoding.shape), address_of(self._game._desk), number):
+        if not take_action(address_of(self._encoding.shape), address_of(self._state), number):
             raise _masked(action, self.observe(self.agent_selection))
-        self._game._keep_advice()
+        keep_advice(self._game)
         self._select_mover()
 
     def ask(self, agent: object) -> int:
@@ -143,15 +145,22 @@ class DominoEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_state": None, "_encoding": None}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self._state, self._encoding = state_of(self._game), encoding_for(rules_of(self._game))
+
     def _need_episode(self) -> None:
         if not self.agents:
             raise IllegalMoveError("No game is under way. Call reset() first.")
 
     def _select_mover(self) -> None:
         game = self._game
-        self.agent_selection = self.possible_agents[game._desk.shown.table.turn]
-        if game._desk.over:
-            par, scores = 1 / game._rules.sides, game.scores
+        self.agent_selection = self.possible_agents[self._state.shown.table.turn]
+        if self._state.over:
+            par, scores = 1 / rules_of(game).sides, game.scores
             for agent, win, score in zip(self.agents, game.wins or (), scores, strict=True):
                 self.rewards[agent] = self._cumulative_rewards[agent] = win - par
                 self.terminations[agent] = True

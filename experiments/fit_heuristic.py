@@ -12,7 +12,7 @@ from pathlib import Path
 
 import dominosim
 
-SOURCE = Path(__file__).parents[1] / "agents" / "_judgement" / "weights.py"
+SOURCES = list(Path(__file__).parents[1].glob("agents/_judgement/*/__init__.py"))
 SEED = 10_000_000
 
 LINE = {
@@ -42,10 +42,11 @@ def main() -> None:
         result = dominosim.optimize(preset, start, param=names, games=games, seed=SEED + stage)
         print(re.sub(r"heuristic:\S+", "the start", result.answer))
         weights |= dict(zip(result.parameters.parameter, result.parameters.fitted, strict=True))
-    source = SOURCE.read_text()
-    for name, value in weights.items():
-        source = re.sub(rf"( {name}: float = _\w+\(\s*)[^,]+", rf"\g<1>{float(value)}", source)
-    SOURCE.write_text(source)
+    for file in SOURCES:
+        source = file.read_text()
+        for name, value in weights.items():
+            source = re.sub(rf"( {name}: float = _\w+\(\s*)[^,]+", rf"\g<1>{float(value)}", source)
+        file.write_text(source)
 
 
 if __name__ == "__main__":

@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 
 import dominosim
-from dominosim._lineup import resolve_agent
-from dominosim._questions.cells import signed_text
-from dominosim._rules import PRESETS, resolve_rules
+from dominosim._engine.families import PRESETS, resolve_rules
+from dominosim._players.player import resolve_agent
+from dominosim._stats.formatting import signed_text
 from dominosim._stats.intervals import Estimate
 from dominosim._stats.ratings import rating_gap
-from dominosim_agents.bot import CHEAP_SKILL, LEVELS, LEVELS_FILE
+from dominosim_agents.bot import CHEAP_SKILL, LEVELS, LEVELS_FILE, fitted_for
 
 LADDER = [round(skill, 3) for skill in np.linspace(0, CHEAP_SKILL, 9).tolist()]
 
@@ -68,7 +68,8 @@ def main() -> None:
     levels = json.loads(LEVELS_FILE.read_text())
     for typed in arguments.presets:
         preset = resolve_rules(typed).preset
-        levels[preset] = calibrate(preset, arguments.games, arguments.expert_games, arguments.seed)
+        fitted = calibrate(preset, arguments.games, arguments.expert_games, arguments.seed)
+        levels[preset] = {"blur": fitted_for(resolve_rules(preset))["blur"], **fitted}
         LEVELS_FILE.write_text(json.dumps(levels, indent=2) + "\n")
 
 

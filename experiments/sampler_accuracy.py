@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
-from dominosim._rules import Rules
+from dominosim._engine.rules import Rules
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 

@@ -14,8 +14,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from dominosim._inputs import parse_games
-from dominosim._text import format_table
+from dominosim._base.inputs import parse_games
+from dominosim._base.text import format_table
 
 # The moves table has about a hundred rows for each one in the games table.
 MOVES_SHARE = 100

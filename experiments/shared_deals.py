@@ -7,7 +7,7 @@ import argparse
 import tempfile
 
 import dominosim
-from dominosim._rules import PRESETS, resolve_rules
+from dominosim._engine.families import PRESETS, resolve_rules
 from dominosim._stats.groups import Mean
 
 PAIRS = (("greedy", "random"), ("heuristic", "greedy"), ("heuristic", "bot:skill=0.75"))

@@ -10,12 +10,12 @@ against each other.
 import argparse
 import time
 
-from dominosim._lineup import resolve_agent
-from dominosim._match import Match
-from dominosim._questions.cells import rate_text
-from dominosim._questions.seating import against_copies
-from dominosim._rules import resolve_rules
-from dominosim._runner import deals_for
+from dominosim._commands.plan import against_copies
+from dominosim._engine.families import resolve_rules
+from dominosim._players.player import resolve_agent
+from dominosim._runs.match import Match
+from dominosim._runs.spec import deals_for
+from dominosim._stats.formatting import rate_text
 from dominosim._stats.tally import Tally
 
 SEED = 777_000

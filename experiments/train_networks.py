@@ -19,24 +19,19 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from dominosim._engine.configure import set_rules
-from dominosim._engine.intrinsics import on_stack
-from dominosim._engine.jit import inline, kernel
-from dominosim._engine.layout import F32, I32, Record, allocate, allocate_many
+from dominosim._engine.belief import start_belief
+from dominosim._engine.families import resolve_rules
+from dominosim._engine.records import MAX_EVENTS, PLAYING, Table, new_moves, set_rules
 from dominosim._engine.rng import Rng, below, random_bits, uniform
 from dominosim._engine.rounds import deal, settle, start_game, win_share
-from dominosim._engine.state import DRAW, MAX_EVENTS, MAX_PLAYERS, PLAYING, Table
-from dominosim._engine.turn import list_moves
-from dominosim._rules import resolve_rules
-from dominosim_agents._judgement.line import LineFeatures, describe_line
-from dominosim_agents._judgement.network import (
-    FILES,
-    NARROW,
-    WIDE,
-    aligned,
-    forecast,
-    new_forecast,
-)
+from dominosim._engine.rules import MAX_PLAYERS
+from dominosim._jit.decorators import inline, kernel
+from dominosim._jit.fields import F32, I32
+from dominosim._jit.intrinsics import on_stack
+from dominosim._jit.records import Record, allocate, allocate_many
+from dominosim_agents._judgement.layers import NARROW, WIDE, new_forecast
+from dominosim_agents._judgement.line.features import LineFeatures, describe_line
+from dominosim_agents._judgement.network import aligned, forecast, network_file
 from dominosim_agents._judgement.policy import (
     GREEDY,
     HEURISTIC,
@@ -46,10 +41,9 @@ from dominosim_agents._judgement.policy import (
     load_weights,
     quick_choice,
 )
-from dominosim_agents._judgement.stakes import mean_lead
-from dominosim_agents._judgement.train import TrainFeatures, describe_train
-from dominosim_agents._knowledge.clues import start_clues
-from dominosim_agents._search.world import World, go_without_in, new_moves, play_in
+from dominosim_agents._judgement.train.features import TrainFeatures, describe_train
+from dominosim_agents._judgement.utility import mean_lead
+from dominosim_agents._search.playout import World, advance_in, play_in
 
 SEED = 20_000_000
 EXPLORE = 0.05
@@ -122,11 +116,11 @@ new_seats = on_stack(Seats)
 @inline
 def note_example(world: World, network: int, seat: int, example: Example) -> None:
     table, hand, expected = world.table, world.hidden.hands[seat], new_forecast()
-    if table.rules.train:
-        describe_train(table, world.clues, seat, hand, example.train)
+    if table.rules.own_places:
+        describe_train(table, world.belief, seat, hand, example.train)
     else:
-        describe_line(table, world.clues, seat, hand, example.line)
-    forecast(network, table, world.clues, seat, hand, expected)
+        describe_line(table, world.belief, seat, hand, example.line)
+    forecast(network, table, world.belief, seat, hand, expected)
     example.margin, example.win = expected.margin, expected.win
     example.lead, example.seat = mean_lead(table, seat), seat
 
@@ -152,15 +146,16 @@ def play_round(
     table, moves, count = world.table, new_moves(), 0
     while table.ending == PLAYING:
         seat = table.turn
-        hand, policy = world.hidden.hands[seat], seats.policy[seat]
-        if not list_moves(table, hand, moves):
-            finished = go_without_in(world) != DRAW
-        else:
-            choice = 0
+        policy = seats.policy[seat]
+        # Stopping at this seat's pass makes that an example too.
+        finished = not advance_in(world, moves, seat)
+        if not finished:
+            seat = table.turn
+            hand, policy, choice = world.hidden.hands[seat], seats.policy[seat], 0
             if moves.count > 1:
                 explores = policy == learner and uniform(rng) < EXPLORE
                 way = RANDOM if explores else policy
-                choice = quick_choice(judges, way, table, world.clues, hand, moves, rng)
+                choice = quick_choice(judges, way, table, world.belief, hand, moves, rng)
             play_in(world, moves.move[choice])
             finished = not table.layout.chain
         if finished and policy == learner and table.ending == PLAYING:
@@ -178,7 +173,7 @@ def self_play(world: World, judges: Judges, rng: Rng, learner: int, examples: li
         start_game(table)
         table.round = below(rng, table.rules.highest + 1)  # for every engine and leader
         deal(table, world.hidden, random_bits(rng))
-        start_clues(table, world.clues)
+        start_belief(table, world.belief)
         opponents = (learner, learner, HEURISTIC, GREEDY)[below(rng, 4)]
         own_seat = below(rng, table.rules.players)
         for seat in range(table.rules.players):
@@ -203,7 +198,7 @@ def gather(
     for preset, players, options, share in MIXES[family]:
         endless = {"target": 0} if family == "line" else {}
         rules, world = resolve_rules(preset, players, options | endless), allocate(World)
-        set_rules(world.table.rules, players, rules.options)
+        set_rules(world.table.rules, rules)
         examples = allocate_many(Example, size * share // whole + MAX_EVENTS)
         examples = examples[: self_play(world, judges, rng, learner, examples)]
         features.append(structured_to_unstructured(examples[family]).copy())
@@ -240,7 +235,7 @@ def train(family: str, iterations: int, size: int) -> Floats:
             scaler.fit(features)
         else:
             # scikit-learn has no schedule for Adam. This one falls to a hundredth.
-            model._optimizer.learning_rate_init = (
+            model._optimizer.learning_rate_init = (  # noqa: SLF001
                 LEARNING_RATE * 0.01 ** (iteration / iterations) ** 2
             )
         model.set_params(learning_rate_init=LEARNING_RATE)
@@ -262,7 +257,7 @@ def main() -> None:
     args = parser.parse_args()
     with threadpool_limits(1):  # the result then does not depend on the number of cores
         network = train(args.family, args.iterations, args.examples)
-    np.save(args.out or FILES[args.family == "train"], network)
+    np.save(args.out or network_file(args.family), network)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,44 @@
 """What the rule tests share: every preset, generated rules, and logged games as plain rows."""
 
+import json
+import tempfile
 from collections import defaultdict
+from typing import NamedTuple
 
 from hypothesis import HealthCheck, reject, settings
 from hypothesis import strategies as st
 from referee.game import Referee
+from running import printed, tables
 
+import dominosim
 from dominosim import Game, InputError
-from dominosim._lineup import resolve_agent
-from dominosim._match import ACTIONS, ENDINGS, Match
-from dominosim._rules import PRESETS, resolve_rules
+
+PRESETS = {
+    name: about["family"]
+    for name, about in json.loads(printed("rules", "--json"))["presets"].items()
+}
+
+
+class Rules(NamedTuple):
+    preset: str
+    players: int
+    options: dict
+    family: str
+
+    @property
+    def sides(self):
+        return 2 if self.options.get("teams") else self.players
+
+
+def rules_for(preset, players=None, options=None):
+    game = Game(preset, players=players, options=options)
+    return Rules(game.preset, game.players, dict(game.options), game.family)
+
 
 EVERY_TABLE = [
-    resolve_rules(preset, players)
-    for preset in PRESETS
-    for players in range(2, 5 if PRESETS[preset].family == "line" else 9)
+    rules_for(preset, players)
+    for preset, family in PRESETS.items()
+    for players in range(2, 5 if family == "line" else 9)
 ]
 
 
@@ -65,27 +89,30 @@ def any_rules(draw, family, sets=(2, 3, 4, 5, 6, 6, 7, 9, 12, 15), most_rounds=5
     if line:
         options["teams"] = players == 4 and draw(st.booleans())
     try:
-        return resolve_rules("muggins" if line else "mexican-train", players, options)
+        return rules_for("muggins" if line else "mexican-train", players, options)
     except InputError:  # nobody could score
         reject()
 
 
-def play_batch(rules, agents, deals, seed=0, log="moves"):
-    """The agents are repeated to fill the table."""
-    players = [resolve_agent(agent) for agent in agents]
-    match = Match(rules, (players * rules.players)[: rules.players], seed, log)
-    return match.play(0, deals).tables
+def play_batch(rules, agents, deals, seed=0, log="moves", **more):
+    """The stored columns of each table. The agents are repeated to fill the seats."""
+    lineup = (list(agents) * rules.players)[: rules.players]
+    games = deals * (1 if len(set(lineup)) == 1 else rules.players)
+    how = {"options": rules.options, "seed": seed, "log": log, "threads": 1, "progress": False}
+    with tempfile.TemporaryDirectory() as out:
+        dominosim.run(rules.preset, lineup, games=games, out=out, **how | more)
+        return {
+            table: {name: frame[name].to_numpy() for name in frame if name != "agent"}
+            for table, frame in tables(out).items()
+        }
 
 
-def games_in(tables):
+def games_in(batch):
     """Each game's rows, as `{table: [row, ...]}`."""
     games = defaultdict(lambda: defaultdict(list))
-    for table, columns in tables.items():
+    for table, columns in batch.items():
         for values in zip(*(column.tolist() for column in columns.values()), strict=True):
             row = dict(zip(columns, values, strict=True))
-            for column, words in (("action", ACTIONS), ("ending", ENDINGS)):
-                if column in row:
-                    row[column] = words[row[column]]
             games[row["game_id"]][table].append(row)
     return list(games.values())
 

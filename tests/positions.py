@@ -6,10 +6,10 @@ from typing import NamedTuple
 from logged_games import games_in, new_game, play_batch, referee_for
 
 from dominosim import Move, View
-from dominosim._engine.jit import Kernel, signature_of
-from dominosim._lineup import resolve_agent
-from dominosim._step.advice import Adviser
-from dominosim._step.memory import overwrite
+from dominosim._game.advice import Adviser
+from dominosim._game.memory import overwrite
+from dominosim._jit.decorators import Kernel, signature_of
+from dominosim._players.player import resolve_agent
 
 SEARCHES = ("expectimax", "montecarlo", "ismcts", "expert")
 
@@ -56,10 +56,10 @@ def on_a_budget(name, **budgets):
 
 def work_at(view, agent):
     """The nodes or playouts that an agent spends on one move."""
-    adviser = Adviser(resolve_agent(agent), view._rules, view._record)
-    overwrite(adviser.desk.dealer.hidden.hands[view.seat], view._record.hand)
+    adviser = Adviser(resolve_agent(agent), view._rules, view._record, None)
+    overwrite(adviser.state.dealer.hidden.hands[view.seat], view._record.hand)
     adviser.choose()
-    return adviser.desk.shown.work
+    return adviser.state.shown.work
 
 
 def probe(function):

@@ -1,5 +1,7 @@
 """What the tests of runs, folders and clusters share."""
 
+import contextlib
+import io
 import subprocess
 import sys
 import time
@@ -8,9 +10,17 @@ from pathlib import Path
 import pandas as pd
 
 import dominosim
+from dominosim._cli.app import invoke
 
 PAIR = ["greedy", "random"]
 PROGRAM = [sys.executable, "-m", "dominosim"]
+
+
+def printed(*arguments):
+    """What a command line that succeeds prints."""
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        assert invoke(arguments) == 0
+    return output.getvalue()
 
 
 def run(out=None, *, rules="block", agents=PAIR, games=200, **more):

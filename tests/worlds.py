@@ -9,26 +9,21 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
+from logged_games import rules_for
 from positions import probe
 from referee.line import lead_rank
 from referee.table import full_set, tile
 
-from dominosim._engine.layout import dtype_of
+from dominosim._engine.records import Hidden
 from dominosim._engine.rng import new_rng
-from dominosim._engine.state import Hidden
-from dominosim._rules import resolve_rules
-from dominosim._step.kernels import view_at
-from dominosim._step.memory import address_of
-from dominosim_agents._knowledge.sampler import (
-    fill_hidden,
-    new_sampler,
-    next_filling,
-    start_sampler,
-)
+from dominosim._engine.sampler import fill_hidden, new_sampler, next_filling, start_sampler
+from dominosim._game.memory import address_of
+from dominosim._game.steps import view_at
+from dominosim._jit.records import dtype_of
 
 
 def _small(preset, players, **options):
-    return resolve_rules(preset, players, {"set": 4, "rounds": 1} | options)
+    return rules_for(preset, players, {"set": 4, "rounds": 1} | options)
 
 
 SMALL_GAMES = {

@@ -2,25 +2,37 @@
 
 from typing import Any
 
-from dominosim._engine.jit import inline, routine
-from dominosim._engine.layout import Record, dtype_of
-from dominosim._engine.rng import Rng, below
-from dominosim._engine.state import PLAYING, TARGET, Moves, Table, Tiles, View
-from dominosim._engine.tiles import weight
-from dominosim._engine.turn import points_of
-from dominosim._rules import Rules
+from dominosim._facade import (
+    PLAYING,
+    Belief,
+    Moves,
+    Record,
+    Rng,
+    Seating,
+    Table,
+    Tiles,
+    copy,
+    dtype_of,
+    greediest,
+    inline,
+    new_table,
+    new_tiles,
+    play,
+    points_of,
+    routine,
+)
+from dominosim.kit import below, weight
 
-from .._knowledge.clues import Clues, new_table, new_tiles
-from ..greedy import greediest
-from .afterstate import try_move
-from .network import forecast, new_forecast, shipped_network
-from .stakes import spread
-from .weights import Weights, weigh_move
+from .contract import finish_turn, is_decisive, spread, weigh
+from .layers import new_forecast
+from .network import forecast, shipped_network
+from .weights import Weights
 
 POLICIES = ("random", "greedy", "heuristic", "learned")
 RANDOM, GREEDY, HEURISTIC, LEARNED = range(4)
 
 _DECISIVE = 1e6
+_DECISIVE_POINTS = 1000.0  # on the heuristic's scale
 _PER_PIP = 0.2
 
 
@@ -36,21 +48,41 @@ def load_weights(weights: Weights) -> None:
         setattr(weights, name, getattr(Weights, name).default)
 
 
-def load_judges(params: Any, rules: Rules, _view: View) -> None:
+def load_judges(params: Any, seating: Seating) -> None:
     """The set-up of an agent whose record has a field `judges`."""
     load_weights(params.judges.weights)
-    params.judges.network = shipped_network(rules.family == "train").ctypes.data
+    params.judges.network = shipped_network(seating.rules.family).ctypes.data
+
+
+@inline
+def _try_move(table: Table, hand: Tiles, move: int, after: Table, rest: Tiles) -> int:
+    """Play a move on copies, with the best end to its turn. Return its points."""
+    copy(after, table)
+    copy(rest, hand)
+    points = play(after, rest, move)
+    if after.layout.chain and after.ending == PLAYING:
+        finish_turn(after, rest)
+    return points
 
 
 @routine
-def learned_value(network: int, table: Table, clues: Clues, hand: Tiles, move: int) -> float:
+def weigh_move(weights: Weights, table: Table, belief: Belief, hand: Tiles, move: int) -> float:
+    """The heuristic's value of a move: a weighted sum of a few features, in points."""
+    after, rest = new_table(), new_tiles()
+    points = _try_move(table, hand, move, after, rest)
+    if after.ending != PLAYING:
+        return points + _DECISIVE_POINTS * is_decisive(after)
+    return points + weigh(weights, after, belief, table.turn, rest)
+
+
+@routine
+def learned_value(network: int, table: Table, belief: Belief, hand: Tiles, move: int) -> float:
     """The points that a move scores, plus the margin that the network expects to follow."""
     after, rest, expected = new_table(), new_tiles(), new_forecast()
-    points = try_move(table, hand, move, after, rest)
+    points = _try_move(table, hand, move, after, rest)
     if after.ending != PLAYING:
-        wins = table.rules.train or after.ending == TARGET
-        return points + _DECISIVE * wins
-    forecast(network, after, clues, table.turn, rest, expected)
+        return points + _DECISIVE * is_decisive(after)
+    forecast(network, after, belief, table.turn, rest, expected)
     if table.rules.rounds == 1 and table.rules.multiple == 0:
         return 3 * spread(table) * expected.win + 0.3 * expected.margin
     return points + expected.margin
@@ -58,7 +90,7 @@ def learned_value(network: int, table: Table, clues: Clues, hand: Tiles, move: i
 
 @inline
 def quick_value(
-    judges: Judges, policy: int, table: Table, clues: Clues, hand: Tiles, move: int
+    judges: Judges, policy: int, table: Table, belief: Belief, hand: Tiles, move: int
 ) -> float:
     """A move's value to a policy, in about points."""
     if policy == RANDOM:
@@ -66,23 +98,23 @@ def quick_value(
     if policy == GREEDY:
         return points_of(table, move) + _PER_PIP * weight(move)
     if policy == LEARNED:
-        return learned_value(judges.network, table, clues, hand, move)
-    return weigh_move(judges.weights, table, clues, hand, move)
+        return learned_value(judges.network, table, belief, hand, move)
+    return weigh_move(judges.weights, table, belief, hand, move)
 
 
 @inline
 def quick_choice(
-    judges: Judges, policy: int, table: Table, clues: Clues, hand: Tiles, moves: Moves, rng: Rng
+    judges: Judges, policy: int, table: Table, belief: Belief, hand: Tiles, moves: Moves, rng: Rng
 ) -> int:
     if policy == GREEDY:
         return greediest(table, moves, rng)
     if policy == RANDOM:
         return below(rng, moves.count)
     # Starting anywhere in the list keeps ties from favouring some seats' trains.
-    index = below(rng, moves.count) if table.rules.train else 0
+    index = below(rng, moves.count) if table.rules.own_places else 0
     best, best_value = index, -_DECISIVE
     for _ in range(moves.count):
-        value = quick_value(judges, policy, table, clues, hand, moves.move[index])
+        value = quick_value(judges, policy, table, belief, hand, moves.move[index])
         if value > best_value:
             best, best_value = index, value
         index = index + 1 if index + 1 < moves.count else 0

@@ -2,38 +2,54 @@
 
 from typing import Annotated
 
-from dominosim._engine.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest
-from dominosim._engine.jit import inline, routine
-from dominosim._engine.layout import F32, I16, U8, Record
-from dominosim._engine.rng import Rng, subkey, uniform
-from dominosim._engine.rounds import settle
-from dominosim._engine.state import (
+from dominosim._facade import (
     DRAW,
+    F32,
+    I16,
     MAX_MOVES,
     MAX_PLAYERS,
     MAX_TILES,
     NO_TILE,
     PLAY,
+    U8,
+    Belief,
     Hidden,
     Moves,
+    Record,
+    Rng,
     Table,
     Tiles,
-)
-from dominosim._engine.tiles import add, contains, make_move, remove, showing, touching, up_to
-from dominosim._engine.turn import list_moves, points_of, show_play, show_stuck, stuck_action
-
-from .._judgement.stakes import Stakes, final_worth
-from .._knowledge.clues import (
-    Clues,
+    add,
     candidates_for,
+    clear,
+    contains,
+    copy,
+    inline,
+    list_moves,
+    lowest_bit,
+    make_move,
+    new_moves,
     new_table,
     new_tiles,
     note_play,
     note_stuck,
+    on_stack,
+    open_numbers,
+    points_of,
+    remove,
+    routine,
+    settle,
+    show_play,
+    show_stuck,
+    stuck_action,
+    subkey,
     unseen_suit,
-    wanted_numbers,
+    up_to,
+    without_lowest,
 )
-from .world import new_moves
+from dominosim.kit import showing, touching, uniform
+
+from .._judgement.utility import Utility, final_worth
 
 _RECKONINGS = 2
 
@@ -43,7 +59,7 @@ class Node(Record):
 
     table: Table
     hand: Tiles
-    clues: Clues
+    belief: Belief
     reach: float  # the chance of getting here, given the searcher's choices
     luck: Rng  # depends on the path alone, so that pruning cannot change what gets pooled
 
@@ -119,12 +135,12 @@ def follow(node: Node, seat: int, branch: Branch, child: Node) -> None:
         child.luck.state = subkey(node.luck.state, branch.move)
     table, own = child.table, child.table.turn == seat
     if branch.action == PLAY:
-        note_play(table, child.clues.seat[table.turn], branch.move)
+        note_play(child.belief, table, branch.move)
         show_play(table, branch.move)
         if own:
             remove(child.hand, branch.move)
     else:
-        note_stuck(table, child.clues.seat[table.turn], branch.action)
+        note_stuck(child.belief, table, branch.action)
         show_stuck(table, branch.action)
         if branch.move != NO_TILE:
             add(child.hand, branch.move)
@@ -146,7 +162,7 @@ def _list_unseen(node: Node, unseen: _Unseen) -> None:
 @routine
 def own_draws(node: Node, branches: Branches) -> None:
     """Each unseen tile that fits. One of middling weight stands for all those that do not."""
-    unseen, wanted, misses = _new_unseen(), wanted_numbers(node.table), 0
+    unseen, wanted, misses = _new_unseen(), open_numbers(node.table), 0
     _list_unseen(node, unseen)
     for index in range(unseen.count):
         tile = unseen.tile[index]
@@ -172,11 +188,11 @@ def _most_points_below(table: Table, moves: Moves, ceiling: int) -> int:
 def their_moves(node: Node, branches: Branches) -> None:
     """Another seat takes the most points that it holds a tile for, and is otherwise indifferent."""
     table, unseen, moves, better = node.table, _new_unseen(), new_moves(), new_tiles()
-    clue, held = node.clues.seat[table.turn], table.held[table.turn]
+    seat_belief, held = node.belief.seat[table.turn], table.held[table.turn]
     _list_unseen(node, unseen)
     pool = 0.0
     for index in range(unseen.count):
-        pool += candidates_for(clue, unseen.tile[index])
+        pool += candidates_for(seat_belief, unseen.tile[index])
     list_moves(table, unseen.tiles, moves)
     clear(better)
     none_yet, points = 1.0, _most_points_below(table, moves, 1 << 30)
@@ -186,7 +202,7 @@ def their_moves(node: Node, branches: Branches) -> None:
         for index in range(moves.count):
             move = moves.move[index]
             if points_of(table, move) == points and not contains(better, move):
-                likely = candidates_for(clue, move)
+                likely = candidates_for(seat_belief, move)
                 shares += likely
                 if likely > 0 and not contains(counted, move):
                     # Drawing without replacement: each tile not held makes the others likelier.
@@ -195,7 +211,7 @@ def their_moves(node: Node, branches: Branches) -> None:
                     add(counted, move)
         for index in range(moves.count):
             move = moves.move[index]
-            likely = candidates_for(clue, move)
+            likely = candidates_for(seat_belief, move)
             if points_of(table, move) == points and not contains(better, move) and likely > 0:
                 add_branch(branches, PLAY, move, (before - none_yet) * likely / shares)
         copy(better, counted)
@@ -205,7 +221,7 @@ def their_moves(node: Node, branches: Branches) -> None:
 
 
 @routine
-def ended_worth(stakes: Stakes, node: Node) -> float:
+def ended_worth(utility: Utility, node: Node) -> float:
     """Settle an ended round, with the other hands spread evenly over the unseen tiles."""
     unseen, hidden, table, total = _new_unseen(), _new_hidden(), new_table(), 0.0
     _list_unseen(node, unseen)
@@ -214,8 +230,8 @@ def ended_worth(stakes: Stakes, node: Node) -> float:
         copy(table, node.table)
         for seat in range(MAX_PLAYERS):
             clear(hidden.hands[seat])
-        copy(hidden.hands[stakes.seat], node.hand)
-        table.held[stakes.seat] = seat = 0
+        copy(hidden.hands[utility.seat], node.hand)
+        table.held[utility.seat] = seat = 0
         for dealt in range(to_hold):
             while not table.held[seat]:
                 seat = (seat + 1) % MAX_PLAYERS
@@ -226,5 +242,5 @@ def ended_worth(stakes: Stakes, node: Node) -> float:
             table.held[seat] -= 1
             seat = (seat + 1) % MAX_PLAYERS
         settle(table, hidden)
-        total += final_worth(stakes, table)
+        total += final_worth(utility, table)
     return total / _RECKONINGS

@@ -1,16 +1,14 @@
 """Picking the best of the values that an agent has written."""
 
-from dominosim._engine.jit import inline
-from dominosim._engine.rng import Rng, below
-from dominosim._engine.state import View
-from dominosim._engine.turn import points_of
+from dominosim._facade import InfoState, Rng, inline, points_of
+from dominosim.kit import below
 
 BEYOND = 1e9  # any value
 MAX_BUDGET = 10**9  # samples, iterations or nodes for one move
 
 
 @inline
-def best_valued(view: View, rng: Rng) -> int:
+def best_valued(view: InfoState, rng: Rng) -> int:
     """Ties are broken at random: the list's order would favour some seats' trains."""
     best, ties = 0, 1
     for index in range(1, view.moves.count):
@@ -23,7 +21,7 @@ def best_valued(view: View, rng: Rng) -> int:
 
 
 @inline
-def best_searched(view: View, rng: Rng) -> int:
+def best_searched(view: InfoState, rng: Rng) -> int:
     """Reaching the target wins for certain, so no estimate may outweigh it."""
     table, best = view.table, view.values[0]
     for index in range(view.moves.count):

@@ -1,20 +1,31 @@
 """Exact play between two sides, once nothing is hidden."""
 
-from dominosim._engine.game import stopped
-from dominosim._engine.intrinsics import copy, on_stack
-from dominosim._engine.jit import inline, routine
-from dominosim._engine.layout import Record
-from dominosim._engine.rng import Rng
-from dominosim._engine.rounds import settle
-from dominosim._engine.state import PLAYING, Hidden, Moves, Table, View
-from dominosim._engine.turn import go_without_move, list_moves, play
+from dominosim._facade import (
+    Hidden,
+    InfoState,
+    Moves,
+    Record,
+    Rng,
+    Table,
+    advance,
+    copy,
+    fill_hidden,
+    greed,
+    inline,
+    new_moves,
+    new_sampler,
+    next_filling,
+    nothing_hidden,
+    on_stack,
+    play,
+    routine,
+    settle,
+    start_sampler,
+    stopped,
+)
 
-from .._judgement.stakes import Stakes, final_worth, on_own_side
-from .._knowledge.sampler import fill_hidden, new_sampler, next_filling, start_sampler
-from .._knowledge.slots import nothing_hidden
-from ..greedy import greed
+from .._judgement.utility import Utility, final_worth, on_own_side
 from .choice import BEYOND
-from .world import new_moves
 
 
 class _Open(Record):
@@ -26,12 +37,17 @@ _new_open = on_stack(_Open)
 
 
 @inline
-def out_of_budget(view: View, limit: int) -> bool:
+def out_of_budget(view: InfoState, limit: int) -> bool:
     """Count a node. Calling the run off uses up the budget, so one test serves for both."""
     view.work += 1
     if view.work & 1023 == 0 and stopped(view):
         view.work += limit
     return view.work > limit
+
+
+@inline
+def _ignore(position: _Open, table: Table, action: int) -> None:
+    """With every hand known, a pass tells nothing."""
 
 
 @inline
@@ -43,7 +59,13 @@ def _greediest_first(table: Table, moves: Moves) -> None:
 
 @routine
 def _worth_after(
-    view: View, stakes: Stakes, limit: int, before: _Open, move: int, alpha: float, beta: float
+    view: InfoState,
+    utility: Utility,
+    limit: int,
+    before: _Open,
+    move: int,
+    alpha: float,
+    beta: float,
 ) -> float:
     """Alpha-beta search. The answer means nothing once `view.work` is past `limit`."""
     if out_of_budget(view, limit):
@@ -52,15 +74,13 @@ def _worth_after(
     copy(now, before)
     table, hands = now.table, now.hidden.hands
     play(table, hands[table.turn], move)
-    while table.ending == PLAYING and not list_moves(table, hands[table.turn], moves):
-        go_without_move(table, now.hidden)
-    if table.ending != PLAYING:
+    if not advance(table, now.hidden, moves, _ignore, now):
         settle(table, now.hidden)
-        return final_worth(stakes, table)
+        return final_worth(utility, table)
     _greediest_first(table, moves)
-    ours = on_own_side(stakes, table, table.turn)
+    ours = on_own_side(utility, table, table.turn)
     for index in range(moves.count):
-        worth = _worth_after(view, stakes, limit, now, moves.move[index], alpha, beta)
+        worth = _worth_after(view, utility, limit, now, moves.move[index], alpha, beta)
         alpha, beta = (max(alpha, worth), beta) if ours else (alpha, min(beta, worth))
         if alpha >= beta or view.work > limit:
             break
@@ -68,7 +88,7 @@ def _worth_after(
 
 
 @routine
-def solve_endgame(view: View, stakes: Stakes, nodes: int, rng: Rng) -> bool:
+def solve_endgame(view: InfoState, utility: Utility, nodes: int, rng: Rng) -> bool:
     """Fill `view.values` and return True, if nothing is hidden and `nodes` are enough."""
     rules = view.table.rules
     if view.table.boneyard or not (rules.players == 2 or rules.teams):
@@ -83,5 +103,5 @@ def solve_endgame(view: View, stakes: Stakes, nodes: int, rng: Rng) -> bool:
     limit = view.work + nodes
     for index in range(view.moves.count):
         move = view.moves.move[index]
-        view.values[index] = _worth_after(view, stakes, limit, root, move, -BEYOND, BEYOND)
+        view.values[index] = _worth_after(view, utility, limit, root, move, -BEYOND, BEYOND)
     return view.work <= limit

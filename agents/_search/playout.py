@@ -1,19 +1,52 @@
-"""Playing a made-up world on, to see what it is worth."""
+"""A made-up whole position, and playing it on to see what it is worth."""
 
 from typing import Any
 
-from dominosim._engine.intrinsics import on_stack
-from dominosim._engine.jit import routine
-from dominosim._engine.layout import Record
-from dominosim._engine.rng import Rng
-from dominosim._engine.rounds import settle
-from dominosim._engine.state import DRAW, MAX_TILES, PLAYING
-from dominosim._engine.turn import list_moves
-from dominosim._lineup.parameters import parameter
+from dominosim._facade import (
+    MAX_TILES,
+    PLAYING,
+    Belief,
+    Hidden,
+    Moves,
+    Record,
+    Rng,
+    Table,
+    advance,
+    inline,
+    new_moves,
+    note_play,
+    note_stuck,
+    on_stack,
+    parameter,
+    play,
+    routine,
+    settle,
+)
 
 from .._judgement.policy import POLICIES, Judges, quick_choice
-from .._judgement.stakes import Stakes, final_worth, judged_worth, on_own_side
-from .world import World, go_without_in, new_moves, play_in
+from .._judgement.utility import Utility, final_worth, judged_worth, on_own_side
+
+
+class World(Record):
+    table: Table
+    hidden: Hidden
+    belief: Belief
+
+
+new_world = on_stack(World)
+
+
+@inline
+def play_in(world: World, move: int) -> None:
+    table = world.table
+    note_play(world.belief, table, move)
+    play(table, world.hidden.hands[table.turn], move)
+
+
+@inline
+def advance_in(world: World, moves: Moves, watched: int) -> int:
+    """The engine's `advance`, with the belief kept up."""
+    return advance(world.table, world.hidden, moves, note_stuck, world.belief, watched)
 
 
 class Style(Record):
@@ -37,23 +70,22 @@ def horizon_parameter(default: int) -> Any:
 
 
 @routine
-def playout(world: World, stakes: Stakes, judges: Judges, style: Style, rng: Rng) -> float:
+def playout(world: World, utility: Utility, judges: Judges, style: Style, rng: Rng) -> float:
     table, moves, turns = world.table, new_moves(), 0
     while table.ending == PLAYING:
-        seat = table.turn
-        hand, opening = world.hidden.hands[seat], table.layout.chain
-        if list_moves(table, hand, moves):
-            choice = 0
+        seat = utility.seat  # who has passed, if there is no move and the round goes on
+        if advance_in(world, moves, seat):
+            seat, choice = table.turn, 0
             if moves.count > 1:
-                policy = style.policy if on_own_side(stakes, table, seat) else style.opponents
-                choice = quick_choice(judges, policy, table, world.clues, hand, moves, rng)
+                policy = style.policy if on_own_side(utility, table, seat) else style.opponents
+                hand = world.hidden.hands[seat]
+                choice = quick_choice(judges, policy, table, world.belief, hand, moves, rng)
             play_in(world, moves.move[choice])
-            turn_over = not table.layout.chain
-        else:
-            turn_over = go_without_in(world) != DRAW and not opening
-        if turn_over and seat == stakes.seat and table.ending == PLAYING:
+            if table.layout.chain:
+                continue
+        if seat == utility.seat and table.ending == PLAYING:
             turns += 1
             if turns == style.horizon:
-                return judged_worth(stakes, table, world.clues, hand)
+                return judged_worth(utility, table, world.belief, world.hidden.hands[seat])
     settle(table, world.hidden)
-    return final_worth(stakes, table)
+    return final_worth(utility, table)

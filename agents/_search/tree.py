@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from dominosim._engine.intrinsics import at_address, clear
-from dominosim._engine.jit import inline
-from dominosim._engine.layout import I16, I32, Record
+from dominosim._facade import I16, I32, Record, at_address, clear, inline
 
 MAX_NODES = 1 << 20
 ROOT = ABSENT = 0  # the root is nobody's child or sibling

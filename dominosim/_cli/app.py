@@ -1,29 +1,27 @@
 """The `dominosim` program."""
 
 import gc
+import inspect
 import io
+import json
 import os
-import pkgutil
 import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import wraps
-from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
-from dominosim._cli import commands
-from dominosim._cli.printing import say
-from dominosim._errors import DominosimError
-from dominosim._version import VERSION
+from dominosim._base.errors import DominosimError
+from dominosim._base.text import plain
+from dominosim._base.version import VERSION
+from dominosim._cli.flags import Interface
+from dominosim._commands import COMMANDS, Printout
 
 _MISTAKE = 2
 _INTERRUPTED = 130
-# Commands that are not named here follow in alphabetical order.
-_FIRST = ("run", "tournament", "compare", "advantage", "tune", "optimize", "experiment", "report")
 
 
 def _print_version(asked: bool) -> None:
@@ -43,23 +41,49 @@ def _program(
     """
 
 
-def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
-    @wraps(command)
-    def guarded(**arguments: Any) -> None:
+def _say(message: str) -> None:
+    """Results go to standard output, and everything else to standard error."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def _show(outcome: Any, as_json: bool, plots: str | None) -> None:
+    """Print a `Result` or a `Printout`."""
+    printout = outcome if isinstance(outcome, Printout) else Printout([outcome], outcome.to_dict)
+    for line in [json.dumps(plain(printout.to_dict()), indent=2)] if as_json else printout.lines:
+        print(line)
+    if printout.notice:
+        _say(printout.notice)
+    if plots is not None:
+        from dominosim._report.catalogue import save  # Matplotlib is slow to load
+
+        _say(f"Saved {', '.join(map(str, save(outcome, plots)))}")
+    if printout.exit_code:
+        raise typer.Exit(printout.exit_code)
+
+
+def _command(name: str) -> Callable[..., None]:
+    interface = Interface(name)
+
+    def command(as_json: bool = False, plots: str | None = None, **given: Any) -> None:
         try:
-            command(**arguments)
+            if (outcome := interface.call(given)) is not None:
+                _show(outcome, as_json, plots)
         except DominosimError as error:
-            say(f"Error: {error}")
+            _say(f"Error: {error}")
             raise typer.Exit(_MISTAKE) from None
         except KeyboardInterrupt as interrupt:
             # The outermost command's hint on how to resume is the last note.
-            say(getattr(interrupt, "__notes__", ["Stopped."])[-1])
+            _say(getattr(interrupt, "__notes__", ["Stopped."])[-1])
             raise typer.Exit(_INTERRUPTED) from None
 
-    return guarded
+    # Typer reads the flags from these two.
+    parameters = interface.parameters()
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    return command
 
 
-def _application() -> typer.Typer:
+def _application(arguments: Sequence[str]) -> typer.Typer:
     # Plain help and errors: importing Rich would triple the time that --help takes.
     app = typer.Typer(
         add_completion=False,
@@ -69,17 +93,16 @@ def _application() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback()(_program)
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for name in sorted(names, key=lambda name: (*_FIRST, name).index(name)):
-        command = import_module(f"{commands.__name__}.{name}").command
-        app.command(name.replace("_", "-"))(_without_traceback(command))
+    for name, about in COMMANDS.items():
+        # A command that is not named is only ever listed.
+        app.command(name, help=about.summary)(_command(name) if name in arguments else lambda: None)
     return app
 
 
 def invoke(arguments: Sequence[str]) -> int:
     """Run one command line in this process, and return its exit code."""
     try:
-        _application()(list(arguments), prog_name="dominosim")
+        _application(arguments)(list(arguments), prog_name="dominosim")
     except SystemExit as ending:
         if not isinstance(ending.code, int | None):
             raise
@@ -92,7 +115,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # No command does linear algebra of any size, and idle BLAS threads spin on other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    warnings.showwarning = lambda message, *_where, **_more: say(f"Warning: {message}")
+    warnings.showwarning = lambda message, *_where, **_more: _say(f"Warning: {message}")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that cannot show an accent should still get the result.
         sys.stdout.reconfigure(errors="backslashreplace")

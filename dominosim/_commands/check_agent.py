@@ -5,17 +5,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from dominosim._errors import AgentError, InputError
-from dominosim._inputs import Count, Options, parse_count, parse_players, parse_seed
-from dominosim._lineup import Player, resolve_agent
-from dominosim._rules import PRESETS, Rules, resolve_rules
-from dominosim._rules.options import PLAYERS
-from dominosim._step.advice import Adviser
-from dominosim._step.codes import tile_code, tiles_record
-from dominosim._step.game import Game
-from dominosim._step.kernels import Desk
-from dominosim._step.memory import bytes_of, clone, overwrite
-from dominosim._step.position import Position
+from dominosim._base.errors import AgentError, InputError
+from dominosim._base.inputs import Count, Options, parse_count, parse_players, parse_seed
+from dominosim._commands import Printout
+from dominosim._engine.families import PRESETS, resolve_rules
+from dominosim._engine.rules import Rules
+from dominosim._game.advice import Adviser
+from dominosim._game.codes import tile_code, tiles_record
+from dominosim._game.game import Game, Position, state_of
+from dominosim._game.memory import bytes_of, clone, overwrite
+from dominosim._game.steps import GameState
+from dominosim._game.table import record_of, rules_of
+from dominosim._game.view import call_python
+from dominosim._players.player import Player, resolve_agent
 
 CHECKS = {
     "legal": "its moves are legal",
@@ -44,6 +46,25 @@ class Verdict:
             return set(CHECKS) - set(self.failures)
         return {"fair"} - set(self.failures) if "repeatable" in self.failures else set()
 
+    def printout(self) -> Printout:
+        results = dict.fromkeys(CHECKS, "passed") | dict.fromkeys(self.untested, "untested")
+        results |= dict.fromkeys(self.failures, "failed")
+        lines = []
+        for check, result in results.items():
+            lines.append(f"{result:<9} {CHECKS[check]}")
+            if check in self.failures:
+                lines.append(f"{'':<9} {self.failures[check]}")
+        passes = f"passes at {self.positions:,} positions"
+        lines.append(f"\n{self.agent} {'fails' if self.failures else passes}.")
+        found = vars(self) | {"passed": not self.failures, "checks": results}
+        return Printout(lines, lambda: found, exit_code=int(bool(self.failures)))
+
+
+FLAGS = {
+    "rules": ("RULES", "Test only this preset. Default: all."),
+    "positions": ("--positions N", "Positions to test at each table."),
+}
+
 
 def check_agent(
     agent: object,
@@ -53,7 +74,7 @@ def check_agent(
     options: Options = None,
     positions: Count = 50,
     seed: Count = 0,
-) -> Verdict:
+) -> Printout:
     """Test an agent at `positions` positions of one set of rules, or of each preset."""
     player, seed = resolve_agent(agent), parse_seed(seed)
     wanted = parse_count(positions, "positions", high=MAX_POSITIONS)
@@ -64,7 +85,7 @@ def check_agent(
             break
     if "repeatable" in verdict.failures:
         verdict.failures.pop("fair", None)  # it changes its move anyway
-    return verdict
+    return verdict.printout()
 
 
 def _tables(preset: str | None, players: int | None, options: Options) -> Iterator[Rules]:
@@ -73,9 +94,9 @@ def _tables(preset: str | None, players: int | None, options: Options) -> Iterat
         return
     if players or options:
         raise InputError("--rule and --players need a preset, as in: check-agent AGENT muggins")
-    for name, about in PRESETS.items():
-        yield resolve_rules(name, min(PLAYERS[about.family]))
-        yield resolve_rules(name, max(PLAYERS[about.family]))
+    for name, family in PRESETS.items():
+        yield resolve_rules(name, min(family.table_sizes))
+        yield resolve_rules(name, max(family.table_sizes))
     yield resolve_rules("muggins", options={"teams": True})
 
 
@@ -94,11 +115,11 @@ def _sample(rules: Rules, wanted: int, seed: int, rng: np.random.Generator) -> l
         while moves := game.moves:
             if len(moves) > 1:
                 choices += 1
-                game._desk.dealer.streams[game._record.table.turn].state = _random_word(rng)
+                state_of(game).dealer.streams[record_of(game).table.turn].state = _random_word(rng)
                 # Reservoir sampling: a game may have far too many positions to keep them all.
                 slot = len(kept) if len(kept) < _POSITIONS_A_GAME else int(rng.integers(choices))
                 if slot < _POSITIONS_A_GAME:
-                    kept[slot : slot + 1] = [Position(rules, clone(game._desk))]
+                    kept[slot : slot + 1] = [Position(rules, clone(state_of(game)))]
             game.play(moves[rng.integers(len(moves))])
         found += kept
         deal += 1
@@ -112,28 +133,28 @@ def _random_word(rng: np.random.Generator) -> int:
 def _check_table(
     player: Player, positions: list[Position], rng: np.random.Generator, verdict: Verdict
 ) -> None:
-    rules = positions[0]._rules
-    first, second = (Adviser(player, rules, positions[0]._record) for _ in range(2))
+    rules = rules_of(positions[0])
+    first, second = (Adviser(player, rules, record_of(positions[0]), call_python) for _ in range(2))
 
     def fail(check: str, position: Position, what: str) -> None:
         verdict.failures.setdefault(check, f"{what} ({_describe(position)})")
 
-    def choose(adviser: Adviser, position: Position, desk: Desk) -> str:
-        overwrite(adviser.desk, desk)
+    def choose(adviser: Adviser, position: Position, state: GameState) -> str:
+        overwrite(adviser.state, state)
         try:
             move = position.view().moves[adviser.choose()]
         except AgentError as error:
             fail("legal", position, str(error))
             raise
-        if _altered(desk, adviser.desk):
+        if _altered(state, adviser.state):
             fail("read_only", position, "It wrote to its view or to the game")
         return str(move)
 
     try:
-        moves = [choose(first, position, position._desk) for position in positions]
-        # Backwards and at another desk, to expose anything that it keeps between moves.
+        moves = [choose(first, position, state_of(position)) for position in positions]
+        # Backwards and at another table, to expose anything that it keeps between moves.
         for position, move in reversed(list(zip(positions, moves, strict=True))):
-            if (again := choose(second, position, position._desk)) != move:
+            if (again := choose(second, position, state_of(position))) != move:
                 fail("repeatable", position, f"With one seed it played {move}, then {again}")
             elif (other := choose(second, position, _reshuffled(position, rng))) != move:
                 fail("fair", position, f"It played {move}, but {other} after a reshuffle")
@@ -144,14 +165,14 @@ def _check_table(
 
 def _describe(position: Position) -> str:
     view = position.view()
-    changes = "".join(f", {key}={value}" for key, value in position._rules.changes.items())
+    changes = "".join(f", {key}={value}" for key, value in rules_of(position).changes.items())
     return (
         f"{view.preset}, {view.players} players{changes}; seat {view.seat} holds"
         f" {' '.join(map(str, view.hand))}; the ends show {list(view.ends)}"
     )
 
 
-def _altered(before: Desk, after: Desk) -> bool:
+def _altered(before: GameState, after: GameState) -> bool:
     """Whether anything changed but the agent's values, its count of work and its own stream."""
     expected, seat = clone(before), before.shown.table.turn
     overwrite(expected.shown.hand, before.dealer.hidden.hands[seat])
@@ -161,10 +182,10 @@ def _altered(before: Desk, after: Desk) -> bool:
     return bytes_of(expected) != bytes_of(after)
 
 
-def _reshuffled(position: Position, rng: np.random.Generator) -> Desk:
+def _reshuffled(position: Position, rng: np.random.Generator) -> GameState:
     """The same position to the mover, with all else changed."""
-    desk, view = clone(position._desk), position.view()
-    dealer, unseen = desk.dealer, view.unseen
+    state, view = clone(state_of(position)), position.view()
+    dealer, unseen = state.dealer, view.unseen
     swap = {tile: unseen[i] for tile, i in zip(unseen, rng.permutation(len(unseen)), strict=True)}
     for seat, hand in enumerate(position.hands):
         if seat != view.seat:
@@ -173,4 +194,4 @@ def _reshuffled(position: Position, rng: np.random.Generator) -> Desk:
     codes = {tile_code(old): tile_code(new) for old, new in swap.items()}
     dealer.hidden.pile[:] = [codes.get(code, code) for code in dealer.hidden.pile]
     dealer.deal_key = _random_word(rng)
-    return desk
+    return state

@@ -1,7 +1,7 @@
 """Which of two agents is better: a test that stops once the answer is clear."""
 
-from dominosim._errors import InputError
-from dominosim._inputs import (
+from dominosim._base.errors import InputError
+from dominosim._base.inputs import (
     Count,
     Options,
     Out,
@@ -11,21 +11,38 @@ from dominosim._inputs import (
     parse_rate,
     parse_seed,
 )
-from dominosim._lineup import resolve_agent
-from dominosim._match import Match
-from dominosim._questions.cells import columns, par_text, rate_cells
-from dominosim._questions.seating import against_copies, distinct_labels, name_opponents
-from dominosim._questions.watch import watch
-from dominosim._result import Result, Table
-from dominosim._rules import Rules, resolve_rules
-from dominosim._runner import Job, Session
+from dominosim._base.text import counted
+from dominosim._commands.plan import (
+    Plan,
+    against_copies,
+    distinct_labels,
+    name_opponents,
+    plays_games,
+    tally_at_looks,
+)
+from dominosim._engine.families import resolve_rules
+from dominosim._engine.rules import Rules
+from dominosim._players.player import resolve_agent
+from dominosim._runs.match import Match
+from dominosim._runs.result import Result, ResultTable
+from dominosim._runs.session import Session, Venue
+from dominosim._runs.spec import RunSpec
+from dominosim._stats.formatting import columns, par_text, rate_cells
 from dominosim._stats.intervals import Estimate
-from dominosim._stats.sequential import Evidence
-from dominosim._text import counted
+from dominosim._stats.sequential import ConfidenceSequence
 
 _LEAST_MARGIN = 0.0001
 
 
+FLAGS = {
+    "a": "agent",
+    "b": "agent",
+    "margin": ("--margin P", "Win rates this close to par count as equal."),
+    "games": ("--games N", "The most games to play."),
+}
+
+
+@plays_games
 def compare(
     rules: str,
     a: object,
@@ -41,7 +58,7 @@ def compare(
     threads: Count | None = None,
     scheduler: object = None,
     progress: bool = True,
-) -> Result:
+) -> Plan:
     """Play `a` against `b` until it is clearly better, worse, or equal to within `margin`.
 
     `games` is the most to play. The result has the `verdict`, `a`'s `win_rate`, `low` and
@@ -56,7 +73,7 @@ def compare(
             f"The margin must be at least {_LEAST_MARGIN:.2%} and below par, which is "
             f"{par_text(resolved.sides)} here. For one percentage point, give 1%."
         )
-    job = Job(
+    spec = RunSpec(
         "compare",
         resolved,
         pair,
@@ -65,19 +82,20 @@ def compare(
         settings={"players": resolved.players},
         limits={"margin": within, "games": most},
     )
-    match = Match(resolved, against_copies(resolved, *pair), job.seed, job.log)
+    match = Match(resolved, against_copies(resolved, *pair), spec.seed, spec.log)
     names = distinct_labels(pair)
-    with Session(job, out=out, threads=threads, scheduler=scheduler, progress=progress) as session:
+
+    def play(session: Session) -> Result:
         looks = []
-        with watch(session, match, most) as tallies:
+        with tally_at_looks(session, match, most) as tallies:
             for tally in tallies:
-                evidence = Evidence(tally.wins[0], within)
+                evidence = ConfidenceSequence(tally.wins[0], within)
                 rate, verdict = evidence.estimate(), evidence.verdict(par)
                 looks.append({"games": tally.games, **columns("win_rate", rate)})
                 if verdict != "undecided":
                     break
         who = {"agent": names[0], "against": name_opponents(resolved, names[1])}
-        outcome = Table(
+        outcome = ResultTable(
             [{"agent": names[0], "opponent": names[1], **columns("win_rate", rate)}],
             [
                 {
@@ -89,7 +107,7 @@ def compare(
             ],
         )
         return session.finish(
-            tables={"outcome": outcome, "looks": Table(looks)},
+            tables={"outcome": outcome, "looks": ResultTable(looks)},
             values={"verdict": verdict, **looks[-1], "par": par, "margin": within},
             answer=_answer(resolved, names, verdict, rate, within, tally.games),
             notes=[
@@ -97,6 +115,8 @@ def compare(
                 "which an early stop tends to exaggerate."
             ],
         )
+
+    return Plan(spec, Venue(out, threads, scheduler, progress), play)
 
 
 def _answer(

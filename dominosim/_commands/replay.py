@@ -7,20 +7,51 @@ from typing import Any
 
 import numpy as np
 
-from dominosim._errors import DominosimError, IllegalMoveError, InputError, StorageError
-from dominosim._inputs import Count, parse_agents, parse_count, parse_path
-from dominosim._lineup.recall import recall_lineup
-from dominosim._match import Match
-from dominosim._rules import Rules
-from dominosim._runner import Job, Session
-from dominosim._show.notice import announcing_compilation
-from dominosim._show.replayed import Replay
-from dominosim._storage.columns import Columns
-from dominosim._storage.stored import StoredRun
-from dominosim._text import printable
+from dominosim._base.errors import DominosimError, IllegalMoveError, InputError, StorageError
+from dominosim._base.inputs import Count, parse_agents, parse_count, parse_path
+from dominosim._base.text import printable
+from dominosim._commands import Printout
+from dominosim._engine.families import restore_rules
+from dominosim._engine.rules import Rules
+from dominosim._game.replay import Excerpt, Replay
+from dominosim._players.restore import restore_lineup
+from dominosim._runs.match import Match
+from dominosim._runs.progress import announcing_compilation
+from dominosim._runs.session import Session, Venue
+from dominosim._runs.spec import RunSpec
+from dominosim._runs.stored import StoredRun, parts_of
+from dominosim._stats.tally import Columns
 
 _MAX_GAME_ID = 2**62
 _LINEUPS_NAMED = 6
+
+
+FLAGS = {
+    "game_id": ("GAME_ID", "The game_id in the run's tables."),
+    "agents": (
+        "--agent FILE.py:NAME...",
+        "An agent file that you trust, to play the game again with. Repeatable.",
+    ),
+    "round": ("--round R", "Show only this round_id."),
+    "step": ("--step S", "Stop after this step of the round."),
+    "tables": ("--tables", "Print the table after every step."),
+    "picture": ("--picture FILE", "Save the last position shown: .png, .svg or .pdf."),
+}
+
+
+def command(
+    folder: str,
+    game_id: str,
+    *,
+    agents: Iterable[str] = (),
+    round: str | None = None,
+    step: str | None = None,
+    tables: bool = False,
+    picture: str | None = None,
+) -> Printout:
+    excerpt = Excerpt(replay(folder, game_id, agents=agents), round, step)
+    notice = "" if picture is None else f"The picture is in '{excerpt.save_picture(picture)}'."
+    return Printout((f"{text}\n" for text in excerpt.paragraphs(tables)), excerpt.to_dict, notice)
 
 
 def replay(
@@ -35,7 +66,7 @@ def replay(
     number = parse_count(game_id, "game_id", 0, _MAX_GAME_ID)
     run = StoredRun(parse_path(folder, "folder"))
     _require_games(run)
-    stored = run._parts.game(number)
+    stored = parts_of(run).game(number)
     rules = _rules_of(run)
     logged = "moves" in stored
     moves = stored["moves"] if logged else _play_again(run, rules, number, stored, given)
@@ -70,7 +101,7 @@ def _require_games(run: StoredRun) -> None:
 
 def _rules_of(run: StoredRun) -> Rules:
     try:
-        return Rules.from_dict(run.info["rules"])
+        return restore_rules(run.info["rules"])
     except (DominosimError, LookupError, TypeError) as error:
         raise StorageError(
             f"The rules in '{run.folder}' are damaged or from a newer version: {printable(error)}"
@@ -81,14 +112,14 @@ def _play_again(
     run: StoredRun, rules: Rules, game_id: int, stored: dict[str, Columns], given: list[object]
 ) -> Columns:
     info = run.info
-    match = Match(rules, recall_lineup(info["agents"], given, rules), info["seed"], "moves")
+    match = Match(rules, restore_lineup(info["agents"], given, rules), info["seed"], "moves")
     if match.games_per_deal != info["games_per_deal"]:
         raise InputError(
             "The agents given are not those of the run, in which "
             f"{'all were alike' if info['games_per_deal'] == 1 else 'they differed'}. "
             "Pass each of the run's agents once."
         )
-    with Session(Job("replay", rules, match.players, match.seed), threads=1) as session:
+    with Session(RunSpec("replay", rules, match.players, match.seed), Venue(threads=1)) as session:
         [(_, batch)] = session.play([(match, game_id // match.games_per_deal, 1)])
     fresh = {table: _rows_of(columns, game_id) for table, columns in batch.tables.items()}
     change = _what_changed(match, info)

@@ -4,18 +4,22 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from dominosim._base.errors import InputError, StorageError
+from dominosim._base.inputs import Out, parse_path
+from dominosim._commands import Printout
 from dominosim._commands.run import summarise
-from dominosim._errors import InputError, StorageError
-from dominosim._inputs import Out, parse_path
 from dominosim._report.page import render
-from dominosim._result import Result
-from dominosim._storage.files import writing
-from dominosim._storage.stored import StoredRun
+from dominosim._runs.files import writing
+from dominosim._runs.result import Result
+from dominosim._runs.stored import StoredRun
 
 _UNFINISHED = (
     "This run is unfinished. The page covers only the games stored so far, so the command under "
     '"To reproduce" can give other numbers.'
 )
+
+
+FLAGS = {"out": ("--out FILE", "The page to write. Default: DIR/report.html.")}
 
 
 def report(folder: str | os.PathLike[str], *, out: Out = None) -> Path:
@@ -42,6 +46,11 @@ def report(folder: str | os.PathLike[str], *, out: Out = None) -> Path:
             path.unlink(missing_ok=True)
         path.write_text(page, encoding="utf-8", errors="replace")
     return path
+
+
+def command(folder: str, *, out: str | None = None) -> Printout:
+    path = str(report(folder, out=out))
+    return Printout([path], lambda: {"path": path})
 
 
 def _result_of(run: StoredRun) -> Result:

@@ -3,19 +3,33 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from dominosim._errors import StorageError
-from dominosim._inputs import Count, Options, Out, parse_agents, parse_games, parse_log, parse_seed
-from dominosim._lineup import resolve_agent
-from dominosim._match import Match
-from dominosim._questions.watch import tally_games
-from dominosim._result import Result, Table, build_result, digits_for, percent, percent_range
-from dominosim._rules import Rules, resolve_rules
-from dominosim._runner import Job, Session, deals_for
+from dominosim._base.errors import StorageError
+from dominosim._base.inputs import (
+    Count,
+    Options,
+    Out,
+    parse_agents,
+    parse_games,
+    parse_log,
+    parse_seed,
+)
+from dominosim._base.text import counted
+from dominosim._commands.plan import Plan, plays_games, tally_games
+from dominosim._engine.families import resolve_rules, restore_rules
+from dominosim._engine.rules import Rules
+from dominosim._players.player import resolve_agent
+from dominosim._runs.match import Match
+from dominosim._runs.result import Result, ResultTable, build_result
+from dominosim._runs.session import Session, Venue
+from dominosim._runs.spec import RunSpec, deals_for
+from dominosim._runs.stored import StoredRun, parts_of
+from dominosim._stats.formatting import digits_for, percent, percent_range
 from dominosim._stats.tally import Tally
-from dominosim._storage.stored import StoredRun
-from dominosim._text import counted
+
+FLAGS = {"games": ("--games N", "How many games, such as 5000, 250k or 1e6.")}
 
 
+@plays_games
 def run(
     rules: str,
     agents: Iterable[Any],
@@ -28,7 +42,7 @@ def run(
     threads: Count | None = None,
     scheduler: object = None,
     progress: bool = True,
-) -> Result:
+) -> Plan:
     """Play `games` games between `agents`, one for each player, rotating seats over shared deals.
 
     The result's `players` table has each one's win rate and mean score, with 95% intervals.
@@ -39,19 +53,22 @@ def run(
     count, number, level = parse_games(games), parse_seed(seed), parse_log(log)
     players = tuple(map(resolve_agent, lineup))
     match = Match(resolved, players, number, level)
-    job = Job("run", resolved, players, number, level, limits={"games": count})
-    with Session(job, out=out, threads=threads, scheduler=scheduler, progress=progress) as session:
+    spec = RunSpec("run", resolved, players, number, level, limits={"games": count})
+
+    def play(session: Session) -> Result:
         session.expect(deals_for(match, count) * match.games_per_deal)
         tally = tally_games(session, match, count)
         return session.finish(**_findings(resolved, [player.label for player in players], tally))
+
+    return Plan(spec, Venue(out, threads, scheduler, progress), play)
 
 
 def summarise(stored: StoredRun) -> Result:
     """Return the win rates over whatever games a folder holds, finished or not."""
     info = stored.info
-    rules = Rules.from_dict(info["rules"])
-    tally = Tally(rules.players, stored._parts.games_per_deal)
-    for rows in stored._parts.scan({"games": tally.columns}):
+    rules = restore_rules(info["rules"])
+    tally = Tally(rules.players, parts_of(stored).games_per_deal)
+    for rows in parts_of(stored).scan({"games": tally.columns}):
         tally.add(rows.tables["games"])
     if not tally.deals:
         raise StorageError(f"'{stored.folder}' holds no games yet.")
@@ -67,11 +84,11 @@ def _findings(rules: Rules, labels: Sequence[str], tally: Tally) -> dict[str, An
     digits = max(digits_for(row["low"], row["high"]) for row in tally.rows())
     par = 1 / rules.sides
     notes = ["Players 0 and 2 are partners, against 1 and 3."] if rules.teams else []
-    if rules.family == "train":
+    if rules.sign < 0:
         notes.append("The lowest score wins.")
     played = f"{counted(tally.games, 'game')} on {counted(tally.deals, 'deal')}"
     return {
-        "tables": {"players": Table(rows, [_shown(row, digits) for row in rows])},
+        "tables": {"players": ResultTable(rows, [_shown(row, digits) for row in rows])},
         "values": {"games": tally.games, "deals": tally.deals, "par": par},
         "answer": f"{played}. Equal players would each win {percent(par)}.",
         "notes": notes,

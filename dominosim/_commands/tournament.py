@@ -1,11 +1,12 @@
 """Which strategy is best: a round robin on shared deals."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
 
-from dominosim._errors import InputError
-from dominosim._inputs import (
+from dominosim._base.errors import InputError
+from dominosim._base.inputs import (
     Count,
     Options,
     Out,
@@ -15,23 +16,39 @@ from dominosim._inputs import (
     parse_players,
     parse_seed,
 )
-from dominosim._lineup import Player, resolve_agent
-from dominosim._match import Match
-from dominosim._questions.cost import seconds_per_move
-from dominosim._questions.seating import distinct_labels, fill_seats, score_sign
-from dominosim._questions.standings import Standings
-from dominosim._result import Result
-from dominosim._rules import resolve_rules
-from dominosim._runner import Job, Session, deals_for
+from dominosim._base.text import counted, listed
+from dominosim._commands.plan import Plan, distinct_labels, fill_seats, plays_games
+from dominosim._engine.families import changed_rules, resolve_rules
+from dominosim._engine.rules import Rules
+from dominosim._players.player import Player, resolve_agent
+from dominosim._runs.match import Match
+from dominosim._runs.result import Result, ResultTable
+from dominosim._runs.session import Session, Venue
+from dominosim._runs.spec import RunSpec, deals_for
+from dominosim._stats.formatting import (
+    columns,
+    digits_for,
+    duration_text,
+    par_text,
+    percent,
+    rate_text,
+    signed_text,
+)
 from dominosim._stats.groups import GroupSums
-from dominosim._stats.league import League
-from dominosim._stats.tables import balanced_tables
-from dominosim._text import counted
+from dominosim._stats.intervals import Estimate
+from dominosim._stats.league import League, balanced_tables
 
 MOST_AGENTS = 32
+_ENOUGH_SECONDS = 0.05
+_ENOUGH_MOVES = 40
+_MOST_DEALS = 1 << 18
 _COLUMNS = ["deal_id", "player", "win", "score"]
 
 
+FLAGS = {"games": ("--games N", "Games at each table.")}
+
+
+@plays_games
 def tournament(
     rules: str,
     agents: Sequence[object],
@@ -45,7 +62,7 @@ def tournament(
     threads: Count | None = None,
     scheduler: object = None,
     progress: bool = True,
-) -> Result:
+) -> Plan:
     """Rate the agents by a round robin in which every table plays the same `games` games.
 
     The result has the tables `standings` and `head_to_head`.
@@ -53,7 +70,7 @@ def tournament(
     resolved = resolve_rules(rules, parse_players(players), options)
     entrants = _entrants(agents)
     per_table = parse_games(games)
-    job = Job(
+    spec = RunSpec(
         "tournament",
         resolved,
         entrants,
@@ -66,21 +83,25 @@ def tournament(
     tables = balanced_tables(len(entrants), resolved.sides)
     matches = [
         Match(
-            resolved, fill_seats(resolved, [entrants[agent] for agent in table]), job.seed, job.log
+            resolved,
+            fill_seats(resolved, [entrants[agent] for agent in table]),
+            spec.seed,
+            spec.log,
         )
         for table in tables
     ]
     deals = deals_for(matches[0], per_table)
     per_table = deals * matches[0].games_per_deal
-    league = League(len(entrants), resolved.sides, deals, score_sign(resolved))
-    with Session(job, out=out, threads=threads, scheduler=scheduler, progress=progress) as session:
+
+    def play(session: Session) -> Result:
+        league = League(len(entrants), resolved.sides, deals, resolved.sign)
         session.expect(per_table * len(tables))
         for number, (table, match) in enumerate(zip(tables, matches, strict=True), start=1):
             name = f"{number}-{'-vs-'.join(names[agent] for agent in table)}"
             league.add(table, _play_table(session, match, name, deals))
         costs = [
             session.remember(
-                f"cost-{index}", partial(seconds_per_move, session, resolved, player, job.seed)
+                f"cost-{index}", partial(seconds_per_move, session, resolved, player, spec.seed)
             )
             for index, player in enumerate(entrants)
         ]
@@ -95,6 +116,8 @@ def tournament(
             answer=standings.answer(),
             notes=[*standings.notes(), f"Played {counted(per_table, 'game')} at {where}."],
         )
+
+    return Plan(spec, Venue(out, threads, scheduler, progress), play)
 
 
 def _entrants(agents: Sequence[object]) -> tuple[Player, ...]:
@@ -117,3 +140,132 @@ def _play_table(session: Session, match: Match, name: str, deals: int) -> GroupS
         for rows in stream.until(deals):
             sums.add(*(rows.tables["games"][column] for column in _COLUMNS))
     return sums
+
+
+def seconds_per_move(session: Session, rules: Rules, player: Player, seed: int) -> float:
+    """Return the CPU time of one-round games of self-play, over the moves that had a choice."""
+    one_round = changed_rules(rules, {"rounds": 1})
+    match = Match(one_round, (player,) * rules.players, seed, "games")
+    deals = 1
+    while True:
+        # Only the last and longest trial counts, so that warming up does not.
+        before = session.cpu_seconds
+        moves = sum(int(sum(batch.decisions)) for _, batch in session.play([(match, 0, deals)]))
+        seconds = session.cpu_seconds - before
+        enough = deals > 1 and seconds >= _ENOUGH_SECONDS and moves >= _ENOUGH_MOVES
+        if enough or deals >= _MOST_DEALS:
+            return seconds / moves if moves else math.nan
+        deals *= 2
+
+
+class Standings:
+    """The agents of a finished league, best first."""
+
+    def __init__(self, league: League, names: list[str]) -> None:
+        self._league, self._names = league, names
+        self._ratings = league.ratings()
+        self._leads = league.clear_leads()
+        self._wins = [league.wins(agent).share() for agent in range(league.agents)]
+        self._order = sorted(range(league.agents), key=lambda agent: -self._wins[agent].value)
+        self._rank = {agent: place + 1 for place, agent in enumerate(self._order)}
+
+    def overall(self, costs: list[float]) -> ResultTable:
+        rows, shown = [], []
+        for agent in self._order:
+            rating, margin = self._ratings.rating(agent), self._league.margin(agent)
+            beaten = [self._rank[other] for other in self._order if (agent, other) in self._leads]
+            rows.append(
+                {
+                    "agent": self._names[agent],
+                    "rank": self._rank[agent],
+                    **columns("win_rate", self._wins[agent]),
+                    **columns("rating", rating),
+                    **columns("margin", margin),
+                    "clearly_above": len(beaten),
+                    "seconds_per_move": costs[agent],
+                }
+            )
+            shown.append(
+                {
+                    "#": str(self._rank[agent]),
+                    "agent": self._names[agent],
+                    "rating": signed_text(rating, digits=0),
+                    "win rate": rate_text(self._wins[agent]),
+                    "margin": signed_text(margin),
+                    "per move": duration_text(costs[agent]),
+                    "clearly above": _spans(beaten),
+                }
+            )
+        return ResultTable(rows, shown, "Standings, with 95% intervals")
+
+    def head_to_head(self) -> ResultTable:
+        rows, shown = [], []
+        for agent in self._order:
+            cells = {"#": str(self._rank[agent]), "agent": self._names[agent]}
+            for other in self._order:
+                cell = f"v {self._rank[other]}"
+                if other == agent:
+                    cells[cell] = "-"
+                    continue
+                share = self._league.head_to_head(agent, other)
+                cells[cell] = _share_text(share)
+                rows.append(
+                    {
+                        "agent": self._names[agent],
+                        "opponent": self._names[other],
+                        **columns("win_rate", share),
+                        **columns("margin", self._league.margin(agent, other)),
+                        **columns("rating_gap", self._ratings.gap(agent, other)),
+                        "clear": bool({(agent, other), (other, agent)} & self._leads),
+                    }
+                )
+            shown.append(cells)
+        return ResultTable(rows, shown, "Head to head: the row's share of the two agents' wins")
+
+    def answer(self) -> str:
+        best, *others = self._order
+        rivals = [self._names[other] for other in others if (best, other) not in self._leads]
+        record = (
+            f"wins {rate_text(self._wins[best])} of its games, where par is "
+            f"{par_text(self._league.sides)}"
+        )
+        if not rivals:
+            return (
+                f"{self._names[best]} is the best of these agents: it {record}, and its lead over "
+                "each of the others is more than luck."
+            )
+        return (
+            f"No agent is clearly the best: {self._names[best]} {record}, but these games cannot "
+            f"tell it from {listed(rivals, 'or')}. More games may."
+        )
+
+    def notes(self) -> list[str]:
+        notes = [
+            f"{self._names[lower]} ranks below {self._names[higher]} yet really beats it head to "
+            "head, so the ranking depends on who else plays."
+            for lower, higher in self._league.upsets()
+        ]
+        for agent in self._order:
+            if self._wins[agent].value in (0, 1):
+                fate, side = ("won", "higher") if self._wins[agent].value else ("lost", "lower")
+                notes.append(
+                    f"{self._names[agent]} {fate} every game, so its true rating may be far {side}."
+                )
+        return [
+            *notes,
+            "The margin is the points a game by which an agent does better than its opponents. "
+            '"Clearly above" allows for the number of comparisons.',
+        ]
+
+
+def _share_text(share: Estimate) -> str:
+    if math.isnan(share.value):
+        return "no wins"
+    digits = digits_for(share.low, share.high)
+    return f"{percent(share.value, digits)} ±{100 * share.reach:.{digits}f}"
+
+
+def _spans(ranks: list[int]) -> str:
+    if len(ranks) > 2 and ranks[-1] - ranks[0] == len(ranks) - 1:
+        return f"{ranks[0]} to {ranks[-1]}"
+    return ", ".join(map(str, ranks)) or "-"

@@ -1,1 +1,1 @@
-"""The compiled rules. Nothing here imports the layers above."""
+"""The rules, as data and as compiled code. `families.py` says what a family of games provides."""

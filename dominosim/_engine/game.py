@@ -1,15 +1,17 @@
 """A game with agents at the table: the history, the random streams, and asking for a move."""
 
+import hashlib
 from typing import Annotated
 
-from dominosim._engine.intrinsics import call_agent, copy, read_flag
-from dominosim._engine.jit import inline
-from dominosim._engine.layout import Record
+from dominosim._engine.records import ENGINE, PLAY, Entrant, Hidden, InfoState, Table
 from dominosim._engine.rng import Rng, subkey
 from dominosim._engine.rounds import deal
-from dominosim._engine.state import ENGINE, MAX_PLAYERS, PLAY, PLAYING, SUITS, Entrant, Hidden, View
+from dominosim._engine.rules import MAX_PLAYERS, SUITS
 from dominosim._engine.tiles import make_move
-from dominosim._engine.turn import go_without_move, list_moves, play
+from dominosim._engine.turn import advance, play
+from dominosim._jit.decorators import inline
+from dominosim._jit.intrinsics import call_agent, copy, read_flag
+from dominosim._jit.records import Record
 
 
 class Dealer(Record):
@@ -24,55 +26,70 @@ class Dealer(Record):
     streams: Annotated[list[Rng], MAX_PLAYERS]  # the agents', by seat
 
 
+def stream_key(seed: int, purpose: str) -> int:
+    hashed = hashlib.sha256(f"{purpose} {seed}".encode()).digest()
+    return int.from_bytes(hashed[:8], "little", signed=True)
+
+
+def set_deal(dealer: Dealer, seed: int, deal_id: int) -> None:
+    dealer.deal_key = stream_key(seed, "deals")
+    dealer.agent_key = stream_key(seed, "agents")
+    dealer.deal_id = deal_id
+
+
 @inline
-def stopped(view: View) -> bool:
+def stopped(view: InfoState) -> bool:
     """Whether the run has been called off. A long search should then return any move."""
     return view.stop_flag != 0 and read_flag(view.stop_flag) != 0
 
 
 @inline
-def record_event(view: View, action: int, seat: int, move: int, points: int) -> None:
+def record_event(view: InfoState, action: int, seat: int, move: int, points: int) -> None:
     event = view.history[view.events]
     event.action, event.seat, event.move, event.points = action, seat, move, points
     view.events += 1
 
 
 @inline
-def start_history(view: View, engine_holder: int) -> None:
+def start_history(view: InfoState, engine_holder: int) -> None:
     """Begin the record of a round, once the table is ready for the first turn."""
     copy(view.start, view.table)
     view.events = 0
-    if view.table.rules.train:
+    if view.table.layout.laid:
         engine = view.table.layout.engine
         record_event(view, ENGINE, engine_holder, make_move(0, engine, engine), 0)
 
 
 @inline
-def start_round(view: View, dealer: Dealer) -> None:
+def round_key(key: int, deal_id: int, round_id: int) -> int:
+    return subkey(subkey(key, deal_id), round_id)
+
+
+@inline
+def start_round(view: InfoState, dealer: Dealer) -> None:
     """Deal round `view.table.round`. Its luck depends on the seed, the deal and the round alone."""
     table = view.table
-    tiles_key = subkey(subkey(dealer.deal_key, dealer.deal_id), table.round)
-    agents_key = subkey(subkey(dealer.agent_key, dealer.deal_id), table.round)
+    tiles_key = round_key(dealer.deal_key, dealer.deal_id, table.round)
+    agents_key = round_key(dealer.agent_key, dealer.deal_id, table.round)
     for seat in range(table.rules.players):
         dealer.streams[seat].state = subkey(agents_key, seat)
     start_history(view, deal(table, dealer.hidden, tiles_key))
 
 
 @inline
-def advance(view: View, hidden: Hidden) -> int:
-    """Draw and pass until someone has a move. Count their moves: 0 means the round is over."""
-    table = view.table
-    while table.ending == PLAYING:
-        seat = table.turn
-        if list_moves(table, hidden.hands[seat], view.moves):
-            return view.moves.count
-        record_event(view, go_without_move(table, hidden), seat, 0, 0)
-    view.moves.count = 0
-    return 0
+def _record_stuck(view: InfoState, table: Table, action: int) -> None:
+    record_event(view, action, table.turn, 0, 0)
 
 
 @inline
-def ask(view: View, dealer: Dealer, entrant: Entrant) -> int:
+def reach_move(view: InfoState, hidden: Hidden) -> int:
+    """Go on until someone has a move. Count their moves: 0 means the round is over."""
+    count = view.moves.count = advance(view.table, hidden, view.moves, _record_stuck, view)
+    return count
+
+
+@inline
+def ask(view: InfoState, dealer: Dealer, entrant: Entrant) -> int:
     """The index of the mover's choice in `view.moves`. A forced move does not call the agent."""
     count, seat = view.moves.count, view.table.turn
     if count == 1:
@@ -88,7 +105,7 @@ def ask(view: View, dealer: Dealer, entrant: Entrant) -> int:
 
 
 @inline
-def _wipe_choices(view: View) -> None:
+def _wipe_choices(view: InfoState) -> None:
     """The next agent gets this same view, and must not find the mover's tiles left in it."""
     start = 0
     while True:
@@ -102,7 +119,7 @@ def _wipe_choices(view: View) -> None:
 
 
 @inline
-def make_play(view: View, hidden: Hidden, move: int) -> None:
+def make_play(view: InfoState, hidden: Hidden, move: int) -> None:
     seat = view.table.turn
     _wipe_choices(view)
     record_event(view, PLAY, seat, move, play(view.table, hidden.hands[seat], move))

@@ -2,24 +2,15 @@
 
 from typing import Annotated
 
-from dominosim._engine.jit import inline, routine
-from dominosim._engine.layout import I8, I16, I32, U8, Record
-from dominosim._engine.rounds import dealt_tile, win_share
-from dominosim._engine.seats import turn_order
-from dominosim._engine.state import (
-    DEAL,
-    DRAW,
-    END_CHAIN,
-    MAX_PLAYERS,
-    PASS,
-    PLAY,
-    Hidden,
-    Table,
-    View,
-)
-from dominosim._engine.tiles import pips_in, place_of, showing, touching
-
-UNUSED = -1
+from dominosim._base.pieces import UNUSED
+from dominosim._engine.records import DEAL, DRAW, END_CHAIN, PASS, PLAY, Hidden, InfoState, Table
+from dominosim._engine.rounds import win_share
+from dominosim._engine.rules import MAX_PLAYERS
+from dominosim._engine.shuffle import dealt_tile
+from dominosim._engine.tiles import pips_in, place_of, showing, touching, turn_order
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import I8, I16, I32, U8
+from dominosim._jit.records import Record
 
 
 # Whatever people add up is at least 32 bits wide, since pandas wraps small integers silently.
@@ -59,7 +50,7 @@ class MoveRow(Record):
     points: I32
 
 
-class Sheet(Record):
+class LogCursor(Record):
     """Which game is being played, by whom, and how many rows of each table are filled."""
 
     game_id: int
@@ -71,29 +62,29 @@ class Sheet(Record):
 
 
 @inline
-def log_game(sheet: Sheet, rows: list[GameRow], table: Table, first: int) -> None:
+def log_game(cursor: LogCursor, rows: list[GameRow], table: Table, first: int) -> None:
     for seat in range(table.rules.players):
-        row = rows[sheet.games]
-        row.game_id, row.deal_id = sheet.game_id, sheet.deal_id
-        row.seat, row.player = seat, sheet.player[seat]
+        row = rows[cursor.games]
+        row.game_id, row.deal_id = cursor.game_id, cursor.deal_id
+        row.seat, row.player = seat, cursor.player[seat]
         row.turn_order = turn_order(table, seat, first)
         row.score, row.win = table.score[seat], win_share(table, seat)
         row.rounds = table.round + 1
-        sheet.games += 1
+        cursor.games += 1
 
 
 @routine
-def log_round(sheet: Sheet, rows: list[RoundRow], view: View, hidden: Hidden) -> None:
+def log_round(cursor: LogCursor, rows: list[RoundRow], view: InfoState, hidden: Hidden) -> None:
     table = view.table
     for seat in range(table.rules.players):
-        row = rows[sheet.rounds]
-        row.game_id, row.deal_id, row.round_id = sheet.game_id, sheet.deal_id, table.round
-        row.seat, row.player = seat, sheet.player[seat]
+        row = rows[cursor.rounds]
+        row.game_id, row.deal_id, row.round_id = cursor.game_id, cursor.deal_id, table.round
+        row.seat, row.player = seat, cursor.player[seat]
         row.turn_order = turn_order(table, seat, table.first)
         row.points = table.score[seat] - view.start.score[seat]
         row.pips_left, row.tiles_left = pips_in(table, hidden.hands[seat]), table.held[seat]
         row.ending = table.ending
-        sheet.rounds += 1
+        cursor.rounds += 1
 
 
 @inline
@@ -105,21 +96,21 @@ def _fill(row: MoveRow, seat: int, action: int, move: int, points: int) -> None:
 
 
 @routine
-def log_moves(sheet: Sheet, rows: list[MoveRow], view: View, hidden: Hidden) -> None:
+def log_moves(cursor: LogCursor, rows: list[MoveRow], view: InfoState, hidden: Hidden) -> None:
     """Write the history, with the tiles that were dealt and drawn, which the pile remembers."""
-    table, start = view.table, sheet.moves
+    table, start = view.table, cursor.moves
     for seat in range(table.rules.players):
         for index in range(table.rules.hand):
-            _fill(rows[sheet.moves], seat, DEAL, dealt_tile(table, hidden, seat, index), 0)
-            sheet.moves += 1
+            _fill(rows[cursor.moves], seat, DEAL, dealt_tile(table, hidden, seat, index), 0)
+            cursor.moves += 1
     boneyard = view.start.boneyard
     for index in range(view.events):
         event = view.history[index]
         if event.action != END_CHAIN:
             boneyard -= event.action == DRAW
             move = hidden.pile[boneyard] if event.action == DRAW else event.move
-            _fill(rows[sheet.moves], event.seat, event.action, move, event.points)
-            sheet.moves += 1
-    for step in range(sheet.moves - start):
+            _fill(rows[cursor.moves], event.seat, event.action, move, event.points)
+            cursor.moves += 1
+    for step in range(cursor.moves - start):
         row = rows[start + step]
-        row.game_id, row.round_id, row.step = sheet.game_id, table.round, step
+        row.game_id, row.round_id, row.step = cursor.game_id, table.round, step

@@ -1,11 +1,15 @@
 """What a compiled agent may ask of its view. `dominosim.kit` publishes these."""
 
-from dominosim._engine.intrinsics import popcount
-from dominosim._engine.jit import inline
-from dominosim._engine.line import count_after
-from dominosim._engine.state import SUITS, View
+from dominosim._engine.contract import points_of
+from dominosim._engine.families import FAMILIES
+from dominosim._engine.line.play import count_after
+from dominosim._engine.records import InfoState
+from dominosim._engine.rules import SUITS
 from dominosim._engine.tiles import contains, make_move
-from dominosim._engine.turn import points_of
+from dominosim._jit.decorators import inline
+from dominosim._jit.intrinsics import popcount
+
+_TRAIN = list(FAMILIES).index("train")
 
 
 @inline
@@ -21,98 +25,98 @@ def _tile(a: int, b: int) -> int:
 
 
 @inline
-def move_count(view: View) -> int:
+def move_count(view: InfoState) -> int:
     """How many distinct legal moves there are: always two or more."""
     return view.moves.count
 
 
 @inline
-def move_at(view: View, index: int) -> int:
+def move_at(view: InfoState, index: int) -> int:
     return view.moves.move[_checked(index, view.moves.count)]
 
 
 @inline
-def set_value(view: View, index: int, value: float) -> None:
+def set_value(view: InfoState, index: int, value: float) -> None:
     """Tell `Game.values` and hints what the agent thinks of a move; higher is better."""
     view.values[_checked(index, view.moves.count)] = value
 
 
 @inline
-def points(view: View, move: int) -> int:
+def points(view: InfoState, move: int) -> int:
     """What a move would score at once, leaving out any award."""
     return points_of(view.table, move)
 
 
 @inline
-def count_with(view: View, move: int) -> int:
+def count_with(view: InfoState, move: int) -> int:
     """The count of a line game after a move."""
     return count_after(view.table.layout, move)
 
 
 @inline
-def holds(view: View, a: int, b: int) -> bool:
+def holds(view: InfoState, a: int, b: int) -> bool:
     """Whether the tile a-b is in the agent's own hand."""
     return contains(view.hand, _tile(a, b))
 
 
 @inline
-def suit_length(view: View, number: int) -> int:
+def suit_length(view: InfoState, number: int) -> int:
     """How many tiles in the agent's own hand carry a number."""
     return popcount(view.hand.suit[_checked(number, SUITS)])
 
 
 @inline
-def on_table(view: View, a: int, b: int) -> bool:
+def on_table(view: InfoState, a: int, b: int) -> bool:
     return contains(view.table.layout.tiles, _tile(a, b))
 
 
 @inline
-def place_count(view: View) -> int:
+def place_count(view: InfoState) -> int:
     return view.table.layout.places
 
 
 @inline
-def end_at(view: View, place: int) -> int:
+def end_at(view: InfoState, place: int) -> int:
     """The number that a place shows."""
     return view.table.layout.end[_checked(place, place_count(view))]
 
 
 @inline
-def is_marked(view: View, place: int) -> bool:
+def is_marked(view: InfoState, place: int) -> bool:
     return view.table.layout.marked >> place & 1 != 0
 
 
 @inline
-def is_train_game(view: View) -> bool:
-    return view.table.rules.train
+def is_train_game(view: InfoState) -> bool:
+    return view.table.rules.family == _TRAIN
 
 
 @inline
-def highest_number(view: View) -> int:
+def highest_number(view: InfoState) -> int:
     """The highest double of the set."""
     return view.table.rules.highest
 
 
 @inline
-def player_count(view: View) -> int:
+def player_count(view: InfoState) -> int:
     return view.table.rules.players
 
 
 @inline
-def own_seat(view: View) -> int:
+def own_seat(view: InfoState) -> int:
     return view.table.turn
 
 
 @inline
-def score(view: View, seat: int) -> int:
+def score(view: InfoState, seat: int) -> int:
     return view.table.score[_checked(seat, player_count(view))]
 
 
 @inline
-def tiles_held(view: View, seat: int) -> int:
+def tiles_held(view: InfoState, seat: int) -> int:
     return view.table.held[_checked(seat, player_count(view))]
 
 
 @inline
-def boneyard_size(view: View) -> int:
+def boneyard_size(view: InfoState) -> int:
     return view.table.boneyard

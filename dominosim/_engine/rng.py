@@ -1,8 +1,8 @@
 """SplitMix64 random streams, in signed arithmetic so that no unsigned type leaks out."""
 
-from dominosim._engine.intrinsics import on_stack, shift_right, wrapping_add, wrapping_multiply
-from dominosim._engine.jit import inline
-from dominosim._engine.layout import Record
+from dominosim._jit.decorators import inline
+from dominosim._jit.intrinsics import on_stack, shift_right, wrapping_add, wrapping_multiply
+from dominosim._jit.records import Record
 
 _STEP = 0x9E3779B97F4A7C15 - 2**64
 _FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9 - 2**64

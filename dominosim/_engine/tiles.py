@@ -1,12 +1,12 @@
-"""Tiles, moves and sets of tiles.
+"""What both families do with tiles, moves, sets of tiles and seats.
 
 A tile is the byte `a << 4 | b`. A move is `place << 8 | a << 4 | b`, where half a touches the
 place and half b is left showing, so whatever takes a tile takes a move too.
 """
 
-from dominosim._engine.intrinsics import popcount, toggle
-from dominosim._engine.jit import inline
-from dominosim._engine.state import Layout, Table, Tiles
+from dominosim._engine.records import OUT, Layout, Table, Tiles
+from dominosim._jit.decorators import inline
+from dominosim._jit.intrinsics import popcount, toggle
 
 
 @inline
@@ -80,3 +80,43 @@ def set_end(layout: Layout, place: int, number: int) -> None:
 def up_to(number: int) -> int:
     """The mask of the numbers from 0 to `number`."""
     return (2 << number) - 1
+
+
+@inline
+def next_seat(table: Table, seat: int) -> int:
+    return seat + 1 if seat + 1 < table.rules.players else 0
+
+
+@inline
+def turn_order(table: Table, seat: int, first: int) -> int:
+    return seat - first if seat >= first else seat - first + table.rules.players
+
+
+@inline
+def partner(table: Table, seat: int) -> int:
+    """The other seat on the same side; without teams, the seat itself."""
+    return seat ^ 2 if table.rules.teams else seat
+
+
+@inline
+def credit(table: Table, seat: int, points: int) -> None:
+    total = table.score[seat] + points
+    table.score[seat] = total
+    table.score[partner(table, seat)] = total
+
+
+@inline
+def take_from_hand(table: Table, move: int) -> int:
+    """Show the mover's tile leaving their hand for the table, and count those that they keep."""
+    held = table.held[table.turn] - 1
+    table.held[table.turn] = held
+    table.passes = 0
+    add(table.layout.tiles, move)
+    return held
+
+
+@inline
+def go_out(table: Table) -> None:
+    table.ending = OUT
+    table.went_out = table.turn
+    table.outs[table.turn] += 1

@@ -1,31 +1,37 @@
-"""One turn of either family: the legal moves, a play, and what a player with no move does.
+"""Stepping a game of any family: the legal moves, a play, and the way to the next move.
 
 The functions that take only a `Table` need no hidden tile, so a history can be replayed on one.
 """
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import numpy as np
 
-from dominosim._engine import line, train
-from dominosim._engine.chain import keep_longest
-from dominosim._engine.intrinsics import lowest_bit, without_lowest
-from dominosim._engine.jit import inline
-from dominosim._engine.state import (
+from dominosim._engine.contract import end_turn, keep_legal, show_play
+from dominosim._engine.records import (
     DRAW,
     END_CHAIN,
+    ENGINE,
     NO_TILE,
-    OPENING_LONGEST,
-    OUT,
+    NOBODY,
     PASS,
-    TARGET,
+    PLAY,
+    PLAYING,
     Hidden,
+    HistoryEntry,
     Moves,
     Table,
     Tiles,
 )
 from dominosim._engine.tiles import add, make_move, remove, up_to
+from dominosim._jit.decorators import inline, template
+from dominosim._jit.intrinsics import lowest_bit, without_lowest
 
-# For each choice among four places, the 16-bit lanes of a word that stand for them.
-_LANES = np.array(
+Observer = TypeVar("Observer")
+
+# For each choice among four places, the 16-bit quarters of a word that stand for them.
+_QUARTERS = np.array(
     [sum(0xFFFF << 16 * i for i in range(4) if n >> i & 1) for n in range(16)], np.uint64
 ).view(np.int64)
 
@@ -60,7 +66,7 @@ def _fits(table: Table, hand: Tiles, group: int) -> int:
     fits = 0
     for offset in range(4):
         fits |= hand.suit[_end_at(table, group, offset)] << 16 * offset
-    playable: int = _LANES[table.playable >> group & 15]
+    playable: int = _QUARTERS[table.playable >> group & 15]
     return fits & playable
 
 
@@ -82,12 +88,12 @@ def _list_fits(table: Table, hand: Tiles, moves: Moves) -> int:
             moves.move[0] = _lowest_move(table, fits, 0)
             return 1
         rest = without_lowest(fits)
-        if not without_lowest(rest) and table.rules.opening != OPENING_LONGEST:
+        if not without_lowest(rest):
             moves.move[0], moves.move[1] = (
                 _lowest_move(table, fits, 0),
                 _lowest_move(table, rest, 0),
             )
-            return 2
+            return keep_legal(table, hand, moves, 2)
     count = group = 0
     while True:
         while fits:
@@ -98,9 +104,7 @@ def _list_fits(table: Table, hand: Tiles, moves: Moves) -> int:
         if group >= table.layout.places:
             break
         fits = _fits(table, hand, group)
-    if table.rules.opening == OPENING_LONGEST and table.layout.unopened and count > 1:
-        return keep_longest(hand, moves, count)
-    return count
+    return keep_legal(table, hand, moves, count) if count > 1 else count
 
 
 @inline
@@ -109,44 +113,6 @@ def list_moves(table: Table, hand: Tiles, moves: Moves) -> int:
     count = _list_fits(table, hand, moves) if table.layout.laid else _list_leads(table, hand, moves)
     moves.count = count
     return count
-
-
-@inline
-def points_of(table: Table, move: int) -> int:
-    """What a move would score at once, leaving out any award."""
-    return line.score_of(table, line.count_after(table.layout, move))
-
-
-@inline
-def _go_out(table: Table, seat: int) -> None:
-    table.ending = OUT
-    table.went_out = seat
-    table.outs[seat] += 1
-
-
-@inline
-def show_play(table: Table, move: int) -> int:
-    """Change the table for a legal play by the mover, and return its points."""
-    seat = table.turn
-    held = table.held[seat] - 1
-    table.held[seat] = held
-    table.passes = 0
-    add(table.layout.tiles, move)
-    if table.rules.train:
-        train.lay(table, move)
-        if held:
-            train.go_on(table, move)
-        else:
-            _go_out(table, seat)
-        return 0
-    points = line.lay(table, move)
-    if table.score[seat] >= table.rules.target:
-        table.ending = TARGET
-    elif held:
-        line.end_turn(table)
-    else:
-        _go_out(table, seat)
-    return points
 
 
 @inline
@@ -172,19 +138,44 @@ def show_stuck(table: Table, action: int) -> None:
         table.boneyard -= 1
         table.held[table.turn] += 1
         table.drawn += 1
-    elif action == END_CHAIN:
-        train.end_first_turn(table)
-    elif table.rules.train:
-        train.pass_turn(table)
     else:
-        line.pass_turn(table)
+        end_turn(table, action)
 
 
 @inline
-def go_without_move(table: Table, hidden: Hidden) -> int:
-    """Draw, pass or end the chain, for a mover who has no move. Return which."""
-    action = stuck_action(table)
-    if action == DRAW:
-        add(hidden.hands[table.turn], hidden.pile[table.boneyard - 1 & 255])
-    show_stuck(table, action)
-    return action
+def show_entry(table: Table, entry: HistoryEntry) -> None:
+    """Change the table for one entry of a history that starts from `InfoState.start`."""
+    if entry.action == PLAY:
+        show_play(table, entry.move)
+    elif entry.action != ENGINE:
+        show_stuck(table, entry.action)
+
+
+@template
+def advance(
+    table: Table,
+    hidden: Hidden,
+    moves: Moves,
+    note: Callable[[Observer, Table, int], None],
+    observer: Observer,
+    watched: int = NOBODY,
+) -> int:
+    """Draw and pass until someone has a move, and count their moves.
+
+    0 means that the round is over, or that the seat `watched` has passed. `note` tells the
+    observer of each action before it is taken.
+    """
+    count = 0
+    while table.ending == PLAYING:
+        seat = table.turn
+        count = list_moves(table, hidden.hands[seat], moves)
+        if count:
+            break
+        action = stuck_action(table)
+        note(observer, table, action)
+        if action == DRAW:
+            add(hidden.hands[seat], hidden.pile[table.boneyard - 1 & 255])
+        show_stuck(table, action)
+        if seat == watched and action == PASS:
+            break
+    return count

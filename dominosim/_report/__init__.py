@@ -1,1 +1,1 @@
-"""A result as one self-contained web page."""
+"""Plots and web pages of results."""

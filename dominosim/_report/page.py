@@ -10,13 +10,13 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from dominosim._plots.canvas import short_rules
-from dominosim._plots.catalogue import figures
+from dominosim._base.text import as_typed, counted
+from dominosim._engine.families import PRESETS, restore_rules
+from dominosim._report.canvas import short_rules
+from dominosim._report.catalogue import figures
 from dominosim._report.spreadsheet import to_csv
-from dominosim._result import Result, Table
-from dominosim._rules import OPTIONS, PRESETS, Rules
-from dominosim._storage.stored import StoredRun
-from dominosim._text import as_typed, counted
+from dominosim._runs.result import Result, ResultTable, tables_of
+from dominosim._runs.stored import StoredRun
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _MOST_ROWS = 2000
@@ -30,7 +30,7 @@ def render(result: Result, run: StoredRun) -> str:
         _tag("h1", title),
         _tag("p", result.answer, "answer") if result.answer else "",
         *(_tag("p", note, "note") for note in result.notes),
-        *(_table(table.shown, table.title) for table in result._tables.values()),
+        *(_table(table.shown, table.title) for table in tables_of(result).values()),
         *(_image(figure) for figure in figures(result).values()),
         _tag("h2", "Rules"),
         _table(_rule_rows(result.rules), style="prose")
@@ -41,7 +41,7 @@ def render(result: Result, run: StoredRun) -> str:
         _table(_agent_rows(run.info), style="prose"),
         _tag("p", f"Made by dominosim {run.info['version']}.", "note"),
         _tag("h2", "All the numbers"),
-        *(_details(name, table) for name, table in result._tables.items()),
+        *(_details(name, table) for name, table in tables_of(result).items()),
     ]
     head = [
         '<meta charset="utf-8">',
@@ -71,7 +71,7 @@ def _table(rows: Sequence[Mapping[str, str]], caption: str = "", style: str = "n
     return f'<div class="wide"><table class="{style}">{content}</table></div>'
 
 
-def _details(name: str, table: Table) -> str:
+def _details(name: str, table: ResultTable) -> str:
     rows = [{key: _cell(value) for key, value in row.items()} for row in table.rows]
     cut = f", of which the first {_MOST_ROWS:,}" if len(rows) > _MOST_ROWS else ""
     summary = _tag("summary", f"{name} ({counted(len(rows), 'row')}{cut})")
@@ -100,7 +100,7 @@ def _image(figure: Figure) -> str:
 
 
 def _rule_rows(rules: Mapping[str, Any]) -> list[dict[str, str]]:
-    known = OPTIONS[PRESETS[rules["preset"]].family]
+    known = PRESETS[rules["preset"]].known_options()
     return [
         {"option": key, "value": _cell(value), "meaning": known[key].summary}
         for key, value in rules["options"].items()
@@ -111,7 +111,7 @@ def _run_rows(result: Result, run: StoredRun) -> list[dict[str, str]]:
     """Return the rules and the command of each run of an experiment."""
     infos = (run.lineups[name].info for name in result.table["run"].unique())
     return [
-        {"rules": Rules.from_dict(info["rules"]).describe(), "command": info["command_line"]}
+        {"rules": restore_rules(info["rules"]).describe(), "command": info["command_line"]}
         for info in infos
     ]
 

@@ -7,6 +7,7 @@ memory does not grow with the run. Up to GROUPS deals, a group is one deal.
 
 import math
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from dominosim._stats.intervals import ALPHA, Estimate, Floats, mean_interval, unseen_share
-from dominosim._stats.sums import Ints, Moments, win_parts
+from dominosim._stats.tally import WIN_PARTS, Columns, Ints, Moments, whole_deals, win_parts
 
 GROUPS = 1024
 
@@ -89,3 +90,44 @@ class Mean:
         """Return the interval of a difference between two shares."""
         _, low, high = Mean((1 + self.value) / 2, self.errors / 2, self.deals).share(alpha)
         return Estimate(self.value, 2 * low - 1, 2 * high - 1)
+
+
+class TurnSums:
+    """Sums by turn order. `sign` is -1 where lower scores are better."""
+
+    def __init__(self, players: int, sides: int, sign: int) -> None:
+        self.players, self.sides, self.sign = players, sides, sign
+        self._sums = GroupSums(players)
+
+    def add_games(self, games: Columns) -> None:
+        """Count rows of the games table, by who moved first in the first round."""
+        self._sums.add(games["deal_id"], games["turn_order"], games["win"], games["score"])
+
+    def add_rounds(self, rounds: Columns) -> None:
+        """Count whole rounds, each by its own turn order. The best points win a round."""
+        for piece in whole_deals(rounds, ("deal_id", "turn_order", "points"), self.players):
+            merit = self.sign * piece["points"].T
+            best = merit == reduce(np.maximum, merit)
+            # Partners sit `sides` apart and carry the same points, so count each side once.
+            wins = best / reduce(np.add, best[: self.sides].astype(np.int8))
+            deal_id, turn_order, points = (column.ravel() for column in piece.values())
+            self._sums.add(deal_id, turn_order, wins.T.ravel(), points)
+
+    @property
+    def count(self) -> int:
+        """The games or rounds counted."""
+        return int(self._sums.rows[0].sum())
+
+    @property
+    def spare(self) -> float:
+        """The variance of one score, for `Mean.points`."""
+        return self._sums.raw_points.variance
+
+    def wins(self, turn: int, deals: int) -> Mean:
+        return Mean.of(self._sums.wins[turn], self._sums.rows[turn] * WIN_PARTS, deals)
+
+    def lead(self, turn: int, deals: int) -> Mean:
+        """Return the points by which this turn order does better than the other sides' mean."""
+        points = self._sums.points[: self.sides]
+        ahead = self.sides * points[turn % self.sides] - points.sum(axis=0)
+        return Mean.of(self.sign * ahead, self._sums.rows[turn] * (self.sides - 1), deals)

@@ -4,8 +4,9 @@ Every run prints some of these, so this module does without SciPy and its import
 """
 
 import math
+from collections.abc import Callable, Hashable, Iterable
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -94,3 +95,22 @@ def _highest_mean(values: Floats, weights: Floats, slack: float) -> float:
         else:
             above = middle
     return top - mean_root**2 / (1 + slack)
+
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def real_differences(keys: Iterable[Key], interval: Callable[[Key, float], Estimate]) -> set[Key]:
+    """Return the keys whose difference is not 0, with a 5% chance of any false one (Holm).
+
+    `interval(key, alpha)` is that difference's interval at the error rate `alpha`.
+    """
+    every = set(keys)
+    doubtful = set(every)
+    while doubtful:
+        alpha = ALPHA / len(doubtful)
+        found = {key for key in doubtful if not interval(key, alpha).holds(0.0)}
+        if not found:
+            break
+        doubtful -= found
+    return every - doubtful

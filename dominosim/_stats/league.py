@@ -7,10 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from dominosim._stats.groups import GROUPS, GroupSums, Mean, bessel
-from dominosim._stats.intervals import ALPHA, Estimate
-from dominosim._stats.multiplicity import real_differences
+from dominosim._stats.intervals import ALPHA, Estimate, real_differences
 from dominosim._stats.ratings import Ratings, fit_ratings
-from dominosim._stats.sums import WIN_PARTS, Moments
+from dominosim._stats.tally import WIN_PARTS, Moments
 
 Pair = tuple[int, int]
 
@@ -86,3 +85,24 @@ class League:
             for b in range(self.agents)
             if rates[a] < rates[b] and self.head_to_head(a, b, alpha).low > 0.5
         ]
+
+
+# Past this, mixed tables give way to tables of two agents, if those are fewer.
+_MOST_MIXED_TABLES = 70
+
+
+def balanced_tables(agents: int, sides: int) -> list[tuple[int, ...]]:
+    """Return the agent on each side of each table.
+
+    Every agent has the same number of seats, and every two agents meet equally often.
+    """
+    each, spare = divmod(sides, agents)
+    splits = sorted({sides // 2, (sides + 1) // 2})
+    if math.comb(agents, spare) <= max(_MOST_MIXED_TABLES, math.comb(agents, 2) * len(splits)):
+        everyone = tuple(range(agents)) * each
+        return [everyone + extra for extra in combinations(range(agents), spare)]
+    return [
+        (one,) * split + (other,) * (sides - split)
+        for one, other in combinations(range(agents), 2)
+        for split in splits
+    ]

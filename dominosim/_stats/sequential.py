@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from dominosim._stats.intervals import ALPHA, Estimate, Floats
-from dominosim._stats.sums import Shares
-from dominosim._stats.tally import Tally
+from dominosim._stats.tally import Shares, Tally
 
 _FIRST_LOOK = 8
 _BOLDEST_STAKE = 0.9
@@ -22,7 +21,7 @@ def looks(limit: int) -> Iterator[int]:
     yield limit
 
 
-class Evidence:
+class ConfidenceSequence:
     """What the deals so far prove about a win rate, with a 5% chance of error over all looks.
 
     A rate is ruled out when betting against it, deal by deal, would have multiplied the stake by

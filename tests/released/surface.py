@@ -1,19 +1,20 @@
 """Everything that a user's program can depend on, as a set of lines.
 
-`python tests/released/surface.py` prints them. A release keeps its own in tests/data/.
+`PYTHONPATH=tests python tests/released/surface.py` prints them.
+A release keeps its own in tests/data/.
 """
 
 import contextlib
 import inspect
-import io
 import json
 import re
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
+from running import printed
+
 import dominosim
-from dominosim._cli.app import invoke
 
 MODULES = ("dominosim", "dominosim.kit", "dominosim.plots", "dominosim.rl")
 # Users are handed these, and never construct one.
@@ -35,12 +36,6 @@ COMMAND_LINES = (
     "rules mexican-train",
     "agents",
 )
-
-
-def printed(*arguments):
-    with contextlib.redirect_stdout(io.StringIO()) as output:
-        assert invoke(arguments) == 0
-    return output.getvalue()
 
 
 def arguments_of(name, function):
@@ -78,7 +73,8 @@ def flags():
         yield " ".join([command, *re.findall(r"[A-Z][A-Z_]+|\.\.\.", usage)])
         for entry in re.split(r"\n  (?=-)", page)[1:]:
             default = re.search(r"\[(default: .*?|required)\]", " ".join(entry.split()))
-            yield f"{command} {entry.split('  ')[0].strip()} {default[0] if default else ''}".strip()
+            flag = entry.split("  ")[0].strip()
+            yield f"{command} {flag} {default[0] if default else ''}".strip()
 
 
 def keys_of(name, value):

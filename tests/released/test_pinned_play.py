@@ -4,11 +4,14 @@ If a hash fails, either mend the change, or raise the version and add its hashes
 `random`, `greedy`, `heuristic` and `bot` up to skill 0.8 are frozen: they keep version 1.
 """
 
+import hashlib
 import json
 
+import numpy as np
 import pytest
+from logged_games import play_batch, rules_for
 from pinned import TABLES, games_digest, python_agent
-from surface import printed
+from running import printed
 
 import dominosim
 
@@ -47,3 +50,30 @@ def test_the_pins_notice_a_part_of_the_expert_being_turned_off(part):
 
 def test_every_built_in_agent_is_pinned():
     assert json.loads(printed("agents", "--json"))["agents"].keys() <= PINNED.keys()
+
+
+# If one of these changes, every stored run of that preset stops being reproducible.
+YARDSTICKS = {
+    "muggins": "74b0c1bf63f3b540",
+    "five-up": "58e3e876dc6a37c7",
+    "all-fives": "60c2853e3dd1306b",
+    "block": "cd2d258e044cbdfa",
+    "mexican-train": "6ac37152b282f7d2",
+    "mexican-train-standard": "58e237e74db0b5b4",
+}
+CODES = {
+    "ending": ["out", "blocked", "target"],
+    "action": ["deal", "engine", "draw", "play", "pass"],
+}
+
+
+@pytest.mark.parametrize("preset", YARDSTICKS)
+def test_the_yardsticks_fill_every_table_as_they_always_have(preset):
+    hashed = hashlib.sha256()
+    for players in (2, 4):
+        tables = play_batch(rules_for(preset, players), ["greedy", "random"], 10, seed=2024)
+        for table in sorted(tables):
+            for name, values in sorted(tables[table].items()):
+                numbers = [*map(CODES[name].index, values)] if name in CODES else values
+                hashed.update(np.array(numbers, "<f8").tobytes())
+    assert hashed.hexdigest()[:16] == YARDSTICKS[preset]

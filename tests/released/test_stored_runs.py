@@ -5,12 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from running import assert_same_rows, snapshot
-from surface import printed
+from running import assert_same_rows, invoke, printed, snapshot
 
 import dominosim
-from dominosim import _version
-from dominosim._cli.app import invoke
+from dominosim._base import version
 from dominosim_agents.expert import expert
 from dominosim_agents.heuristic import heuristic
 
@@ -102,7 +100,7 @@ def test_after_an_agent_changes_its_runs_report_but_do_not_grow(command, monkeyp
 
 
 def test_after_the_engine_changes_a_run_reports_but_does_not_grow(monkeypatch, capsys):
-    monkeypatch.setattr(_version, "ENGINE_VERSION", 2)
+    monkeypatch.setattr(version, "ENGINE_VERSION", 2)
     before = data_in(RUNS)
     assert call(with_games(COMMANDS[0], 2 / 3))["games"] == 4
     assert invoke(with_games(COMMANDS[0], 2).split()) == 2

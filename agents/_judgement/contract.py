@@ -1,0 +1,47 @@
+"""The kernels that each family has in its `judge.py`. Calling one here calls the table's own."""
+
+from dominosim._facade import Belief, Table, Tiles, by_family
+
+from .layers import Wide
+from .weights import Weights
+
+# mypy: disable-error-code="empty-body"
+
+_by_family = by_family(f"{__package__}.{{}}.judge")
+
+
+@_by_family
+def finish_turn(table: Table, hand: Tiles) -> None:
+    """Play out a turn that may lay more tiles, as well as its mover can."""
+
+
+@_by_family
+def is_decisive(table: Table) -> bool:
+    """Whether a play that has ended the round beats any that does not."""
+
+
+@_by_family
+def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles) -> float:
+    """The heuristic's value, in points, of the position after the seat's play."""
+
+
+@_by_family
+def first_layer(
+    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: Wide
+) -> int:
+    """Feed the position's features to the network. Return the address of its next layer."""
+
+
+@_by_family
+def spread(table: Table) -> float:
+    """The standard deviation of the margin between two sides in one round."""
+
+
+@_by_family
+def playout_cost(table: Table) -> int:
+    """What a sample costs the expert, against one of a line game."""
+
+
+@_by_family
+def may_repeat_worlds(table: Table) -> bool:
+    """Whether a sampled world that explains the opponents' plays well may serve again."""

@@ -1,0 +1,202 @@
+"""The features of a line position, for the seat that has just played or passed."""
+
+import numpy as np
+
+from dominosim._facade import (
+    AWARD_DIFFERENCE,
+    AWARD_NONE,
+    F32,
+    MAX_COUNT,
+    SUITS,
+    Belief,
+    Record,
+    SeatBelief,
+    Table,
+    Tiles,
+    candidates_for,
+    clear,
+    count_after,
+    inline,
+    lowest_bit,
+    make_move,
+    none_of,
+    on_stack,
+    partner,
+    popcount,
+    routine,
+    score_of,
+    unseen_count,
+    unseen_suit,
+    without_lowest,
+)
+
+# By multiple and count: the count's remainder, and the mask of the halves that make it score.
+_REMAINDER = np.array([[n % max(m, 1) for n in range(MAX_COUNT + 1)] for m in range(6)], np.int8)
+_SCORING_HALVES = np.array(
+    [
+        [
+            sum(1 << half for half in range(-n % m, SUITS, m)) if m else 0
+            for n in range(MAX_COUNT + 1)
+        ]
+        for m in range(6)
+    ],
+    np.int32,
+)
+
+
+class LineFeatures(Record):
+    """The network reads every field by position, so changing any means training it again."""
+
+    # The next player's reply:
+    reply: F32  # the points to expect
+    reply_chance: F32
+    worst_reply: F32
+    fatal_reply: F32  # the chance that it reaches the target
+    stuck: F32  # the chance that they have no move
+    goes_out: F32
+    # The hand against the ends:
+    fits: F32
+    open_ends: F32  # numbers showing that it can play on
+    private_ends: F32  # those that nobody else can
+    own_points: F32  # the most that it could score on these ends
+    remainders: F32  # the share of counts that it could turn into a score
+    can_repeat: F32  # it could score again after a score
+    doubles_fit: F32
+    # The hand alone:
+    tiles: F32
+    pips: F32
+    doubles: F32
+    numbers: F32
+    links: F32  # pairs of tiles that share a number
+    repeaters: F32  # tiles that leave a scoring count scoring, such as 0-5 and 1-6
+    control: F32  # of each number that it holds, its share of the tiles left
+    # The table:
+    count: F32
+    count_scores: F32
+    places: F32
+    spinner_to_come: F32
+    unseen_weight: F32
+    next_tiles: F32
+    fewest_tiles: F32
+    partner_tiles: F32
+    boneyard: F32
+    # The rules:
+    plays_score: F32
+    award: F32
+    award_is_difference: F32
+    draws: F32
+    players: F32
+    highest: F32
+
+
+new_line_features = on_stack(LineFeatures)
+
+
+@inline
+def _scoring_halves(table: Table, place: int) -> int:
+    end, base = table.layout.end[place], table.layout.count - table.layout.worth[place]
+    singles: int = _SCORING_HALVES[table.rules.multiple & 7, base & MAX_COUNT]
+    return singles & ~(1 << end) | (score_of(table, base + 2 * end) > 0) << end
+
+
+@inline
+def _describe_reply(
+    table: Table, seat_belief: SeatBelief, seat: int, hand: Tiles, out: LineFeatures
+) -> None:
+    layout, held = table.layout, table.held[table.turn]
+    # Less half the hand, which makes up for drawing without replacement.
+    per_candidate = 1 / max(unseen_count(table, seat) - 0.5 * held, 0.5)
+    needed = table.rules.target - table.score[table.turn]
+    fits = threats = points = fatal = 0.0
+    places, seen, worst = table.playable, 0, 0
+    while places:
+        place = lowest_bit(places)
+        places, end = without_lowest(places), layout.end[place]
+        unseen = unseen_suit(table, hand, end)
+        fits += popcount(unseen & ~seen) * (~seen >> end & 1) * seat_belief.candidates[end]
+        seen |= 1 << end
+        scoring = unseen & _scoring_halves(table, place)
+        while scoring:
+            move = make_move(place, end, lowest_bit(scoring))
+            scoring = without_lowest(scoring)
+            count, likely = count_after(layout, move), candidates_for(seat_belief, move)
+            threats += likely
+            points += likely * count
+            fatal += likely * (count >= needed)
+            worst = max(worst, count * (likely > 0))
+    out.reply_chance = 1 - none_of(threats * per_candidate)
+    out.reply = out.reply_chance * points / (threats + 1e-9)
+    out.worst_reply = worst
+    out.fatal_reply = 1 - none_of(fatal * per_candidate)
+    out.stuck = none_of(fits * per_candidate)
+    out.goes_out = (held == 1) * (1 - out.stuck)
+
+
+@inline
+def _describe_fits(table: Table, hand: Tiles, out: LineFeatures) -> None:
+    layout, multiple = table.layout, table.rules.multiple & 7
+    places, seen, remainders, best = table.playable, 0, 0, 0
+    fits = open_ends = private_ends = doubles = 0
+    while places:
+        place = lowest_bit(places)
+        places, end = without_lowest(places), layout.end[place]
+        halves = hand.suit[end] & 0xFFFF
+        usable = (halves != 0) & ~seen >> end
+        fits += popcount(halves & ~seen) * usable
+        open_ends += usable
+        private_ends += usable & (unseen_suit(table, hand, end) == 0)
+        doubles += usable & halves >> end
+        seen |= 1 << end
+        while halves:
+            count = count_after(layout, make_move(place, end, lowest_bit(halves)))
+            halves = without_lowest(halves)
+            remainders |= 1 << _REMAINDER[multiple, count & MAX_COUNT]
+            best = max(best, score_of(table, count))
+    out.fits, out.open_ends, out.private_ends = fits, open_ends, private_ends
+    out.doubles_fit, out.own_points = doubles, best
+    if multiple:
+        out.remainders = popcount(remainders) / multiple
+        out.can_repeat = remainders >> _REMAINDER[multiple, layout.count & MAX_COUNT] & 1
+
+
+@inline
+def _describe_hand(table: Table, seat: int, hand: Tiles, out: LineFeatures) -> None:
+    multiple = table.rules.multiple & 7
+    pips = unseen_pips = doubles = numbers = links = repeaters = 0
+    control = 0.0
+    for number in range(table.rules.highest + 1):
+        suit, unseen = hand.suit[number] & 0xFFFF, unseen_suit(table, hand, number)
+        length, double = popcount(suit), suit >> number & 1
+        pips += number * (length + double)
+        unseen_pips += number * (popcount(unseen) + (unseen >> number & 1))
+        doubles += double
+        numbers += length > 0
+        links += length * (length - 1)
+        control += length * length / (length + popcount(unseen) + 1)
+        repeaters += popcount(suit >> number + 1 & _SCORING_HALVES[multiple, 1])
+        repeaters += double & _SCORING_HALVES[multiple, number]
+    out.tiles, out.pips, out.doubles, out.numbers = table.held[seat], pips, doubles, numbers
+    out.links, out.repeaters, out.control = links >> 1, repeaters, control
+    out.unseen_weight = unseen_pips / max(unseen_count(table, seat), 1)
+
+
+@routine
+def describe_line(table: Table, belief: Belief, seat: int, hand: Tiles, out: LineFeatures) -> None:
+    rules, layout = table.rules, table.layout
+    clear(out)
+    _describe_reply(table, belief.seat[table.turn], seat, hand, out)
+    _describe_fits(table, hand, out)
+    _describe_hand(table, seat, hand, out)
+    out.count, out.count_scores = layout.count, score_of(table, layout.count) > 0
+    out.places, out.spinner_to_come = layout.places, layout.spinners < rules.spinners
+    fewest = table.held[table.turn]
+    for other in range(rules.players):
+        if other != seat and other != partner(table, seat):
+            fewest = min(fewest, table.held[other])
+    out.next_tiles, out.fewest_tiles = table.held[table.turn], fewest
+    out.partner_tiles = rules.teams * table.held[partner(table, seat)]
+    out.draws = min(rules.draws, 4)
+    out.boneyard = min(max(table.boneyard - rules.reserve, 0), 16) * (rules.draws > 0)
+    out.plays_score = 5 / rules.multiple if rules.multiple else 0
+    out.award, out.award_is_difference = rules.award != AWARD_NONE, rules.award == AWARD_DIFFERENCE
+    out.players, out.highest = rules.players, rules.highest

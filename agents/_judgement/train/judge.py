@@ -1,0 +1,83 @@
+"""How train games are judged, as `contract.py` asks."""
+
+from dominosim._facade import (
+    END_CHAIN,
+    PLAYING,
+    Belief,
+    Table,
+    Tiles,
+    inline,
+    make_move,
+    play,
+    routine,
+    show_stuck,
+)
+
+from ..layers import Wide, hidden_layer
+from ..weights import Weights
+from .features import describe_train, new_train_features
+from .plan import new_plan, plan_chain
+
+
+@routine
+def finish_turn(table: Table, hand: Tiles) -> None:
+    seat, plan = table.turn, new_plan()
+    plan_chain(hand, table.layout.end[seat], plan)
+    for step in range(plan.length):
+        play(table, hand, make_move(seat, plan.path.number[step], plan.path.number[step + 1]))
+    if table.ending == PLAYING:
+        show_stuck(table, END_CHAIN)
+
+
+@inline
+def is_decisive(table: Table) -> bool:
+    return True
+
+
+@inline
+def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles) -> float:
+    seen = new_train_features()
+    describe_train(table, belief, seat, hand, seen)
+    per_pip = weights.penalty + weights.late_penalty / seen.leader_tiles
+    value: float = (
+        -10.0 * seen.tiles
+        + (per_pip + weights.carried_penalty * (table.rules.rounds > 1)) * seen.pips
+        + weights.chain * seen.chain
+        + weights.safe_chain * seen.safe_chain
+        + weights.marker * seen.marked
+        + weights.spare_double * seen.spare_doubles
+        + weights.spare_variety * seen.spare_numbers
+        + weights.loner * seen.loners
+        + weights.dead_weight * seen.dead_weight
+        + weights.outlet * seen.outlets
+        + weights.open_double * seen.double_due
+        + weights.cover * seen.can_cover
+        + weights.second_go * seen.can_cover * seen.moves_again
+        + weights.stall * seen.others_stuck
+        + weights.threat * seen.threat
+    )
+    return value
+
+
+@inline
+def first_layer(
+    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: Wide
+) -> int:
+    seen = new_train_features()
+    describe_train(table, belief, seat, hand, seen)
+    return hidden_layer(network, seen, out)
+
+
+@inline
+def spread(table: Table) -> float:
+    return table.rules.highest * 2.5
+
+
+@inline
+def playout_cost(table: Table) -> int:
+    return 8  # its playouts are longer, and fewer of its moves can be dropped
+
+
+@inline
+def may_repeat_worlds(table: Table) -> bool:
+    return False  # so few fit the plays well that one would be repeated throughout

@@ -1,0 +1,149 @@
+"""Running the study that a TOML file describes."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+
+from dominosim._base.errors import StorageError
+from dominosim._base.inputs import Count, Out, parse_games, parse_path, parse_seed
+from dominosim._base.text import counted
+from dominosim._commands.experiment.file import Study, read_study
+from dominosim._commands.experiment.plans import SweptRun, check_runs, describe
+from dominosim._commands.experiment.summary import stack, write_tables
+from dominosim._runs.folder import Folder, holds, inspect, resolve_folder
+from dominosim._runs.manifest import (
+    IDENTITY,
+    MANIFEST,
+    Manifest,
+    differences,
+    new_manifest,
+    read_manifest,
+)
+from dominosim._runs.progress import Progress
+from dominosim._runs.result import Result, build_result, tables_of, values_of, write_summary
+from dominosim._runs.session import Venue, resume_hint
+from dominosim._runs.spec import RunSpec, plain_name
+
+FLAGS = {
+    "file": ("FILE.toml", "The experiment file."),
+    "games": ("--games N", "Use this in place of the file's games."),
+    "seed": ("--seed S", "Use this in place of the file's seed."),
+}
+
+
+def experiment(
+    file: str | os.PathLike[str],
+    *,
+    games: Count | None = None,
+    seed: Count | None = None,
+    out: Out = None,
+    threads: Count | None = None,
+    scheduler: object = None,
+    progress: bool = True,
+) -> Result:
+    """Run one command over the sweep in an experiment file, which is first checked whole.
+
+    `games` and `seed` replace the file's values. The result's `summary` table stacks the main
+    table of every run under that run's swept values, and the command's other tables are stacked
+    likewise under their own names.
+    """
+    venue = Venue(None, threads, scheduler, progress)
+    given = (("games", parse_games, games), ("seed", parse_seed, seed))
+    overrides = {key: parse(value) for key, parse, value in given if value is not None}
+    study = read_study(parse_path(file, "file"))
+    runs = check_runs(study, overrides)
+    flags = [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
+    line = shlex.join(["dominosim", "experiment", str(study.path), *flags])
+    path = _folder_of(out, study, runs[0].spec)
+    notices = Progress(progress)
+    results = []
+    with ExitStack() as open_folder:
+        folder = (
+            open_folder.enter_context(closing(_claim(path, study, line, runs))) if path else None
+        )
+        try:
+            for number, run in enumerate(runs, 1):
+                notices.say(f"Run {number} of {len(runs)}. {describe(run.point)}".strip())
+                where = path and path / run.spec.lineup_name()
+                results.append(replace(run.plan, venue=replace(venue, out=where)).run())
+        except KeyboardInterrupt as interrupt:
+            if path:
+                interrupt.__notes__ = [resume_hint(line, path, scheduler)]
+            raise
+        result = _summarise(study, line, runs, results, folder)
+        if folder:
+            write_tables(folder.path, tables_of(result))
+            write_summary(folder.path, result)
+            folder.complete(games=result.games)
+    return result
+
+
+def _folder_of(out: Out, study: Study, first: RunSpec) -> Path | None:
+    stem, mark = f"experiment-{plain_name(study.path.stem)}", first.folder_name().rpartition("-")[2]
+    return resolve_folder(
+        out,
+        f"{stem}-{mark}",
+        f"{stem}-??????",
+        lambda path: holds(path / first.lineup_name(), first.manifest()),
+    )
+
+
+def _claim(path: Path, study: Study, line: str, runs: Sequence[SweptRun]) -> Folder:
+    """Take the folder, once every run in it is known to be one that can carry on."""
+    wanted = new_manifest(command="experiment", command_line=line, settings={"of": study.command})
+    manifests = {run.spec.lineup_name(): run.spec.manifest() for run in runs}
+    stored = inspect(path, wanted) or wanted
+    kept = [name for name in stored["lineups"] if (path / name / MANIFEST).exists()]
+    if kept and not manifests.keys() & kept:
+        difference = _nearest(path / kept[0], [*manifests.values()])
+        raise StorageError(
+            f"'{path}' holds another experiment: {difference}. "
+            "It is left as it is; give another folder as --out."
+        )
+    for name, manifest in manifests.items():
+        inspect(path / name, manifest)
+    folder = Folder(path, wanted)
+    try:
+        folder.reopen(lineups=[*dict.fromkeys([*kept, *manifests])])
+    except BaseException:
+        folder.close()
+        raise
+    return folder
+
+
+def _nearest(path: Path, manifests: Sequence[Manifest]) -> str:
+    stored = read_manifest(path)
+    found = (differences(stored, {key: wanted[key] for key in IDENTITY}) for wanted in manifests)
+    fewest = min(found, key=len)
+    return "; ".join(fewest) or f"it has the run '{path.name}'"
+
+
+def _summarise(
+    study: Study,
+    line: str,
+    runs: Sequence[SweptRun],
+    results: Sequence[Result],
+    folder: Folder | None,
+) -> Result:
+    tables, swept = stack(runs, results)
+    games = sum(values_of(result).get("games", 0) for result in results) or None
+    total = f", reporting on {counted(games, 'game')}" if games else ""
+    names = {run.spec.lineup_name() for run in runs}
+    others = len({*folder.manifest["lineups"]} - names) if folder else 0
+    note = f"The folder also keeps {counted(others, 'run')} that the file no longer asks for."
+    seeds = {run.spec.seed for run in runs}
+    result = build_result(
+        "experiment",
+        line,
+        None,
+        seeds.pop() if len(seeds) == 1 else None,
+        folder.path if folder else None,
+        tables=tables,
+        values={"of": study.command, "swept": swept, "games": games},
+        answer=f"{counted(len(runs), 'run')} of {study.command}{total}.",
+        notes=[note] if others else [],
+    )
+    return replace(result, heading=study.title)

@@ -1,0 +1,103 @@
+"""What the commands that play games share: a checked plan, seating, and tallying."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from importlib import import_module
+from typing import ParamSpec, cast
+
+from dominosim._commands import module_of
+from dominosim._engine.rules import Rules
+from dominosim._players.player import Player
+from dominosim._runs.match import Match
+from dominosim._runs.result import Result
+from dominosim._runs.session import Session, Venue
+from dominosim._runs.spec import RunSpec, deals_for
+from dominosim._stats.sequential import looks
+from dominosim._stats.tally import Tally
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A command whose arguments have passed every check. Making one plays and stores nothing."""
+
+    spec: RunSpec
+    venue: Venue
+    play: Callable[[Session], Result]
+
+    def run(self) -> Result:
+        with Session(self.spec, self.venue) as session:
+            return self.play(session)
+
+
+def plays_games(planner: Callable[P, Plan]) -> Callable[P, Result]:
+    """Make a command of a function that returns its plan. `planner_of` gives that back."""
+
+    @wraps(planner)
+    def command(*arguments: P.args, **keywords: P.kwargs) -> Result:
+        return planner(*arguments, **keywords).run()
+
+    command.__annotations__ = planner.__annotations__ | {"return": Result}
+    signature = inspect.signature(planner).replace(return_annotation=Result)
+    command.__signature__ = signature  # type: ignore[attr-defined]
+    return command
+
+
+def planner_of(command: str) -> Callable[..., Plan]:
+    module = import_module(module_of(command))
+    return cast(Callable[..., Plan], inspect.unwrap(getattr(module, command.replace("-", "_"))))
+
+
+def fill_seats(rules: Rules, sides: Sequence[Player]) -> tuple[Player, ...]:
+    """Return a line-up in which entry k plays for side k. With teams, a side is a pair."""
+    return tuple(sides) * (rules.players // rules.sides)
+
+
+def against_copies(rules: Rules, candidate: Player, opponent: Player) -> tuple[Player, ...]:
+    """Return a line-up with the candidate first, and the opponent on every other side."""
+    return fill_seats(rules, [candidate, *[opponent] * (rules.sides - 1)])
+
+
+def distinct_labels(players: Sequence[Player]) -> list[str]:
+    """Return the labels, numbering any that several agents share, as two lambdas do."""
+    labels = [player.label for player in players]
+    return [
+        f"{label} #{labels[: index + 1].count(label)}" if labels.count(label) > 1 else label
+        for index, label in enumerate(labels)
+    ]
+
+
+def name_opponents(rules: Rules, label: str) -> str:
+    """Say who holds the other sides."""
+    if rules.teams:
+        return f"a pair of {label}"
+    return label if rules.sides == 2 else f"{rules.sides - 1} copies of {label}"
+
+
+def tally_games(session: Session, match: Match, games: int, name: str | None = None) -> Tally:
+    tally = Tally(match.rules.players, match.games_per_deal)
+    with session.stream(match, name, read={"games": tally.columns}) as stream:
+        for rows in stream.until(deals_for(match, games)):
+            tally.add(rows.tables["games"])
+    return tally
+
+
+@contextmanager
+def tally_at_looks(
+    session: Session, match: Match, most_games: int, name: str | None = None
+) -> Iterator[Iterator[Tally]]:
+    """Give an iterator over the tally at each look. Games are played only as it is advanced."""
+    tally = Tally(match.rules.players, match.games_per_deal)
+    with session.stream(match, name, read={"games": tally.columns}) as stream:
+
+        def tallies() -> Iterator[Tally]:
+            for look in looks(deals_for(match, most_games)):
+                for rows in stream.until(look):
+                    tally.add(rows.tables["games"])
+                yield tally
+
+        yield tallies()

@@ -1,0 +1,15 @@
+"""Line games, such as Muggins and Block: everyone plays on one layout that grows at its ends."""
+
+from typing import Annotated
+
+from dominosim._engine.rules import MAX_PLACES
+from dominosim._jit.fields import I8, I32
+
+
+class LineLayout:
+    """What a line game adds to the table's `Layout`."""
+
+    count: I32
+    spinners: I32
+    worth: Annotated[list[I8], MAX_PLACES]  # what each place adds to the count
+    tip: Annotated[list[I8], MAX_PLACES]  # equal for places that are interchangeable

@@ -1,0 +1,225 @@
+"""Rules as data: the kinds of option, presets, and what every family's rules must say."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cache
+from typing import Any, ClassVar, NamedTuple
+
+from dominosim._base.errors import InputError
+from dominosim._base.inputs import match_name, parse_flag, parse_whole
+from dominosim._base.text import as_typed
+
+Value = int | bool | str
+Values = dict[str, Value]
+
+SUITS = 16
+MAX_TILES = SUITS * (SUITS + 1) // 2
+MAX_PLAYERS = 8
+MAX_ROUNDS = 1000
+NO_TARGET = 2**31 - 1
+# Two places for the lead and two for each spinner, rounded up to whole groups of four.
+MAX_PLACES = 36
+
+
+@dataclass(frozen=True)
+class Option(ABC):
+    """Declared as the default of the field that carries it to the kernels."""
+
+    summary: str
+    _: KW_ONLY
+    key: str = ""  # what users call it, if not the field's name
+    code: Callable[[Any], int] | None = None  # the field's value, if not the obvious one
+
+    @property
+    @abstractmethod
+    def values(self) -> str: ...
+
+    @abstractmethod
+    def parse(self, key: str, given: object) -> Value: ...
+
+    def field_value(self, value: Value) -> int:
+        return self.code(value) if self.code else int(value)
+
+
+@dataclass(frozen=True)
+class Number(Option):
+    """A whole number from `low` to `high`, or one of a few `words`."""
+
+    low: int
+    high: int | None = None
+    words: tuple[str, ...] = ()
+
+    @property
+    def values(self) -> str:
+        span = f"{self.low} or more" if self.high is None else f"{self.low} to {self.high:,}"
+        return ", or ".join((span, *self.words))
+
+    def parse(self, key: str, given: object) -> Value:
+        if (word := str(given).strip().lower()) in self.words:
+            return word
+        number = parse_whole(given)
+        if number is None or number < self.low or (self.high is not None and number > self.high):
+            raise InputError(f"Rule '{key}' takes a whole number, {self.values}; got '{given}'.")
+        return number
+
+
+@dataclass(frozen=True)
+class Choice(Option):
+    """One of a list. The engine numbers words in the order given here."""
+
+    choices: tuple[str, ...] | tuple[int, ...]
+
+    @property
+    def values(self) -> str:
+        return ", ".join(map(str, self.choices))
+
+    def parse(self, key: str, given: object) -> Value:
+        by_text: dict[str, Value] = {str(choice): choice for choice in self.choices}
+        number = parse_whole(given)
+        typed = given if number is None else number
+        return by_text[match_name(typed, by_text, f"value of rule '{key}':")]
+
+    def field_value(self, value: Value) -> int:
+        if self.code or not isinstance(value, str):
+            return super().field_value(value)
+        return self.choices.index(value)
+
+
+@dataclass(frozen=True)
+class Flag(Option):
+    @property
+    def values(self) -> str:
+        return "true, false"
+
+    def parse(self, key: str, given: object) -> Value:
+        flag = parse_flag(given)
+        if flag is None:
+            raise InputError(f"Rule '{key}' takes true or false; got '{given}'.")
+        return flag
+
+
+def option(kind: Option) -> Any:
+    """Declare a field of a family's options to be set by users."""
+    return kind
+
+
+SET = option(Number("the highest double in the set", 2, SUITS - 1, key="set"))
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A tuple holds one value for each player count, from two players up."""
+
+    summary: str
+    options: Mapping[str, Value | tuple[int, ...]]
+    # The defaults that depend on the options that a user gives.
+    follow: Callable[[Mapping[str, Value]], Values] = lambda _given: {}
+
+    def changed(self, summary: str, **changes: Any) -> "Preset":
+        follow = changes.pop("follow", self.follow)
+        return Preset(summary, {**self.options, **changes}, follow)
+
+    def defaults(self, players: int, given: Mapping[str, Value]) -> Values:
+        own = {k: v[players - 2] if isinstance(v, tuple) else v for k, v in self.options.items()}
+        return own | self.follow(given)
+
+
+class FirstTile(NamedTuple):
+    """The tile that picks the first mover, and the changes that take that job from it."""
+
+    name: str
+    without: Values
+
+
+def tiles_in_set(highest: int) -> int:
+    return (highest + 1) * (highest + 2) // 2
+
+
+@dataclass(frozen=True)
+class Rules(ABC):
+    """Every option's value, for one number of players. Each family has a subclass."""
+
+    preset: str
+    players: int
+    options: Mapping[str, Value]
+
+    family: ClassVar[str]
+    declared: ClassVar[type]  # the class whose fields are its options
+    presets: ClassVar[Mapping[str, Preset]]
+    table_sizes: ClassVar[range]
+    usual_players: ClassVar[int]
+    sign: ClassVar[int]  # 1 where the highest score wins, and -1 where the lowest does
+    has_engine: ClassVar[bool]  # a tile is on the table before the first turn
+
+    @property
+    @abstractmethod
+    def max_places(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def first_tile(self) -> FirstTile | None:
+        """None unless the tiles choose who moves first."""
+
+    @property
+    def set_aside(self) -> int:
+        """How many tiles are left out of the shuffle."""
+        return 0
+
+    def due_leader(self, round: int) -> int | None:
+        """The seat that must lead a round, if the options alone say."""
+        return None
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raise InputError for a combination of options that cannot be played."""
+
+    def derived_fields(self) -> dict[str, int]:
+        """The fields of the kernels' `RuleSet` that are no option."""
+        return {
+            "players": self.players,
+            "tiles": tiles_in_set(int(self.options["set"])),
+            "set_aside": self.set_aside,
+            "sign": self.sign,
+        }
+
+    @classmethod
+    def known_options(cls) -> dict[str, Option]:
+        return {option.key: option for option in _options_by_field(cls.declared).values()}
+
+    @property
+    def fields(self) -> dict[str, int]:
+        """The value of each field of the kernels' `RuleSet` that these rules use."""
+        declared = _options_by_field(self.declared).items()
+        own = {name: option.field_value(self.options[option.key]) for name, option in declared}
+        return own | self.derived_fields()
+
+    @property
+    def teams(self) -> bool:
+        return bool(self.options.get("teams"))
+
+    @property
+    def sides(self) -> int:
+        return 2 if self.teams else self.players
+
+    @property
+    def changes(self) -> Values:
+        """The fewest options that turn the preset into these rules."""
+        defaults = self.presets[self.preset].defaults(self.players, self.options)
+        return {key: value for key, value in self.options.items() if value != defaults[key]}
+
+    def describe(self) -> str:
+        options = " ".join(f"{key}={as_typed(value)}" for key, value in self.options.items())
+        return f"{self.preset}, {self.players} players: {options}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"preset": self.preset, "players": self.players, "options": dict(self.options)}
+
+    def __hash__(self) -> int:
+        return hash((self.preset, self.players, frozenset(self.options.items())))
+
+
+@cache
+def _options_by_field(declared: type) -> dict[str, Option]:
+    options = {name: each for name, each in vars(declared).items() if isinstance(each, Option)}
+    return {name: replace(each, key=each.key or name) for name, each in options.items()}

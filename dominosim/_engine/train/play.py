@@ -1,0 +1,209 @@
+"""How a train game is played, as `contract.py` asks."""
+
+from dominosim._engine.records import (
+    BLOCKED,
+    END_CHAIN,
+    NOBODY,
+    Hidden,
+    Leftovers,
+    Moves,
+    Table,
+    Tiles,
+)
+from dominosim._engine.rng import Rng
+from dominosim._engine.shuffle import clear_table, deal_hands, lead_rank
+from dominosim._engine.tiles import (
+    add,
+    go_out,
+    is_double,
+    make_move,
+    next_seat,
+    place_of,
+    remove,
+    set_end,
+    showing,
+    take_from_hand,
+    up_to,
+)
+from dominosim._engine.train.chain import keep_longest
+from dominosim._engine.train.rules import (
+    COVER_SELF,
+    ENGINE_COUNTDOWN,
+    OPENING_LONGEST,
+    OPENING_SINGLE,
+    STARTER_HOLDER,
+)
+from dominosim._jit.decorators import inline
+from dominosim._jit.intrinsics import highest_bit, lowest_bit
+
+
+@inline
+def _double_to_cover(table: Table) -> int:
+    """The bit of the train with the oldest open double, or 0."""
+    layout = table.layout
+    while layout.doubles:
+        # Only opening chains leave several, and they did so in turn order.
+        from_first = layout.doubles >> table.first << table.first
+        train = lowest_bit(from_first if from_first else layout.doubles)
+        if layout.tiles.suit[layout.end[train]] != up_to(table.rules.highest):
+            return 1 << train
+        layout.doubles &= ~(1 << train)
+    return 0
+
+
+@inline
+def _start_ordinary_turn(table: Table, seat: int) -> None:
+    table.turn = seat
+    table.drawn = 0
+    due = _double_to_cover(table)
+    table.playable = due if due else 1 << seat | table.layout.marked | table.rules.shared_train
+
+
+@inline
+def _start_turn(table: Table, seat: int) -> None:
+    if table.layout.unopened:
+        table.turn = seat
+        table.drawn = 0
+        table.playable = 1 << seat
+    else:
+        _start_ordinary_turn(table, seat)
+
+
+@inline
+def countdown_engine(table: Table) -> int:
+    return table.rules.highest - table.round % (table.rules.highest + 1)
+
+
+@inline
+def first_to_move(table: Table, holder: int) -> int:
+    holder_starts = holder != NOBODY and table.rules.starter == STARTER_HOLDER
+    return holder if holder_starts else table.round % table.rules.players
+
+
+@inline
+def open_round(table: Table, seat: int, tile: int) -> None:
+    layout, rules = table.layout, table.rules
+    if seat != NOBODY:
+        table.held[seat] -= 1
+        table.best_dealt = lead_rank(tile)
+    add(layout.tiles, tile)
+    layout.laid = 1
+    layout.engine = showing(tile)
+    layout.places = rules.players + rules.shared
+    for train in range(layout.places):
+        set_end(layout, train, showing(tile))
+    layout.unopened = 0 if rules.opening == OPENING_SINGLE else up_to(rules.players - 1)
+    table.first = first_to_move(table, seat)
+    _start_turn(table, table.first)
+
+
+@inline
+def deal_round(table: Table, hidden: Hidden, rng: Rng) -> int:
+    clear_table(table)
+    engine, holder = countdown_engine(table), NOBODY
+    if table.rules.engine == ENGINE_COUNTDOWN:
+        hidden.pile[(engine + 1) * (engine + 2) // 2 - 1] = hidden.pile[table.rules.tiles - 1]
+        deal_hands(table, hidden, rng)
+    else:
+        doubles = 0
+        while not doubles:
+            doubles = deal_hands(table, hidden, rng)
+        engine, holder = highest_bit(doubles), 0
+        for seat in range(table.rules.players):
+            holder += seat * (hidden.hands[seat].suit[engine] >> engine & 1)
+        remove(hidden.hands[holder], make_move(0, engine, engine))
+    open_round(table, holder, make_move(0, engine, engine))
+    return holder
+
+
+@inline
+def keep_legal(table: Table, hand: Tiles, moves: Moves, count: int) -> int:
+    if table.rules.opening == OPENING_LONGEST and table.layout.unopened:
+        return keep_longest(hand, moves, count)
+    return count
+
+
+@inline
+def points_of(table: Table, move: int) -> int:
+    return 0
+
+
+@inline
+def _end_first_turn(table: Table) -> None:
+    table.layout.unopened &= ~(1 << table.turn)
+    table.layout.chain = 0
+    _start_turn(table, next_seat(table, table.turn))
+
+
+@inline
+def _lay(table: Table, move: int) -> None:
+    """Change the trains and markers for a tile."""
+    layout, train = table.layout, place_of(move)
+    set_end(layout, train, showing(move))
+    layout.laid += 1
+    layout.marked &= ~(1 << train & 1 << table.turn)
+    layout.doubles &= ~(1 << train)
+    if is_double(move):
+        layout.doubles |= 1 << train
+
+
+@inline
+def _go_on(table: Table, move: int) -> None:
+    """Decide whose turn it is after a play that did not end the round."""
+    if table.layout.unopened:
+        table.layout.chain += 1
+    elif table.rules.cover == COVER_SELF and is_double(move) and _double_to_cover(table):
+        _start_ordinary_turn(table, table.turn)
+    else:
+        _start_ordinary_turn(table, next_seat(table, table.turn))
+
+
+@inline
+def show_play(table: Table, move: int) -> int:
+    held = take_from_hand(table, move)
+    _lay(table, move)
+    if held:
+        _go_on(table, move)
+    else:
+        go_out(table)
+    return 0
+
+
+@inline
+def _pass_turn(table: Table) -> None:
+    layout, rules = table.layout, table.rules
+    # A pass shows that the passer fits no train only if every train was open to them.
+    if table.boneyard == 0 and table.playable == up_to(layout.places - 1):
+        table.passes += 1
+        if table.passes == rules.players:
+            table.ending = BLOCKED
+    layout.marked |= 1 << table.turn
+    if layout.unopened:
+        _end_first_turn(table)
+    else:
+        _start_ordinary_turn(table, next_seat(table, table.turn))
+
+
+@inline
+def end_turn(table: Table, action: int) -> None:
+    if action == END_CHAIN:
+        _end_first_turn(table)
+    else:
+        _pass_turn(table)
+
+
+@inline
+def penalty(table: Table, pips: int, holds_blank: int) -> int:
+    """What a hand scores if the round ends now."""
+    return pips + table.rules.blank * holds_blank
+
+
+@inline
+def reckon(table: Table, left: Leftovers) -> None:
+    for seat in range(table.rules.players):
+        table.score[seat] += penalty(table, left.pips[seat], left.blank >> seat & 1)
+
+
+@inline
+def standing(table: Table, seat: int) -> int:
+    return table.outs[seat] - (table.score[seat] << 10)  # there are under 2**10 rounds

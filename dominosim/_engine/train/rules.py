@@ -1,0 +1,111 @@
+"""The options and presets of train games, and the checks that a combination can be played."""
+
+from dominosim._base.errors import InputError
+from dominosim._engine.rules import (
+    MAX_PLAYERS,
+    MAX_ROUNDS,
+    NO_TARGET,
+    SET,
+    Choice,
+    FirstTile,
+    Flag,
+    Number,
+    Preset,
+    Rules,
+    option,
+)
+from dominosim._jit.fields import I8, I16
+
+ENGINES = ("heaviest", "countdown")
+ENGINE_HEAVIEST, ENGINE_COUNTDOWN = range(len(ENGINES))
+STARTERS = ("holder", "rotate")
+STARTER_HOLDER, STARTER_ROTATE = range(len(STARTERS))
+OPENINGS = ("chain", "longest", "single")
+OPENING_CHAIN, OPENING_LONGEST, OPENING_SINGLE = range(len(OPENINGS))
+COVERS = ("next", "self")
+COVER_NEXT, COVER_SELF = range(len(COVERS))
+
+# An exact longest chain is too slow to find in hands much larger than this.
+_MAX_HAND_FOR_LONGEST = 20
+
+
+class TrainOptions:
+    highest: I8 = SET
+    hand: I8 = option(Number("tiles dealt to each player", 2))
+    engine: I8 = option(Choice("which double starts a round", ENGINES))
+    starter: I8 = option(Choice("who moves first after a heaviest engine", STARTERS))
+    opening: I8 = option(Choice("what a player's first turn is", OPENINGS))
+    shared: bool = option(Flag("add the public Mexican train"))
+    cover: I8 = option(Choice("who gets the first go at covering a double", COVERS))
+    blank: I8 = option(Number("the penalty for holding 0-0", 0, 100))
+    rounds: I16 = option(Number("rounds in a game", 1, MAX_ROUNDS))
+
+    shared_train: I16  # its bit, or 0
+
+
+_MEXICAN_TRAIN = Preset(
+    "one deal, personal trains only",
+    {
+        "set": 12,
+        "hand": (15, 15, 15, 15, 15, 10, 10),
+        "engine": "heaviest",
+        "starter": "holder",
+        "opening": "chain",
+        "shared": False,
+        "cover": "next",
+        "blank": 0,
+        "rounds": 1,
+    },
+)
+
+_PRESETS = {
+    "mexican-train": _MEXICAN_TRAIN,
+    "mexican-train-standard": _MEXICAN_TRAIN.changed(
+        "the full game, with the shared train and a round for each double",
+        hand=(15, 15, 15, 12, 12, 10, 10),
+        engine="countdown",
+        shared=True,
+        cover="self",
+        rounds=13,
+        follow=lambda given: {"rounds": int(given["set"]) + 1} if "set" in given else {},
+    ),
+}
+
+
+class TrainRules(Rules):
+    family = "train"
+    declared = TrainOptions
+    presets = _PRESETS
+    table_sizes = range(2, MAX_PLAYERS + 1)
+    usual_players = 4
+    sign = -1
+    has_engine = True
+
+    @property
+    def max_places(self) -> int:
+        return self.players + bool(self.options["shared"])
+
+    @property
+    def first_tile(self) -> FirstTile | None:
+        holder_starts = not self.set_aside and self.options["starter"] == "holder"
+        return FirstTile("engine", {"starter": "rotate"}) if holder_starts else None
+
+    @property
+    def set_aside(self) -> int:
+        return int(self.options["engine"] == "countdown")
+
+    def check(self) -> None:
+        hand = int(self.options["hand"])
+        if self.options["opening"] == "longest" and hand > _MAX_HAND_FOR_LONGEST:
+            raise InputError(
+                f"opening=longest takes hands of up to {_MAX_HAND_FOR_LONGEST} tiles; got "
+                f"hand={hand}. Use a smaller hand or opening=chain."
+            )
+
+    def derived_fields(self) -> dict[str, int]:
+        return super().derived_fields() | {
+            "target": NO_TARGET,
+            "draws": 1,
+            "own_places": self.players,
+            "shared_train": int(self.options["shared"]) << self.players,
+        }

@@ -1,1 +1,0 @@
-"""Experiment files: reading one, checking each run that it asks for, and stacking results."""

@@ -1,0 +1,1 @@
+"""The engine one move at a time: `Game`, `View` and `Replay`."""

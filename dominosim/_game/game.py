@@ -1,0 +1,243 @@
+"""A moment of a game with every hand face up, and a game that is played one move at a time."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from typing import Self
+
+from dominosim._base import public
+from dominosim._base.errors import IllegalMoveError
+from dominosim._base.inputs import parse_count, parse_seed
+from dominosim._base.pieces import Event, Move, Tile
+from dominosim._engine.families import resolve_rules
+from dominosim._engine.game import set_deal
+from dominosim._engine.records import InfoState
+from dominosim._engine.rules import Rules
+from dominosim._game.advice import Advice
+from dominosim._game.codes import move_code, move_from, tile_code, tiles_from, tiles_record
+from dominosim._game.legality import find_move
+from dominosim._game.memory import address_of, clone, overwrite
+from dominosim._game.saved import Saved, restore_table, save_table
+from dominosim._game.steps import (
+    GameState,
+    new_state,
+    next_round,
+    play_move,
+    reach_next_move,
+    share_of_win,
+)
+from dominosim._game.table import PublicTable
+from dominosim._game.view import View, advise_from_stream
+
+_MAX_DEAL = 2**53
+
+
+@public
+class Position(PublicTable):
+    """The table and all the hands. Its history shows the tiles that were drawn."""
+
+    def __init__(self, rules: Rules, state: GameState, names: tuple[str, ...] = ()) -> None:
+        self._rules, self._state, self._names = rules, state, names
+
+    @property
+    def _record(self) -> InfoState:
+        return self._state.shown
+
+    @property
+    def _shown_hands(self) -> dict[int, tuple[Tile, ...]]:
+        return dict(enumerate(self.hands))
+
+    @property
+    def hands(self) -> tuple[tuple[Tile, ...], ...]:
+        highest = self._record.table.rules.highest
+        hands = self._state.dealer.hidden.hands[: self.players]
+        return tuple(tiles_from(hand, highest) for hand in hands)
+
+    @property
+    def over(self) -> bool:
+        """Whether the whole game is over."""
+        return self._state.over
+
+    @property
+    def round_points(self) -> tuple[int, ...]:
+        """What this round has added to each seat's score, with any award once it has ended."""
+        return self._round_points
+
+    @property
+    def wins(self) -> tuple[float, ...] | None:
+        """By seat, once the game is over: 1, or 1/k when k sides tie, or 0."""
+        return self._wins
+
+    @property
+    def _wins(self) -> tuple[float, ...] | None:
+        if not self.over:
+            return None
+        table = address_of(self._record.table)
+        return tuple(share_of_win(table, seat) for seat in range(self.players))
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat knows; by default, the seat to move."""
+        if seat is None:
+            seat = self._record.table.turn
+        else:
+            seat = parse_count(seat, "seat", low=0, high=self.players - 1)
+        view = View(self._rules, self._record, seat, self._state.dealer.hidden.hands[seat])
+        view._names = self._names
+        return view
+
+    def _events(self) -> Iterator[Event]:
+        pile, left = self._state.dealer.hidden.pile, self._record.start.boneyard
+        for event in super()._events():
+            if event.action == "draw":
+                left -= 1
+                yield Event(event.seat, "draw", *move_from(pile[left]).tile)
+            else:
+                yield event
+
+    def __getstate__(self) -> Saved:
+        pile = self._state.dealer.hidden.pile[: self._record.start.boneyard]
+        return save_table(self) | {
+            "hands": [[*map(tuple, hand)] for hand in self.hands],
+            "pile": [tuple(move_from(code).tile) for code in pile],
+            "over": self.over,
+        }
+
+    def __setstate__(self, saved: Saved) -> None:
+        self._rules, self._state = restore_table(saved)
+        self._names, self._state.over = tuple(saved["names"]), saved["over"]
+        hidden = self._state.dealer.hidden
+        for seat, hand in enumerate(saved["hands"]):
+            overwrite(hidden.hands[seat], tiles_record(hand))
+        hidden.pile[: len(saved["pile"])] = [*map(tile_code, saved["pile"])]
+
+
+@public
+class Game(Position):
+    """Deal number `deal` of a seed, with the same tiles as in a run.
+
+    Draws, passes and new rounds involve no choice and happen by themselves, so until the game is
+    over the seat whose turn it is always has a move.
+    """
+
+    _finished: tuple[Position, ...]
+    _advised: tuple[int, int, int] | None  # a round, a seat, and its stream after the last question
+
+    def __init__(
+        self,
+        rules: str,
+        *,
+        players: int | None = None,
+        options: Mapping[str, object] | None = None,
+        seed: int = 0,
+        deal: int = 0,
+    ) -> None:
+        resolved = resolve_rules(rules, players, options)
+        super().__init__(resolved, new_state(resolved))
+        self._restart(parse_seed(seed), parse_count(deal, "deal", low=0, high=_MAX_DEAL))
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The distinct legal moves of the seat whose turn it is."""
+        moves = self._record.moves
+        return tuple(map(move_from, moves.move[: moves.count]))
+
+    @property
+    def finished_rounds(self) -> tuple[Position, ...]:
+        """The last position of each round that has ended."""
+        return self._finished
+
+    def play(self, move: Move | Tile | str) -> Event:
+        """Play for the seat whose turn it is. An illegal move raises and changes nothing.
+
+        The place may be left out when the tile has only one distinct move.
+        """
+        self._refuse_if_over()
+        view = self.view()
+        legal = find_move(view, move)[1]
+        event = Event(view.seat, "play", legal.a, legal.b, legal.place, view.points(legal))
+        self._keep_advice()
+        self._reach_move(play_move(address_of(self._state), move_code(legal)))
+        return event
+
+    def ask(self, agent: object) -> Move:
+        """The move that an agent, given as a spec or a function, would play now."""
+        return self._consult(agent).move
+
+    def values(self, agent: object) -> dict[Move, float]:
+        """The agent's value of each move, best first; empty if it has none, or no choice."""
+        return self._consult(agent).values
+
+    def copy(self) -> Self:
+        """An independent game with the same hands, and the same tiles to come."""
+        return copy.copy(self)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _state=clone(self._state))
+        return twin
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self.__copy__()  # finished rounds never change, so they can be shared
+
+    def __getstate__(self) -> Saved:
+        dealer = self._state.dealer
+        return super().__getstate__() | {
+            "luck": [dealer.deal_key, dealer.agent_key, dealer.deal_id],
+            "streams": [stream.state for stream in dealer.streams[: self.players]],
+            "advised": self._advised,
+            "finished_rounds": self._finished,
+        }
+
+    def __setstate__(self, saved: Saved) -> None:
+        super().__setstate__(saved)
+        dealer = self._state.dealer
+        dealer.deal_key, dealer.agent_key, dealer.deal_id = saved["luck"]
+        for seat, stream in enumerate(saved["streams"]):
+            dealer.streams[seat].state = stream
+        self._advised, self._finished = saved["advised"], saved["finished_rounds"]
+        if not self.over:
+            reach_next_move(address_of(self._state))
+
+    def _restart(self, seed: int | None, deal: int) -> None:
+        """Start another deal, of the same seed if none is given."""
+        if seed is None:
+            self._state.dealer.deal_id = deal
+        else:
+            set_deal(self._state.dealer, seed, deal)
+        self._finished = ()
+        self._advised = None
+        self._reach_move(next_round(address_of(self._state), True))
+
+    def _consult(self, agent: object) -> Advice:
+        # The seat's stream moves on only at `play`, so asking twice gives one answer.
+        self._refuse_if_over()
+        view = self.view()
+        advice = advise_from_stream(view, agent, self._state.dealer.streams[view.seat].state)
+        self._advised = (self.round, view.seat, advice.stream)
+        return advice
+
+    def _keep_advice(self) -> None:
+        """Move on the stream that the last question used, unless a new round has replaced it."""
+        if self._advised is not None:
+            round, seat, stream = self._advised
+            if round == self.round:
+                self._state.dealer.streams[seat].state = stream
+            self._advised = None
+
+    def _refuse_if_over(self) -> None:
+        if self.over:
+            raise IllegalMoveError("The game is over. Start a new Game to play on.")
+
+    def _reach_move(self, moves: int) -> None:
+        while not moves:
+            self._finished += (Position(self._rules, clone(self._state), self._names),)
+            if self.over:
+                return
+            moves = next_round(address_of(self._state), False)
+
+
+def state_of(position: Position) -> GameState:
+    return position._state
+
+
+# These two let the environment step a game's state itself, which is many times quicker.
+restart, keep_advice = Game._restart, Game._keep_advice

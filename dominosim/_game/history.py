@@ -1,0 +1,194 @@
+"""A view at somebody else's table: from one hand, the scores and the public events alone."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from dominosim._base.errors import IllegalMoveError, InputError
+from dominosim._base.inputs import parse_count
+from dominosim._base.pieces import Event, Tile, as_event, as_tiles
+from dominosim._engine.belief import BONEYARD, Slots
+from dominosim._engine.records import ANY_RANK, END_CHAIN, InfoState
+from dominosim._engine.rules import MAX_TILES, Rules
+from dominosim._game.codes import move_from, tile_code, tiles_record, whole_set
+from dominosim._game.follow import Follower, naming
+from dominosim._game.memory import address_of, blank, bytes_of, clone
+from dominosim._game.steps import any_world_fits, find_onlookers_slots, rank_as_lead, show_event
+from dominosim._game.table import SeatTable
+
+_MAX_SCORE = 10**8  # more than a thousand rounds can give
+
+
+def follow_history(
+    rules: Rules,
+    seat: int,
+    hand: str | Iterable[Tile | str],
+    history: str | Iterable[Event | str],
+    scores: Sequence[int] | None,
+    round: int,
+    outs: Sequence[int] | None,
+) -> SeatTable:
+    seat = parse_count(seat, "seat", low=0, high=rules.players - 1)
+    round = parse_count(round, "round", low=0, high=int(rules.options["rounds"]) - 1)
+    tiles = _read_hand(rules, hand)
+    lines = filter(str.strip, re.split(r"[\n;]", history)) if isinstance(history, str) else history
+    events = [as_event(line) for line in lines]
+
+    # Scores are given as they stand now, and the engine needs them as the round began.
+    trial = Follower(rules, round)
+    _follow(trial, seat, tiles, events)
+    scores = _before_round(rules, "scores", scores, trial.table.score, _MAX_SCORE)
+    outs = _before_round(rules, "outs", outs, trial.table.outs, round + 1)
+    if rules.teams and scores[:2] != scores[2:]:
+        raise InputError("Partners share a score, so give seats 0 and 2, and 1 and 3, the same.")
+    if max(scores) >= trial.table.rules.target:
+        raise InputError("With these scores the game was over before this round began.")
+
+    follower = Follower(rules, round, scores, outs)
+    followed = _follow(follower, seat, tiles, events)
+    _check_hands(follower, seat, tiles, followed)
+    _end_chain(follower, seat, tiles, followed)
+    return follower.view(seat, tiles_record(tiles))
+
+
+def _read_hand(rules: Rules, hand: str | Iterable[Tile | str]) -> list[Tile]:
+    tiles, highest = as_tiles(hand), int(rules.options["set"])
+    for tile in tiles:
+        if tile not in whole_set(highest):
+            raise InputError(f"The hand has {tile}, but the set is double-{highest}.")
+        if tiles.count(tile) > 1:
+            raise InputError(f"The hand has {tile} twice.")
+    return tiles
+
+
+def _before_round(
+    rules: Rules, name: str, now: Sequence[int] | None, gained: Sequence[int], most: int
+) -> list[int]:
+    if now is None:
+        return [0] * rules.players
+    given = list(now) if isinstance(now, Iterable) and not isinstance(now, str) else []
+    if len(given) != rules.players:
+        raise InputError(f"Give {name} as one number for each of the {rules.players} seats.")
+    before = [parse_count(n, name, low=0, high=most) - gained[s] for s, n in enumerate(given)]
+    if min(before) < 0:
+        raise InputError(
+            f"This round's events alone make the {name} {gained[: rules.players]}."
+            f" Give the {name} as they stand now."
+        )
+    return before
+
+
+def _follow(follower: Follower, seat: int, hand: list[Tile], events: list[Event]) -> list[Event]:
+    """Put the events on the table, and return them with their places filled in."""
+    rules, followed = follower.rules, []
+    if not events or events[0].action != "engine":
+        _open_without_event(follower, seat, hand, events)
+    for index, event in enumerate(events):
+        with naming(f"history[{index}]", event):
+            if index == 0 and not rules.has_engine:
+                follower.check_bounds(event)
+                follower.seat_leader(event.seat, event.tile if rules.first_tile else None)
+            if index == 0 and rules.has_engine and not follower.table.layout.laid:
+                follower.lay_engine(event)
+                followed.append(event)
+            else:
+                followed.append(follower.follow(event))
+            if event.action != "draw" and event.tile in hand:
+                raise IllegalMoveError(f"That tile is still in seat {seat}'s hand.")
+    if (
+        rules.has_engine
+        and (engine := move_from(follower.state.shown.history[0].move).tile) in hand
+    ):
+        raise InputError(f"The hand has {engine}, which is this round's engine.")
+    return followed
+
+
+def _open_without_event(
+    follower: Follower, seat: int, hand: list[Tile], events: list[Event]
+) -> None:
+    """Set a countdown's engine aside, or let the viewer lead if nothing has happened yet."""
+    rules = follower.rules
+    if rules.set_aside:
+        follower.lay_engine(follower.countdown_engine())
+    elif not events and rules.has_engine:
+        raise InputError("Start the history with the engine and its holder: '2 engine 9-9'.")
+    elif not events:
+        best = max(hand, key=lambda tile: rank_as_lead(tile_code(tile)), default=Tile(0, 0))
+        follower.seat_leader(seat, best if rules.first_tile else None)
+
+
+def _check_hands(follower: Follower, seat: int, hand: list[Tile], events: list[Event]) -> None:
+    if len(hand) != (held := follower.table.held[seat]):
+        raise InputError(
+            f"After this history seat {seat} holds {held} tiles, but the hand has"
+            f" {len(hand)}. Give the hand as it is now, and every play and draw."
+        )
+    if _some_deal_fits(follower.state.shown, seat, hand, events, len(events)):
+        return
+    if not events:
+        raise IllegalMoveError(f"Seat {seat} cannot lead: a higher tile was dealt.")
+
+    def goes_wrong_by(last: int) -> bool:
+        so_far = Follower(follower.rules, follower.table.round)
+        _follow(so_far, seat, hand, events[: last + 1])
+        return not _some_deal_fits(so_far.state.shown, seat, hand, events, last + 1)
+
+    first = bisect_left(range(len(events)), True, key=goes_wrong_by)
+    event = events[first]
+    if first == 0 and follower.table.best_dealt != ANY_RANK:
+        proof = f"nobody was dealt a tile that outranks {event.tile}"
+    elif event.action == "play":
+        proof = f"seat {event.seat} plays {event.tile} here"
+    else:
+        proof = f"seat {event.seat} has to {event.action} here"
+    with naming(f"history[{first}]", event):
+        raise IllegalMoveError(
+            f"Given seat {seat}'s tiles and the draws and passes before it, there is no"
+            f" deal in which {proof}."
+        )
+
+
+def _some_deal_fits(
+    public: InfoState, seat: int, hand: list[Tile], events: list[Event], shown: int
+) -> bool:
+    """Whether the first `shown` events, which `public` has, fit all that the viewer ever held."""
+    slots = blank(Slots)
+    find_onlookers_slots(address_of(public), address_of(slots))
+    count, first = slots.count, slots.first
+    allowed = np.frombuffer(bytes_of(slots.allowed), np.bool_).reshape(MAX_TILES, -1)[
+        :count, :count
+    ]
+    row = {move_from(code).tile: index for index, code in enumerate(slots.tile[:count])}
+    own_tiles, own_slots = np.zeros((2, count), np.bool_)
+    own_tiles[[row[tile] for tile in hand]] = own_slots[first[seat] : first[seat + 1]] = True
+    arrivals = [first[each] + held for each, held in enumerate(public.start.held)]
+    later_draws = first[BONEYARD]
+    for index, event in enumerate(events):
+        if event.action == "play" and event.seat == seat:
+            own_tiles[row[Tile(event.a, event.b)]] = True
+            if index >= shown:  # it cannot have come from a draw that is later still
+                allowed[row[Tile(event.a, event.b)], later_draws:] = False
+        elif event.action == "draw" and index < shown:
+            if event.tile is not None:
+                allowed[np.arange(count) != row[event.tile], arrivals[event.seat]] = False
+            arrivals[event.seat] += 1
+        elif event.action == "draw" and event.seat == seat:
+            own_slots[later_draws] = True
+            later_draws += 1
+    allowed &= own_tiles[:, None] == own_slots
+    return any_world_fits(address_of(slots))
+
+
+def _end_chain(follower: Follower, seat: int, hand: list[Tile], events: list[Event]) -> None:
+    """No event marks the end of an opening chain, so one that ends the history is judged here.
+
+    The viewer's own is over if nothing fits. That of the seat before is over if it can be.
+    """
+    mover = follower.table.turn
+    if follower.in_chain and seat in (mover, (mover + 1) % follower.rules.players):
+        ended = clone(follower.state.shown)
+        show_event(address_of(ended), END_CHAIN, 0)
+        if _some_deal_fits(ended, seat, hand, events, len(events)):
+            follower.go_without_move(END_CHAIN)

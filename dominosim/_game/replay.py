@@ -1,0 +1,183 @@
+"""A stored game, or part of one, as text, as JSON and as a picture."""
+
+import io
+import os
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+from pathlib import Path
+from typing import Any
+
+from dominosim._base import public
+from dominosim._base.errors import InputError, StorageError
+from dominosim._base.inputs import Count, parse_path
+from dominosim._base.pieces import UNUSED, Event
+from dominosim._base.text import format_table
+from dominosim._engine.families import restore_rules
+from dominosim._game.game import Position
+from dominosim._game.logged import PlayedGame, step_of
+from dominosim._game.saved import Saved
+from dominosim._game.table import snapshot
+from dominosim._render.scene import drawing_for
+from dominosim._render.snapshot import faces, who
+from dominosim._render.text import deed, reckoning, table_text, verdict, wrapped
+
+_FORMATS = ("png", "svg", "pdf")
+_SOURCES = {
+    "moves": "read from its logged moves",
+    "seed": "played again from its seed, to the stored outcome",
+}
+
+
+@public
+class Replay(PlayedGame):
+    """For each round, the position after the deal, and then after each draw, play and pass.
+
+    `agents` has the label of the agent in each seat. `source` is `moves` if the moves were
+    logged, and `seed` if the game was played again.
+    """
+
+    def to_dict(self) -> dict[str, Any]:
+        """The game as `--json` prints it."""
+        return Excerpt(self).to_dict()
+
+    def __str__(self) -> str:
+        return "\n\n".join(Excerpt(self).paragraphs())
+
+    def __repr__(self) -> str:
+        return (
+            f"<Replay of game {self.game_id} of {self._rules.preset}:"
+            f" {len(self)} positions, scores {list(self[-1].scores)}>"
+        )
+
+    def __getstate__(self) -> Saved:
+        return {
+            "rules": self._rules.to_dict(),
+            "moves": dict(self._moves),
+            **{name: getattr(self, name) for name in ("game_id", "agents", "source")},
+        }
+
+    def __setstate__(self, saved: Saved) -> None:
+        about = (saved[name] for name in ("moves", "game_id", "agents", "source"))
+        super().__init__(restore_rules(saved["rules"]), *about)
+
+
+class Excerpt:
+    """A whole game, or one round of it up to a step."""
+
+    def __init__(
+        self, game: PlayedGame, round: Count | None = None, step: Count | None = None
+    ) -> None:
+        if round is None and step is not None and game.rounds > 1:
+            raise InputError(f"Steps restart in each round. Add --round, 0 to {game.rounds - 1}.")
+        self._game = game
+        self._whole = round is None and step is None
+        self._last = game[-1] if self._whole else game.at(0 if round is None else round, step)
+
+    def paragraphs(self, tables: bool = False) -> Iterator[str]:
+        game = self._game
+        yield "\n".join(
+            [
+                f"Game {game.game_id}, {_SOURCES[game.source]}.",
+                wrapped(game._rules.describe()),
+                *(f"seat {seat}: {label}" for seat, label in enumerate(game.agents)),
+            ]
+        )
+        for positions in self._rounds():
+            yield from _round_paragraphs(positions, tables)
+        if self._last.over:
+            yield wrapped(verdict(snapshot(self._last)))
+
+    def to_dict(self) -> dict[str, Any]:
+        game, end = self._game, self._game[-1]
+        return {
+            "game_id": game.game_id,
+            "source": game.source,
+            "rules": game._rules.to_dict(),
+            "agents": list(game.agents),
+            "scores": list(end.scores),
+            "wins": list(end.wins or ()),
+            "rounds": [_round_dict(positions) for positions in self._rounds()],
+        }
+
+    def save_picture(self, file: str | os.PathLike[str]) -> Path:
+        path = parse_path(file, "picture")
+        kind = path.suffix.lower().removeprefix(".")
+        if kind not in _FORMATS:
+            raise InputError(f"A picture's name ends in .png, .svg or .pdf, unlike '{path}'.")
+        image = io.BytesIO()
+        self._last.picture().savefig(image, format=kind)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(image.getvalue())
+        except OSError as error:
+            raise StorageError(
+                f"Cannot write the picture '{path}': {error.strerror}. Choose another place."
+            ) from None
+        return path
+
+    def _rounds(self) -> Iterator[list[Position]]:
+        if self._whole:
+            yield from (list(group) for _, group in groupby(self._game, lambda p: p.round))
+        else:
+            stop = step_of(self._last)
+            yield list(takewhile(lambda p: step_of(p) <= stop, self._game._round(self._last.round)))
+
+
+def _dealt(first: Position) -> list[list[Any]]:
+    """The hands as they were dealt, before an engine left one of them."""
+    hands = [list(hand) for hand in first.hands]
+    for event in first.history:
+        if event.seat != UNUSED and event.tile is not None:
+            hands[event.seat] = sorted([*hands[event.seat], event.tile])
+    return hands
+
+
+def _events(positions: Sequence[Position]) -> Iterator[tuple[int, Event, Position]]:
+    """Each event, with its step and the position after it."""
+    history, dealt = positions[-1].history, step_of(positions[0]) + 1 - len(positions[0].history)
+    after = positions[len(positions) - len(history) :]
+    for index, (event, position) in enumerate(zip(history, after, strict=True)):
+        yield dealt + index, event, position
+
+
+def _round_paragraphs(positions: Sequence[Position], tables: bool) -> Iterator[str]:
+    first, last = snapshot(positions[0]), snapshot(positions[-1])
+    deal = [
+        f"{who(first, s)} is dealt {faces(hand)}" for s, hand in enumerate(_dealt(positions[0]))
+    ]
+    yield "\n".join([f"=== Round {first.round} ===", *map(wrapped, deal)])
+    rows = []
+    for index, (step, event, position) in enumerate(_events(positions)):
+        actor = "" if event.seat == UNUSED else who(first, event.seat)
+        words = deed(first.rules, event, lead=index == 0)
+        if tables:
+            yield f"--- Step {step}: {f'{actor} {words}'.strip()} ---"
+            if position is not positions[-1]:
+                yield str(position)
+        else:
+            rows.append(
+                {"step": str(step), "player": actor, "action": words} | _after(event, position)
+            )
+    if rows:
+        yield format_table(rows)
+    yield table_text(last)
+    if last.ending is not None:
+        yield reckoning(last)
+
+
+def _after(event: Event, position: Position) -> dict[str, str]:
+    if event.action != "play":
+        return {}
+    return drawing_for(position._rules).after_play(position._rules, position.count, position.ends)
+
+
+def _round_dict(positions: Sequence[Position]) -> dict[str, Any]:
+    last = positions[-1]
+    return {
+        "round_id": last.round,
+        "hands": [[list(tile) for tile in hand] for hand in _dealt(positions[0])],
+        "events": [{"step": step} | event._asdict() for step, event, _ in _events(positions)],
+        "ending": last.ending,
+        "points": list(last.round_points),
+        "scores": list(last.scores),
+    }

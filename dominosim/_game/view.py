@@ -1,0 +1,99 @@
+"""What one seat knows. A Python agent is handed this."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from dominosim._base import public
+from dominosim._base.errors import IllegalMoveError
+from dominosim._base.inputs import parse_seed
+from dominosim._base.pieces import Event, Move, Tile
+from dominosim._engine.families import resolve_rules
+from dominosim._engine.game import stream_key
+from dominosim._engine.records import InfoState
+from dominosim._engine.rules import Rules
+from dominosim._game.advice import Advice, consult
+from dominosim._game.codes import move_code, tiles_record
+from dominosim._game.history import follow_history
+from dominosim._game.legality import find_move, why_no_move
+from dominosim._game.memory import address_of, from_numpy
+from dominosim._game.saved import Saved, restore_table, save_table
+from dominosim._game.steps import points_for
+from dominosim._game.table import SeatTable
+
+
+@public
+class View(SeatTable):
+    """The public table, the round's history and one hand, as they stood at one moment.
+
+    A view is a read-only copy, with no link to its game. Get one from `Game.view` or
+    `View.from_history`.
+    """
+
+    @staticmethod
+    def from_history(
+        rules: str,
+        *,
+        seat: int,
+        hand: str | Iterable[Tile | str],
+        history: str | Iterable[Event | str] = (),
+        scores: Sequence[int] | None = None,
+        players: int | None = None,
+        options: Mapping[str, object] | None = None,
+        round: int = 0,
+        outs: Sequence[int] | None = None,
+    ) -> "View":
+        """The view of a seat at somebody else's table, from this round's public events.
+
+        `hand`, `scores` and `outs` are as they stand after those events. Raises IllegalMoveError,
+        naming the event, if the history cannot have happened.
+        """
+        resolved = resolve_rules(rules, players, options)
+        seen = follow_history(resolved, seat, hand, history, scores, round, outs)
+        return View(resolved, seen._record, seen.seat, seen._record.hand)
+
+    def points(self, move: Move | Tile | str) -> int:
+        """What a legal move would score at once, leaving out any award."""
+        return points_for(address_of(self._copy.table), move_code(find_move(self, move)[1]))
+
+    def ask(self, agent: object, *, seed: int = 0) -> Move:
+        """The move that an agent, given as a spec or a function, would play."""
+        return advise(self, agent, seed).move
+
+    def values(self, agent: object, *, seed: int = 0) -> dict[Move, float]:
+        """The agent's value of each move, best first; empty if it has none, or no choice."""
+        return advise(self, agent, seed).values
+
+    def __getstate__(self) -> Saved:
+        return {**save_table(self), "seat": self.seat, "hand": [*map(tuple, self.hand)]}
+
+    def __setstate__(self, saved: Saved) -> None:
+        rules, state = restore_table(saved)
+        SeatTable.__init__(self, rules, state.shown, saved["seat"], tiles_record(saved["hand"]))
+        self._names = tuple(saved["names"])
+
+
+def advise(view: View, agent: object, seed: int = 0) -> Advice:
+    # One seed serves a whole game without giving every move the same random numbers.
+    stream = stream_key(parse_seed(seed), f"advice {view.round} {view._record.events}")
+    return advise_from_stream(view, agent, stream)
+
+
+def advise_from_stream(view: View, agent: object, stream: int) -> Advice:
+    if not view.moves:
+        raise IllegalMoveError(f"There is no move to choose: {why_no_move(view)}.")
+    return consult(agent, view._rules, view._record, stream, call_python)
+
+
+def call_python(
+    function: Callable[..., Any],
+    params: Mapping[str, object],
+    rules: Rules,
+    record: InfoState,
+    entropy: int,
+) -> int:
+    """The index of the function's move. Raises, saying why, if that is not a legal one."""
+    live = from_numpy(InfoState, record)
+    view = View(rules, live, live.table.turn, live.hand)
+    return find_move(view, function(view, np.random.default_rng(entropy), **params))[0]

@@ -1,0 +1,53 @@
+"""Keeping compiled code on disk, for as long as its sources are unchanged."""
+
+import contextlib
+import inspect
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+from dominosim._base.digests import digest, folder_digest
+
+
+@cache
+def cache_key(module: str, file: str) -> str:
+    """Covers the engine, and the package that the module is in: all that it can compile in."""
+    jit, path = Path(__file__).parent, Path(file)
+    package, *inner = module.split(".")
+    depth = len(inner) - (package == "dominosim")  # of dominosim, only the sub-package
+    own = folder_digest(path.parents[depth - 1]) if depth > 0 else path.read_text("utf-8")
+    return digest([folder_digest(jit, jit.with_name("_engine")), own])
+
+
+class SourceKeyedCache(FunctionCache):  # type: ignore[misc]
+    """A cache that is keyed on every source file that the function could have compiled in.
+
+    Numba's own key covers only the function's file, so it misses an edit to a callee elsewhere.
+    """
+
+    def __init__(self, function: Callable[..., Any], key: str) -> None:
+        super().__init__(function)
+        module = Path(inspect.getfile(function)).stem
+        self._stem = f"{module}.{function.__name__}.{sys.implementation.cache_tag}-"
+        self._current = self._stem + key
+        self._cache_file = IndexDataCacheFile(self.cache_path, self._current, key)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        # A full disk costs a compile next time; it is no reason to stop.
+        with contextlib.suppress(OSError):
+            super().save_overload(signature, compiled)
+            for old in Path(self.cache_path).glob(f"{self._stem}*"):
+                if not old.name.startswith(self._current):
+                    old.unlink()
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # a damaged cache file fails in any of pickle's many ways
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None

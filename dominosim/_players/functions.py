@@ -1,0 +1,144 @@
+"""Users' agents: a Numba function or a plain Python one, `(view, rng, name=default, ...)`."""
+
+import ctypes
+import inspect
+import numbers
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.errors import NumbaError
+
+from dominosim._base.errors import AgentError
+from dominosim._engine.records import MAX_PARAMETERS, Entrant, InfoState
+from dominosim._engine.rng import Rng, random_bits
+from dominosim._jit.decorators import Helper, routine
+from dominosim._jit.intrinsics import call_back, fields_of
+from dominosim._jit.records import Record, dtype_of, numba_type
+from dominosim._players.definition import (
+    AgentDefinition,
+    Parameter,
+    Seating,
+    Setting,
+    params_record,
+)
+
+
+def define(function: object, name: str) -> AgentDefinition:
+    if isinstance(function, AgentDefinition):
+        return function
+    if numba.extending.is_jitted(function):
+        return NumbaAgent(function, name)
+    if not callable(function) or isinstance(function, type):
+        raise AgentError(f"{name} is not an agent: it must be a function of (view, rng).")
+    return PythonAgent(function, name)
+
+
+def _keyword_parameters(function: Callable[..., Any], name: str) -> dict[str, Parameter]:
+    """The arguments after the first two whose defaults are numbers, flags or text."""
+    signature = inspect.signature(function)
+    try:
+        given = signature.bind(None, None).arguments
+    except TypeError:
+        raise AgentError(
+            f"{name} takes {signature}, but an agent takes (view, rng), and then only"
+            " arguments that have defaults."
+        ) from None
+    kinds = ((bool, bool), (numbers.Integral, int), (numbers.Real, float), (str, str))
+    found = {}
+    for key, argument in signature.parameters.items():
+        plain = next((plain for kind, plain in kinds if isinstance(argument.default, kind)), None)
+        if plain and key not in given:
+            found[key] = Parameter(plain(argument.default))
+    return found
+
+
+class NumbaAgent(AgentDefinition):
+    def __init__(self, dispatcher: Any, name: str) -> None:
+        self.function = dispatcher.py_func
+        self.parameters = _keyword_parameters(self.function, name)
+        numeric = [key for key, p in self.parameters.items() if not isinstance(p.default, str)]
+        extra = list(inspect.signature(self.function).parameters)[2:]
+        if extra != numeric or len(extra) > MAX_PARAMETERS:
+            raise AgentError(
+                f"{name} may have up to {MAX_PARAMETERS} arguments after (view, rng), and the"
+                " default of each must be a number, True or False."
+            )
+        self._dispatcher, self._name = dispatcher, name
+        fields = [(key, dtype_of(type(p.default))) for key, p in self.parameters.items()]
+        self._dtype = np.dtype(fields, align=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NumbaAgent, (self._dispatcher, self._name)
+
+    @cached_property
+    def _kernel(self) -> Helper:
+        choose, params_type = self._dispatcher, numba.from_dtype(self._dtype)
+
+        def spread_parameters(view: InfoState, rng: Rng, params: Any) -> Any:
+            return choose(view, rng, *fields_of(params))
+
+        seen = (numba_type(InfoState), numba_type(Rng))
+        arguments = (*seen, *(field for _, field in params_type.members))
+        try:
+            choose.compile(arguments)
+        except NumbaError as error:
+            raise AgentError(f"Numba cannot compile {self._name}: {error}") from error
+        except KeyError as error:  # how Numba reports a field that a record lacks
+            raise AgentError(
+                f"Numba cannot compile {self._name}: there is no attribute {error}."
+                " A Numba agent uses its view and rng through the functions of dominosim.kit."
+            ) from error
+        result = choose.overloads[arguments].signature.return_type
+        if not isinstance(result, numba.types.Integer):
+            raise AgentError(f"{self._name} must return the index of its move, not {result}.")
+        return Helper(spread_parameters, numba.int64(*seen, params_type), cached=False)
+
+    def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> None:
+        entrant.address = self._kernel.address()
+        for key, value in params.items():
+            params_record(entrant, self._dtype)[key] = value
+
+
+class _Callback(Record):
+    address: int
+    entropy: int  # from the seat's stream, to seed the generator that the function is handed
+
+
+@routine
+def _ask_python(view: InfoState, rng: Rng, params: _Callback) -> int:
+    params.entropy = random_bits(rng)
+    return call_back(params.address)
+
+
+class PythonSeat:
+    """A Python agent at one table. An exception cannot cross the kernel, so it waits here."""
+
+    def __init__(self, choose: Callable[[int], int], record: _Callback) -> None:
+        self.error: BaseException | None = None
+        self._choose, self._record = choose, record
+        self._callback = ctypes.CFUNCTYPE(ctypes.c_int64)(self._call)
+        record.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+
+    def _call(self) -> int:
+        try:
+            return self._choose(int(self._record.entropy) % 2**64)
+        except BaseException as error:
+            self.error = error
+            return -1
+
+
+class PythonAgent(AgentDefinition):
+    def __init__(self, function: Callable[..., Any], name: str) -> None:
+        self.function = function
+        self.parameters = _keyword_parameters(function, name)
+
+    def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> PythonSeat:
+        entrant.address = _ask_python.address()  # type: ignore[attr-defined]
+        rules, view, call_python = seating
+        return PythonSeat(
+            lambda entropy: call_python(self.function, params, rules, view, entropy),
+            params_record(entrant, dtype_of(_Callback)),
+        )

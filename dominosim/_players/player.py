@@ -1,0 +1,141 @@
+"""An agent with a value for every parameter, and the spec that names one.
+
+A spec is `name` or `file.py:name`, then optionally `:key=value,key=value`.
+"""
+
+import re
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from dominosim._base.errors import AgentError, InputError
+from dominosim._base.inputs import match_name
+from dominosim._base.text import as_typed
+from dominosim._base.version import built_in_fingerprint
+from dominosim._engine.records import Entrant
+from dominosim._engine.rules import Rules
+from dominosim._players.definition import AgentDefinition, Seating, Setting
+from dominosim._players.functions import PythonSeat
+from dominosim._players.sources import InFile, InMemory, Installed, Source, entry_points_by_name
+
+
+class Player:
+    """Two players are equal when they have the same code and parameters, whatever their names."""
+
+    def __init__(self, source: Source, changes: Mapping[str, object]) -> None:
+        self._source = source
+        self.name, self.origin = source.name, source.origin
+        declared = source.definition.parameters
+        self.params = {key: parameter.default for key, parameter in declared.items()}
+        if changes and not declared:
+            raise InputError(f"{self.name} takes no parameters; got {', '.join(changes)}.")
+        for typed, value in changes.items():
+            key = match_name(typed, declared, f"{self.name} parameter")
+            self.params[key] = declared[key].parse(f"{self.name}'s {key}", value)
+
+    @property
+    def definition(self) -> AgentDefinition:
+        return self._source.definition
+
+    def fingerprint(self, rules: Rules) -> str:
+        """What fixes its play, apart from its parameters: a declared version, or else its code."""
+        if self.definition.built_in:
+            return built_in_fingerprint(self.name, self.definition.version(self.params, rules))
+        return self._source.fingerprint
+
+    @property
+    def changes(self) -> dict[str, Setting]:
+        declared = self.definition.parameters
+        return {key: value for key, value in self.params.items() if value != declared[key].default}
+
+    @property
+    def label(self) -> str:
+        settings = [f"{key}={as_typed(value)}" for key, value in self.changes.items()]
+        return f"{self.name}:{','.join(settings)}" if settings else self.name
+
+    def with_params(self, /, **changes: object) -> "Player":
+        return Player(self._source, self.params | changes)
+
+    def to_dict(self, rules: Rules) -> dict[str, Any]:
+        """Its entry in run.json."""
+        entry = {"name": self.name, "origin": self.origin, "params": dict(self.params)}
+        entry |= {"fingerprint": self.fingerprint(rules), "label": self.label}
+        if self.definition.built_in:
+            return entry | {"version": self.definition.version(self.params, rules)}
+        return entry
+
+    def seat(self, entrant: Entrant, seating: Seating) -> "Seated":
+        """Compile the agent if need be, and fill `entrant`. Keep the result while it plays."""
+        return Seated(self, self.definition.seat(entrant, self.params, seating))
+
+    def _identity(self) -> tuple[object, ...]:
+        # A fingerprint cannot see all of an object's state, so only the same object is alike.
+        source = self._source
+        code = id(source.agent) if isinstance(source, InMemory) else source.fingerprint
+        return code, *self.params.items()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Player) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        return f"Player({self.label!r})"
+
+
+class Seated:
+    """Keeps alive what an entrant points to."""
+
+    def __init__(self, player: Player, resources: object) -> None:
+        self.player, self._resources = player, resources
+
+    def cause(self, error: Exception) -> BaseException:
+        """What the agent itself raised, given what the kernel that called it raised."""
+        if isinstance(self._resources, PythonSeat) and self._resources.error is not None:
+            return self._resources.error
+        return error
+
+
+_FILE_SPEC = re.compile(r"(.+?\.py)\s*(?::([^:=]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL)
+_BETWEEN_SETTINGS = re.compile(r",(?!\d)")  # a comma before a digit is inside a number
+
+
+def resolve_agent(agent: object) -> Player:
+    if isinstance(agent, Player):
+        return agent
+    if callable(agent):
+        return Player(InMemory(agent), {})
+    if not isinstance(agent, str):
+        raise InputError(f"An agent is a name, 'file.py:name' or a function; got {agent!r}.")
+    spec = agent.strip()
+    if in_file := _FILE_SPEC.fullmatch(spec):
+        path, attribute, settings = in_file.groups("")
+        if not attribute.strip():
+            raise InputError(f"Name the function in the file too, as in {path}:my_agent.")
+        return Player(InFile.read(path, attribute.strip()), _parse_settings(settings, spec))
+    name, _, settings = spec.partition(":")
+    source = Installed(match_name(name.strip(), entry_points_by_name(), "agent"))
+    return Player(source, _parse_settings(settings, spec))
+
+
+def _parse_settings(text: str, spec: str) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for item in filter(str.strip, _BETWEEN_SETTINGS.split(text)):
+        key, equals, value = map(str.strip, item.partition("="))
+        if not equals:
+            raise InputError(f"In the agent '{spec}', write '{key}' as key=value.")
+        if settings.setdefault(key, value) != value:
+            raise InputError(f"In the agent '{spec}', {key} is given twice.")
+    return settings
+
+
+def installed_agents() -> dict[str, AgentDefinition]:
+    """Every agent with an entry point. One that fails to load is left out, with a warning."""
+    found = {}
+    for name in entry_points_by_name():
+        try:
+            found[name] = Installed(name).definition
+        except AgentError as error:
+            warnings.warn(str(error), stacklevel=2)
+    return found

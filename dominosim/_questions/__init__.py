@@ -1,1 +1,0 @@
-"""What the commands that answer a question have in common."""

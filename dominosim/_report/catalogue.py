@@ -1,0 +1,59 @@
+"""Which figures each command's result has."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from dominosim._base.inputs import parse_path
+from dominosim._report.canvas import require
+from dominosim._report.figures import (
+    evidence,
+    head_to_head,
+    ratings,
+    strength_and_cost,
+    tuning,
+    turn_and_tile,
+    turn_order,
+    win_rates,
+)
+from dominosim._report.sweeps import sweep
+from dominosim._runs.files import writing
+from dominosim._runs.result import Result
+
+_FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
+    "run": (win_rates,),
+    "tournament": (
+        ratings,
+        win_rates,
+        head_to_head,
+        strength_and_cost,
+    ),
+    "compare": (evidence,),
+    "advantage": (turn_order,),
+    "tune": (tuning,),
+    "optimize": (win_rates,),
+    "experiment": (sweep,),
+}
+
+
+def figures(result: Result) -> dict[str, Figure]:
+    """Return every figure of a result, by name."""
+    if not isinstance(result, Result):
+        require(result, *_FIGURES)
+    drawings = _FIGURES.get(result.command, ())
+    if result.command == "advantage" and result.tiles_choose_first:
+        drawings += (turn_and_tile,)
+    return {draw.__name__: draw(result) for draw in drawings}
+
+
+def save(result: Result, folder: str | os.PathLike[str]) -> list[Path]:
+    """Write every figure of a result into `folder` as NAME.png, and return the paths."""
+    target = parse_path(folder, "folder")
+    drawn = {target / f"{name}.png": figure for name, figure in figures(result).items()}
+    with writing(target):
+        target.mkdir(parents=True, exist_ok=True)
+        for path, figure in drawn.items():
+            figure.savefig(path, dpi=150)
+    return list(drawn)

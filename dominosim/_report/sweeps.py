@@ -1,0 +1,84 @@
+"""The figure of an experiment."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from dominosim._report.canvas import (
+    COLOURS,
+    RATE_LABEL,
+    canvas,
+    forest,
+    forest_height,
+    legend,
+    literal,
+    points,
+    rate_axis,
+    require,
+)
+from dominosim._runs.result import Result
+
+_MOST_ROWS = 100
+_MOST_TICKS = 12
+
+
+def sweep(result: Result) -> Figure:
+    """An `experiment`'s win rates along its first swept setting, with a series for all else."""
+    require(result, "experiment")
+    table, swept = result.table, list(result.swept)
+    series = _describe(table, swept[1:])
+    title = f"Win rates from {result.of}"
+    if not swept or series.nunique() > len(COLOURS):
+        labels = list(_describe(table, swept))[:_MOST_ROWS]
+        if len(table) > _MOST_ROWS:
+            title += f": the first {_MOST_ROWS} of {len(table):,} rows"
+        figure, (axes,) = canvas(result, title, forest_height(labels))
+        forest(axes, labels, table.head(_MOST_ROWS), "win_rate")
+        rate_axis(axes, "x", RATE_LABEL)
+        return figure
+    figure, (axes,) = canvas(result, title, 4.8)
+    _draw_series(axes, table, table[swept[0]], series)
+    axes.set_xlabel(literal(swept[0]))
+    one_par = "par" in table and table["par"].nunique() == 1
+    rate_axis(axes, "y", RATE_LABEL, table["par"].iloc[0] if one_par else None)
+    legend(figure)
+    return figure
+
+
+def _draw_series(axes: Axes, table: pd.DataFrame, x: pd.Series, series: pd.Series) -> None:
+    numeric = x.dtype.kind in "if" and x.notna().all()
+    if not numeric:
+        codes, names = pd.factorize(x.map(str))
+        order, others = pd.factorize(series)
+        x = pd.Series(codes + 0.08 * (order - (len(others) - 1) / 2))
+        axes.set_xticks(range(len(names)), [literal(n, max(70 // len(names), 8)) for n in names])
+        axes.set_xlim(-0.5, len(names) - 0.5)
+    elif x.nunique() <= _MOST_TICKS:
+        axes.set_xticks(x.unique())
+    ordered = table.loc[x.sort_values(kind="stable").index]
+    for index, (name, rows) in enumerate(ordered.groupby(series, sort=False)):
+        line = "-" if numeric else "none"
+        points(axes, x[rows.index], rows, "win_rate", index, label=literal(name), linestyle=line)
+
+
+def _row_names(table: pd.DataFrame) -> list[str]:
+    """Return what tells apart the rows of one run: nothing, if each run has one."""
+    if table["run"].is_unique:
+        return [""] * len(table)
+    if "turn_order" in table:
+        return [f"turn order {turn + 1}" for turn in table["turn_order"]]
+    if "player" not in table:
+        return list(table.get("version", table["agent"]))
+    # A player is one series even if the sweep changes its agent.
+    agents = table["agent"].str.replace(r":[^:]*=.*", "", regex=True).groupby(table["player"])
+    names = agents.agg(lambda names: f" ({names.iloc[0]})" if names.nunique() == 1 else "")
+    return [f"player {player}{names[player]}" for player in table["player"]]
+
+
+def _describe(table: pd.DataFrame, swept: list[str]) -> pd.Series:
+    """Name each row by these swept settings and by its place in its run."""
+    names = [
+        ", ".join(filter(None, [*(f"{key}={row[key]}" for key in swept), name])) or "win rate"
+        for row, name in zip(table.to_dict("records"), _row_names(table), strict=True)
+    ]
+    return pd.Series(names)

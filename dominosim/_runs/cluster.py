@@ -1,0 +1,190 @@
+"""Playing shards on a Dask cluster. Rows come back to this process, which alone writes them."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from dominosim._base.errors import ClusterError, DominosimError, InputError
+from dominosim._runs.match import Match
+from dominosim._runs.pool import TICK_SECONDS, Played
+from dominosim._runs.worker import code_digest, pack
+
+try:
+    import distributed
+except ImportError:
+    raise ClusterError(
+        "Playing on a cluster needs Dask. Install it with: pip install 'dominosim[cluster]'"
+    ) from None
+
+CONNECT_SECONDS = 3.0
+NO_WORKER_SECONDS = 60.0
+MAX_TASKS = 2048
+_CENSUS_SECONDS = 2.0
+_TRANSFER_SECONDS = 60.0
+_KEPT = "The same command carries on from any games that are stored."
+
+
+def _shard_task() -> Callable[..., object]:
+    # A nested function travels as code rather than by name, so a scheduler needs no dominosim
+    # and a worker without it can say so.
+    def dominosim_shard(code: str, payload: bytes, first_deal: int, deals: int) -> object:
+        from distributed import get_worker
+
+        try:
+            from dominosim._runs.worker import code_digest, play
+        except ImportError as error:
+            return f"The worker {get_worker().address} cannot import dominosim ({error})."
+        played = play(payload, first_deal, deals) if code_digest() == code else None
+        return played or f"The worker {get_worker().address} has different dominosim or agent code."
+
+    return dominosim_shard
+
+
+def _connect(address: str) -> Any:
+    try:
+        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise InputError(
+            f"The scheduler '{address}' is not an address such as tcp://host:8786: {error}"
+        ) from None
+    except OSError:
+        raise ClusterError(
+            f"No Dask scheduler answered at '{address}' within {CONNECT_SECONDS:.0f} s. Check the "
+            "address, or start one with: dask scheduler"
+        ) from None
+
+
+class ClusterPool:
+    shard_seconds = 1.0
+
+    def __init__(self, scheduler: object, say: Callable[[str], None]) -> None:
+        if isinstance(scheduler, distributed.Client):
+            self._client = scheduler
+        elif isinstance(scheduler, str) and scheduler.strip():
+            self._client = _connect(scheduler.strip())
+        else:
+            raise InputError(
+                f"scheduler must be an address or a distributed.Client, not {scheduler!r}."
+            )
+        self._owned = self._client is not scheduler
+        self._say = say
+        self._task = _shard_task()
+        self._packed: tuple[Match, bytes] | None = None
+        self._checked: set[str] = set()
+        self._threads: dict[str, int] = {}
+        self._counted = float("-inf")
+        self._last_worker_seen = time.monotonic()
+
+    @property
+    def width(self) -> int:
+        return max(1, sum(self._workers().values()))
+
+    @property
+    def window(self) -> int:
+        return min(3 * self.width, MAX_TASKS)
+
+    def prepare(self, match: Match, on_compile: Callable[[], None]) -> None:
+        """Have every worker check its code and compile. Late joiners do so at their first shard."""
+        if match.fingerprint in self._checked:
+            return
+        while not (workers := self._workers()):
+            time.sleep(TICK_SECONDS)
+        started = time.monotonic()
+        checks = [self._submit(match, 0, 0, workers=[w], allow_other_workers=True) for w in workers]
+        for check in checks:
+            while self.collect(check, TICK_SECONDS) is None:
+                if time.monotonic() - started > 2 * _CENSUS_SECONDS:
+                    self._say("The workers are getting ready. Compiling takes up to a minute.")
+        self._checked.add(match.fingerprint)
+
+    def submit(self, match: Match, first_deal: int, deals: int) -> Any:
+        return self._submit(match, first_deal, deals)
+
+    def collect(self, future: Any, timeout: float) -> Played | None:
+        self._workers()
+        deadline = time.monotonic() + timeout
+        while not future.done():
+            if time.monotonic() > deadline:
+                return None
+            time.sleep(timeout / 100)
+        with self._talking():
+            try:
+                outcome = future.result(_TRANSFER_SECONDS)
+            except TimeoutError:
+                # Its worker died with the rows, and the scheduler is having them played again.
+                return None
+        if not isinstance(outcome, Played):
+            raise ClusterError(
+                f"{outcome} Install the same versions on every worker, and restart them. {_KEPT}"
+            )
+        return outcome
+
+    def abandon(self, futures: list[Any]) -> list[Played]:
+        spare = []
+        deadline = time.monotonic() + 2 * TICK_SECONDS
+        for future in futures:
+            if future.status == "finished" and time.monotonic() < deadline:
+                with suppress(ClusterError), self._talking():
+                    spare.append(future.result(TICK_SECONDS))
+            future.release()
+        return [played for played in spare if isinstance(played, Played)]
+
+    def close(self) -> None:
+        if not self._owned:
+            return
+        # Closing a client that has lost its scheduler logs a traceback, which would bury our error.
+        logger = logging.getLogger("distributed.client")
+        disabled, logger.disabled = logger.disabled, True
+        try:
+            with suppress(OSError):
+                self._client.close(timeout=4 * TICK_SECONDS)
+        finally:
+            logger.disabled = disabled
+
+    def _submit(self, match: Match, first_deal: int, deals: int, **placing: Any) -> Any:
+        if self._packed is None or self._packed[0] is not match:
+            self._packed = match, pack(match)
+        arguments = (code_digest(), self._packed[1], first_deal, deals)
+        with self._talking():
+            return self._client.submit(self._task, *arguments, pure=False, **placing)
+
+    def _workers(self) -> dict[str, int]:
+        """Return each worker's threads, counted anew now and then, as workers come and go."""
+        now = time.monotonic()
+        if now - self._counted > (_CENSUS_SECONDS if self._threads else TICK_SECONDS):
+            if self._threads:
+                self._last_worker_seen = now
+            with self._talking():
+                self._threads = self._client.nthreads(callback_timeout=_TRANSFER_SECONDS)
+            self._counted = now
+        if not self._threads:
+            self._say("The cluster has no workers. Waiting for one.")
+            if now - self._last_worker_seen > NO_WORKER_SECONDS:
+                raise ClusterError(
+                    f"The cluster has had no workers for {NO_WORKER_SECONDS:.0f} s. Start some "
+                    f"with: dask worker ADDRESS. {_KEPT}"
+                )
+        return self._threads
+
+    @contextmanager
+    def _talking(self) -> Iterator[None]:
+        """Turn the many ways in which Dask fails into a ClusterError."""
+        lost = f"The connection to the Dask scheduler was lost. {_KEPT}"
+        if self._client.status != "running":
+            raise ClusterError(lost)
+        try:
+            yield
+        except DominosimError:
+            raise
+        except distributed.KilledWorker as error:
+            raise ClusterError(
+                "Several workers died playing the same deals, so an agent may be crashing them "
+                f"or using up their memory. See their logs. {_KEPT}"
+            ) from error
+        except (CancelledError, distributed.comm.CommClosedError) as error:
+            raise ClusterError(lost) from error
+        except Exception as error:
+            raise ClusterError(f"The cluster failed: {error!r}. {_KEPT}") from error

@@ -1,0 +1,94 @@
+"""Where shards are played, and the pool of this process's own threads."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from dominosim._runs.match import Batch, Match, Stop
+
+TICK_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Played:
+    batch: Batch
+    seconds: float
+    cpu_seconds: float
+
+
+def play_shard(match: Match, first_deal: int, deals: int, stop: Stop | None) -> Played:
+    wall, cpu = time.perf_counter(), time.thread_time()
+    batch = match.play(first_deal, deals, stop)
+    return Played(batch, time.perf_counter() - wall, time.thread_time() - cpu)
+
+
+class Pool(Protocol):
+    shard_seconds: float
+    """How long a shard should take, to make the cost of handing it out negligible."""
+
+    @property
+    def width(self) -> int:
+        """How many shards are played at once."""
+
+    @property
+    def window(self) -> int:
+        """How many shards may be submitted and not yet collected."""
+
+    def prepare(self, match: Match, on_compile: Callable[[], None]) -> None: ...
+
+    def submit(self, match: Match, first_deal: int, deals: int) -> Any:
+        """Start a shard, and return its future."""
+
+    def collect(self, future: Any, timeout: float) -> Played | None:
+        """Return a shard's games, or None if they are not ready in time."""
+
+    def abandon(self, futures: list[Any]) -> list[Played]:
+        """Stop all shards, and return those that had already finished."""
+
+    def close(self) -> None: ...
+
+
+class ThreadPool:
+    """Kernels release the GIL, and the main thread stays free to answer Ctrl-C."""
+
+    shard_seconds = 0.2
+
+    def __init__(self, threads: int) -> None:
+        self.width = threads
+        # One thread waits while its rows are written, and so keeps to one core.
+        self.window = 1 if threads == 1 else 3 * threads
+        self._executor = ThreadPoolExecutor(threads, thread_name_prefix="dominosim")
+        self._stop = Stop()
+        self._prepared: set[str] = set()
+
+    def prepare(self, match: Match, on_compile: Callable[[], None]) -> None:
+        if match.fingerprint in self._prepared:
+            return
+        # The compiler would hold Ctrl-C back for seconds if it ran in this thread.
+        future = self._executor.submit(match.prepare, on_compile)
+        while not future.done():
+            self.collect(future, TICK_SECONDS)
+        future.result()
+        self._prepared.add(match.fingerprint)
+
+    def submit(self, match: Match, first_deal: int, deals: int) -> Any:
+        return self._executor.submit(play_shard, match, first_deal, deals, self._stop)
+
+    def collect(self, future: Any, timeout: float) -> Played | None:
+        try:
+            played: Played = future.result(timeout)
+        except TimeoutError:
+            return None
+        return played
+
+    def abandon(self, futures: list[Any]) -> list[Played]:
+        self._stop.set()
+        self._stop = Stop()
+        started = [future for future in futures if not future.cancel()]
+        return [future.result() for future in started if future.done() and not future.exception()]
+
+    def close(self) -> None:
+        self._stop.set()
+        self._executor.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,195 @@
+"""A command at work: its folder, its pool and its progress bar."""
+
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from dominosim._base.errors import InputError
+from dominosim._base.inputs import Count, Out, parse_threads
+from dominosim._base.text import counted, plain
+from dominosim._runs.columns import Selection
+from dominosim._runs.folder import Folder, Journal, holds, inspect, resolve_folder
+from dominosim._runs.match import Batch, Match
+from dominosim._runs.pool import Pool, ThreadPool
+from dominosim._runs.progress import Progress
+from dominosim._runs.result import Result, ResultTable, build_result, write_summary
+from dominosim._runs.shards import Pace, Request, play_in_order
+from dominosim._runs.spec import RunSpec, safe_name
+from dominosim._runs.stream import Stream
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Where a run is played and stored. None of it changes the rows."""
+
+    out: Out = None
+    threads: Count | None = None
+    scheduler: object = None
+    progress: bool = True
+
+    def __post_init__(self) -> None:
+        if self.threads is not None and self.scheduler is not None:
+            raise InputError(
+                "Give threads or a scheduler, not both: a cluster's workers set their own threads."
+            )
+        parse_threads(self.threads)
+
+
+def resume_hint(command_line: str, folder: Path, scheduler: object) -> str:
+    cluster = ["--scheduler", scheduler] if isinstance(scheduler, str) else []
+    kept = f"What was finished is kept in '{folder}'" if folder.exists() else "No game had finished"
+    return (
+        f"Stopped. {kept}. To resume, run:\n"
+        f"  {command_line} {shlex.join(['--out', str(folder), *cluster])}"
+    )
+
+
+class Session:
+    """Plays the matches of one run, inside a `with` block."""
+
+    def __init__(self, spec: RunSpec, venue: Venue) -> None:
+        self.spec = spec
+        self.cpu_seconds = 0.0
+        self._venue = venue
+        is_this_run = partial(holds, wanted=spec.manifest())
+        self._path = resolve_folder(venue.out, spec.folder_name(), spec.folder_pattern, is_this_run)
+        self._progress = Progress(venue.progress)
+        self._paces: dict[object, Pace] = {}
+        self._folder: Folder | None = None
+        self._surplus = 0
+
+    def __enter__(self) -> Self:
+        if self._path:
+            inspect(self._path, self.spec.manifest())
+        with ExitStack() as stack:
+            stack.callback(self._progress.close)
+            self._pool = stack.enter_context(closing(self._open_pool()))
+            if self._path:
+                self._folder = stack.enter_context(
+                    closing(Folder(self._path, self.spec.manifest()))
+                )
+            self._journal = Journal(self._path)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._stack.close()
+        if isinstance(error, KeyboardInterrupt) and self._path:
+            error.add_note(resume_hint(self.spec.command_line, self._path, self._venue.scheduler))
+
+    def expect(self, games: int) -> None:
+        """Add to the progress bar's total."""
+        self._progress.expect(games)
+
+    @contextmanager
+    def stream(
+        self, match: Match, name: str | None = None, *, read: Selection | None = None
+    ) -> Iterator[Stream]:
+        """Open a match whose games are stored: in the run's folder, or in `name` inside it."""
+        with ExitStack() as stack:
+            folders = [self._folder] if self._folder else []
+            if self._folder and name is not None:
+                folders.append(stack.enter_context(closing(self._lineup_folder(match, name))))
+            if folders:
+                _claim(folders[-1], match)
+            stream = Stream(match, read or {"games": None}, folders, self._pool, self._progress)
+            with closing(stream):
+                yield stream
+            self.cpu_seconds += stream.cpu_seconds
+            games = stream.deals * match.games_per_deal
+            if not stream.covers_folder:
+                self._surplus += stream.stored_games - games
+                return
+            stream.tidy()
+            if len(folders) > 1:
+                line = _as_run(match, games).command_line
+                folders[-1].complete(deals=stream.deals, games=games, command_line=line)
+            elif folders:
+                folders[-1].update(deals=stream.deals)
+
+    def play(self, requests: Iterable[Request]) -> Iterator[tuple[int, Batch]]:
+        """Play matches that are not stored, and yield their batches with their request's index."""
+        asked = list(requests)
+        paced = ((request, self._pace(request[0])) for request in asked)
+        with closing(play_in_order(self._pool, paced, lambda: self._progress.advance(0))) as shards:
+            for index, played in shards:
+                self.cpu_seconds += played.cpu_seconds
+                self._progress.advance(played.batch.deals * asked[index][0].games_per_deal)
+                yield index, played.batch
+
+    def remember(self, key: str, compute: Callable[[], Any]) -> Any:
+        """Return what `compute` gives, as JSON, unless the folder's journal has it already."""
+        if key not in self._journal.steps:
+            if self._folder:
+                self._folder.refuse_if_outdated()
+            self._journal.add(key, compute())
+        return self._journal.steps[key]
+
+    def finish(
+        self,
+        *,
+        tables: Mapping[str, ResultTable],
+        values: Mapping[str, Any],
+        answer: str = "",
+        notes: Sequence[str] = (),
+    ) -> Result:
+        """Return the run's result, and store it beside the games."""
+        spec = self.spec
+        about = (spec.command, spec.command_line, spec.rules, spec.seed, self._path)
+        result = build_result(*about, tables=tables, values=values, answer=answer, notes=notes)
+        if self._folder and not self._holds_a_longer_run(self._folder):
+            write_summary(self._folder.path, result)
+            self._folder.complete()
+        if not self._surplus:
+            return result
+        more = counted(self._surplus, "more game")
+        note = f"The folder holds {more} than this result uses, and keeps them."
+        return replace(result, notes=[*result.notes, note])
+
+    def _holds_a_longer_run(self, folder: Folder) -> bool:
+        """Whether run.json and the summary describe more games than this result, and must stay."""
+        return self._surplus > 0 and bool(folder.manifest["finished"] or folder.manifest["parts"])
+
+    def _open_pool(self) -> Pool:
+        if self._venue.scheduler is None:
+            return ThreadPool(parse_threads(self._venue.threads))
+        from dominosim._runs.cluster import ClusterPool  # Dask is optional, and slow to load
+
+        return ClusterPool(self._venue.scheduler, self._progress.say)
+
+    def _pace(self, match: Match) -> Pace:
+        """Prepare a match. Those that differ only in parameters are taken to be alike in cost."""
+        key = (match.log, *sorted({(player.name, player.origin) for player in match.players}))
+        self._pool.prepare(match, self._progress.compiling)
+        return self._paces.setdefault(key, Pace())
+
+    def _lineup_folder(self, match: Match, name: str) -> Folder:
+        assert self._folder is not None
+        name = safe_name(name)
+        self._folder.enlist(name)
+        return Folder(self._folder.path / name, _as_run(match, None).manifest())
+
+
+def _as_run(match: Match, games: int | None) -> RunSpec:
+    """Return the `run` command that plays the same games as one line-up of a larger command."""
+    return RunSpec(
+        "run", match.rules, match.players, match.seed, match.log, limits={"games": games}
+    )
+
+
+def _claim(folder: Folder, match: Match) -> None:
+    recorded = [folder.manifest[key] for key in ("rules", "seed", "log")]
+    if recorded != [plain(match.rules.to_dict()), match.seed, match.log]:
+        raise ValueError("A match in the run's own folder needs the run's rules, seed and log.")
+    folder.require(
+        agents=[player.to_dict(match.rules) for player in match.players],
+        fingerprint=match.fingerprint,
+        games_per_deal=match.games_per_deal,
+    )

@@ -1,0 +1,88 @@
+"""Cutting ranges of deals into shards, and collecting them in order.
+
+A deal's rows do not depend on the shard that it falls in, so shards are free to follow the clock.
+"""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import Any, TypeAlias
+
+from dominosim._runs.match import Batch, Match
+from dominosim._runs.pool import TICK_SECONDS, Played, Pool
+
+Request: TypeAlias = tuple[Match, int, int]
+"""A match, the first deal to play, and how many."""
+
+_SHARD_BYTES = 6 << 20
+_BYTES_IN_FLIGHT = 128 << 20
+_GROWTH = 8
+
+
+class Pace:
+    """The time and the memory that a deal takes, learned from the shards played so far."""
+
+    def __init__(self) -> None:
+        self._largest = 0
+        self._deals = self._seconds = self._bytes = 0.0
+
+    def observe(self, played: Played) -> None:
+        batch = played.batch
+        size = sum(column.nbytes for table in batch.tables.values() for column in table.values())
+        self._largest = max(self._largest, batch.deals)
+        # Older shards fade, as the first ones are mostly overhead.
+        self._deals = self._deals / 2 + batch.deals
+        self._seconds = self._seconds / 2 + played.seconds
+        self._bytes = self._bytes / 2 + size
+
+    def deals(self, pool: Pool) -> int:
+        """Return the size of the next shard: one deal at first, then as many as suit the pool."""
+        if not self._largest:
+            return 1
+        room = min(_SHARD_BYTES, _BYTES_IN_FLIGHT / pool.window)
+        share = min(pool.shard_seconds / max(self._seconds, 1e-9), room / self._bytes)
+        return max(1, min(int(share * self._deals), _GROWTH * self._largest))
+
+
+def play_in_order(
+    pool: Pool,
+    requests: Iterable[tuple[Request, Pace]],
+    on_wait: Callable[[], None],
+    on_spare: Callable[[Batch], object] | None = None,
+) -> Generator[tuple[int, Played], None, None]:
+    """Yield each request's index with its shards, in order, keeping the pool full.
+
+    If play is cut short, `on_spare` is given the shards that had finished out of turn.
+    """
+    shards = _cut(pool, requests)
+    pending: deque[tuple[int, Pace, Any]] = deque()
+    try:
+        while True:
+            while len(pending) < pool.window and (shard := next(shards, None)):
+                index, pace, request = shard
+                pending.append((index, pace, pool.submit(*request)))
+            if not pending:
+                return
+            index, pace, future = pending[0]
+            if (played := pool.collect(future, TICK_SECONDS)) is None:
+                on_wait()
+                continue
+            pending.popleft()
+            pace.observe(played)
+            yield index, played
+    finally:
+        if pending:
+            for spare in pool.abandon([future for _, _, future in pending]):
+                if on_spare:
+                    on_spare(spare.batch)
+
+
+def _cut(
+    pool: Pool, requests: Iterable[tuple[Request, Pace]]
+) -> Iterator[tuple[int, Pace, Request]]:
+    for index, ((match, first, deals), pace) in enumerate(requests):
+        end = first + deals
+        while first < end:
+            # Even a short request is spread over the whole pool.
+            size = min(pace.deals(pool), -(-deals // pool.width), end - first)
+            yield index, pace, (match, first, size)
+            first += size

@@ -1,0 +1,112 @@
+"""One line-up's deals in order: read from its folder where they are stored, played where not."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+
+from dominosim._base.text import counted
+from dominosim._runs.columns import Rows, Selection
+from dominosim._runs.folder import Folder
+from dominosim._runs.match import Batch, Match
+from dominosim._runs.parts import Parts
+from dominosim._runs.pool import Pool
+from dominosim._runs.progress import Progress
+from dominosim._runs.shards import Pace, play_in_order
+from dominosim._runs.writer import PartWriter
+
+
+class Stream:
+    """Delivers deals from 0 on. `deals` is how many it has delivered."""
+
+    def __init__(
+        self,
+        match: Match,
+        read: Selection,
+        folders: list[Folder],
+        pool: Pool,
+        progress: Progress,
+    ) -> None:
+        """`folders` are the command's own and then, if it is another, the line-up's."""
+        self.match = match
+        self.deals = 0
+        self.cpu_seconds = 0.0
+        self._read = read
+        self._folders = folders
+        self._pool = pool
+        self._progress = progress
+        self._pace = Pace()
+        self._parts = Parts(folders[-1].path, folders[-1].manifest) if folders else None
+        self._writer: PartWriter | None = None
+        self._playing: Generator[Rows, None, None] | None = None
+
+    @property
+    def stored_games(self) -> int:
+        return self._parts.deals * self.match.games_per_deal if self._parts else 0
+
+    @property
+    def covers_folder(self) -> bool:
+        """Whether no stored deal lies beyond those delivered."""
+        return not self._parts or all(part.end <= self.deals for part in self._parts.whole)
+
+    def until(self, deals: int) -> Iterator[Rows]:
+        """Yield the deals from `self.deals` up to `deals`. No later one is played."""
+        while self.deals < deals:
+            ahead = [p for p in self._parts.whole if p.end > self.deals] if self._parts else []
+            if self._parts and ahead and ahead[0].first <= self.deals:
+                for rows in self._parts.scan(self._read, self.deals, min(deals, ahead[0].end)):
+                    self._progress.skip(rows.deals * self.match.games_per_deal)
+                    self.deals = rows.end
+                    yield rows
+            else:
+                self._playing = self._play(min([deals, *(part.first for part in ahead)]), deals)
+                yield from self._playing
+
+    def close(self) -> None:
+        """Stop playing, and store what is finished."""
+        if self._playing:
+            self._playing.close()
+        if self._writer:
+            self._writer.commit()
+
+    def tidy(self) -> None:
+        """Clear up after a crash in the middle of a commit, even if nothing was left to play."""
+        if self._parts and not self._writer:
+            self._writer = PartWriter(self._folders[-1], self._parts)
+
+    def _play(self, end: int, goal: int) -> Generator[Rows, None, None]:
+        self._pool.prepare(self.match, self._progress.compiling)
+        self._start_writing(goal)
+        request = (self.match, self.deals, end - self.deals)
+        shards = play_in_order(self._pool, [(request, self._pace)], self._wait, self._store)
+        with closing(shards):
+            for _, played in shards:
+                rows = self._store(played.batch)
+                self.cpu_seconds += played.cpu_seconds
+                self.deals = rows.end
+                self._progress.advance(rows.deals * self.match.games_per_deal)
+                yield rows.select(self._read)
+
+    def _start_writing(self, goal: int) -> None:
+        if self._parts is None or self._writer is not None:
+            return
+        *parents, folder = self._folders
+        for name, fault in self._parts.broken.items():
+            if name in folder.manifest["parts"]:
+                self._progress.say(f"{fault}, so its games are played again.")
+        if self.stored_games:
+            kept = counted(self.stored_games, "game")
+            self._progress.say(f"Carrying on from the {kept} in '{folder.path}'.")
+        for parent in parents:
+            parent.reopen()
+        folder.reopen(deals=goal)
+        self._writer = PartWriter(folder, self._parts)
+
+    def _store(self, batch: Batch) -> Rows:
+        rows = Rows(batch.first_deal, batch.deals, batch.tables)
+        if self._writer:
+            self._writer.add(rows)
+        return rows
+
+    def _wait(self) -> None:
+        self._progress.advance(0)
+        if self._writer:
+            self._writer.commit_if_due()

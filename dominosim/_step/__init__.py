@@ -1,1 +1,0 @@
-"""The engine one move at a time, in words that people read."""

@@ -1,1 +1,0 @@
-"""Runs on disk: run.json, Parquet parts, and the folder that holds them."""

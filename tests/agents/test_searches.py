@@ -1,0 +1,215 @@
+"""What each search promises: sound pruning, budgets, exact endgames, and playing to win."""
+
+import copy
+from itertools import combinations
+
+import pytest
+from logged_games import rules_for
+from positions import SEARCHES, choices, moments, on_a_budget, probe, spread_out, work_at
+from referee.table import Row
+
+from dominosim._engine.belief import form_belief
+from dominosim._engine.records import DRAW, NO_TILE, PLAY, PLAYING, new_moves
+from dominosim._engine.rng import below, new_rng
+from dominosim._engine.turn import list_moves, stuck_action
+from dominosim._game.memory import address_of
+from dominosim._game.steps import view_at
+from dominosim._jit.intrinsics import copy as copy_record
+from dominosim_agents._judgement.policy import POLICIES
+from dominosim_agents._search.branches import (
+    add_branch,
+    follow,
+    new_branches,
+    new_node,
+    own_draws,
+    pool_rare,
+    their_moves,
+)
+
+pytestmark = pytest.mark.slow
+
+GAMES = {
+    "muggins": rules_for("muggins", 2, {"target": 100}),
+    "all-fives-3": rules_for("all-fives", 3, {"target": 100}),
+    "block": rules_for("block"),
+    "train": rules_for("mexican-train-standard", 3, {"set": 6, "hand": 6, "rounds": 2}),
+}
+# Everything is dealt to two players, so each can work out the other's hand.
+OPEN_GAMES = {
+    "block": rules_for("block", 2, {"set": 3, "hand": 5}),
+    "threes": rules_for("muggins", 2, {"set": 3, "hand": 5, "multiple": 3, "rounds": 1}),
+    "train": rules_for("mexican-train-standard", 2, {"set": 4, "hand": 7, "rounds": 1}),
+}
+
+
+def some_views(name, count=20):
+    return spread_out(choices(GAMES[name], deals=4), count)
+
+
+def test_pruning_saves_nodes_and_changes_neither_the_move_nor_its_value():
+    pruned, full = (
+        f"expectimax:depth=3,nodes=1G,grain=0.005,prune={flag}" for flag in (True, False)
+    )
+    saved = 0
+    for view in (view for name in GAMES for view in some_views(name, 10)):
+        move, bounds, values = view.ask(full), view.values(pruned), view.values(full)
+        assert view.ask(pruned) == move
+        assert bounds[move] == pytest.approx(values[move], abs=1e-6)
+        assert all(bounds[other] >= value - 1e-6 for other, value in values.items())
+        saved += work_at(view, full) - work_at(view, pruned)
+    assert saved > 0
+
+
+@pytest.mark.parametrize("nodes", [1, 40, 1000])
+def test_the_node_budget_holds(nodes):
+    views = [*some_views("muggins"), *some_views("train")]
+    views += choices(rules_for("block", 2, {"hand": 14}))  # too large to solve
+    # Each move that is left when the budget runs out counts a node that it never opens.
+    over = [work_at(v, f"expectimax:depth=20,nodes={nodes}") - 2 * len(v.moves) for v in views]
+    assert max(over) <= nodes
+
+
+@probe
+def worst_total(address: int, seed: int, grain: float) -> float:
+    """Go down one random line. Return how far any chance node's sum was from 1."""
+    view, node, child, rng = view_at(address), new_node(), new_node(), new_rng()
+    branches, moves, seat, worst = new_branches(), new_moves(), view.table.turn, 0.0
+    copy_record(node.table, view.table)
+    copy_record(node.hand, view.hand)
+    form_belief(view, node.belief)
+    rng.state, node.luck.state, node.reach = seed, -seed, 1.0
+    # The line need not end: chances are estimates, and may leave nobody able to cover a double.
+    for _ in range(100):
+        if node.table.ending != PLAYING:
+            break
+        branches.count = 0
+        if node.table.turn != seat:
+            their_moves(node, branches)
+        elif list_moves(node.table, node.hand, moves):
+            add_branch(branches, PLAY, moves.move[below(rng, moves.count)], 1.0)
+        elif stuck_action(node.table) == DRAW:
+            own_draws(node, branches)
+        else:
+            add_branch(branches, stuck_action(node.table), NO_TILE, 1.0)
+        pool_rare(node, branches, grain)
+        total = 0.0
+        for index in range(branches.count):
+            if not branches.branch[index].chance > 0:
+                return 1.0
+            total += branches.branch[index].chance
+        worst = max(worst, abs(total - 1))
+        follow(node, seat, branches.branch[below(rng, branches.count)], child)
+        copy_record(node, child)
+    return worst
+
+
+@pytest.mark.parametrize("grain", [0.0, 0.005, 0.1])
+@pytest.mark.parametrize("name", GAMES)
+def test_the_chances_at_a_node_are_positive_and_sum_to_one(name, grain):
+    for view in some_views(name):
+        address = address_of(view._record)
+        assert max(worst_total(address, seed, grain) for seed in range(50)) < 1e-5
+
+
+def minimax(position, seat, play):
+    """The seat's `(share of the win, margin)` after a play, in a one-round game of two."""
+    now = copy.deepcopy(position)
+    if play is None:
+        now.follow(Row(now.turn, "pass", -1, -1, -1, 0))
+    else:
+        now.follow(Row(now.turn, "play", *play, now.points_for(play)))
+    if not now.ending:
+        pick = max if now.turn == seat else min
+        plays = [min(group) for group in now.distinct_plays()] or [None]
+        return pick(minimax(now, seat, reply) for reply in plays)
+    points = now.points()
+    margin = lead = points[seat] - points[1 - seat]
+    if "engine" in now.options:
+        margin, lead = -margin, -lead or (now.went_out == seat) - (now.went_out == 1 - seat)
+    return (lead > 0) + (lead == 0) / 2, margin
+
+
+def solved(rules, deals, wanted=lambda view: True):
+    for view, truth, _ in moments(rules, deals):
+        if len(view.moves) > 1 and sum(view.tile_counts) <= 7 and wanted(view):
+            yield view, {m: minimax(truth, view.seat, (m.a, m.b, m.place)) for m in view.moves}
+
+
+@pytest.mark.parametrize("name", OPEN_GAMES)
+def test_with_nothing_hidden_the_values_are_those_of_plain_minimax(name):
+    unequal = 0
+    for view, exact in solved(OPEN_GAMES[name], deals=12):
+        for agent in ("expectimax:nodes=1M", "expert:nodes=1M"):
+            values = view.values(agent)
+            # A value is the share of the win, plus a little for each point of margin.
+            assert all(abs(values[move] - share) < 0.2 for move, (share, _) in exact.items())
+            for a, b in combinations(view.moves, 2):
+                assert (values[a] < values[b]) == (exact[a] < exact[b])
+                assert (values[a] > values[b]) == (exact[a] > exact[b])
+        unequal += len(set(exact.values())) > 1
+    assert unequal >= 5
+
+
+@pytest.fixture(scope="module")
+def traps():
+    """Positions where the move that scores most loses the game, and another wins it."""
+    options = {"set": 3, "hand": 5, "multiple": 3, "rounds": 1, "target": 15}
+    rules, found = rules_for("muggins", 2, options), []
+    for view, exact in solved(rules, 100, lambda view: any(map(view.points, view.moves))):
+        most = max(map(view.points, view.moves))
+        grabs = [exact[move][0] for move in view.moves if view.points(move) == most]
+        if max(grabs) == 0 and max(exact.values())[0] == 1:
+            found.append((view, exact))
+    assert len(found) >= 8
+    return found
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_a_search_gives_up_points_to_win_the_game(name, traps):
+    won = [exact[view.ask(name)][0] for view, exact in traps]
+    assert sum(won) >= (1 if name in ("expectimax", "expert") else 0.6) * len(won)
+
+
+@pytest.mark.parametrize("name", ["heuristic", *SEARCHES])
+def test_a_move_that_reaches_the_target_is_always_taken(name):
+    agent, chances = on_a_budget(name, samples=32, iterations=64), 0
+    for view in choices(rules_for("muggins", 2, {"target": 50}), deals=150):
+        needed, points = 50 - view.scores[view.seat], list(map(view.points, view.moves))
+        if min(points) < needed <= max(points):
+            assert view.points(view.ask(agent.label)) >= needed
+            chances += 1
+    assert chances >= 50
+
+
+def test_montecarlo_plays_every_move_out_on_the_same_samples():
+    """A last tile wins the same pips wherever it goes, but only the sample says how many."""
+    views = [view for view in choices(GAMES["block"], deals=300) if len(view.hand) == 1]
+    assert len(views) >= 3
+    for view in views:
+        by_seed = [set(view.values("montecarlo:samples=3", seed=n).values()) for n in range(4)]
+        assert [len(values) for values in by_seed] == [1] * 4
+        assert len(set.union(*by_seed)) > 1
+
+
+def test_dropping_hopeless_moves_saves_playouts_and_seldom_changes_the_choice():
+    views = some_views("muggins", 30)
+    keeping, dropping = (f"montecarlo:samples=128,drop={drop}" for drop in (0, 2.5))
+    full = [work_at(view, keeping) for view in views]
+    assert full == [128 * len(view.moves) for view in views]
+    assert sum(work_at(view, dropping) for view in views) < 0.8 * sum(full)
+    assert sum(view.ask(keeping) == view.ask(dropping) for view in views) >= 26
+
+
+@pytest.mark.parametrize("agent", ["montecarlo:samples=32", "ismcts:iterations=64"])
+@pytest.mark.parametrize("name", ["muggins", "train"])
+def test_each_policy_and_horizon_gives_playouts_of_its_own(agent, name):
+    views = some_views(name, 8)
+    styles = [f"policy={p},opponents={p},horizon={n}" for p in POLICIES for n in (0, 2)]
+    styles.append("policy=random,opponents=greedy,horizon=0")
+    values = {tuple(tuple(v.values(f"{agent},{s}").values()) for v in views) for s in styles}
+    assert len(values) == len(styles)
+    assert all(-0.5 < max(at_view) < 1.5 for run in values for at_view in run)
+
+
+def test_ismcts_descends_as_often_as_it_is_told():
+    assert {work_at(view, "ismcts:iterations=37") for view in some_views("train", 5)} == {37}

@@ -1,0 +1,198 @@
+"""The terminal game."""
+
+import io
+import os
+import random
+import re
+import subprocess
+import sys
+
+import pytest
+from logged_games import name_of, new_game, rules_for
+from running import invoke, printed
+
+from dominosim import Game, Move, Tile
+from dominosim._commands.play.terminal import Console, Sitting
+from dominosim._players.player import resolve_agent
+
+
+@pytest.fixture
+def typing(monkeypatch, capsys):
+    def run(lines, *arguments):
+        monkeypatch.setenv("COLUMNS", "200")
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        code = invoke(["play", *arguments])
+        out, err = capsys.readouterr()
+        return code, out, err
+
+    return run
+
+
+def turns_in(text):
+    return [line for line in text.split("\n") if line.startswith(("Seat ", "After "))]
+
+
+@pytest.mark.parametrize(("preset", "players"), [("muggins", 2), ("mexican-train", 4)])
+def test_a_whole_game_is_the_one_that_game_plays(typing, preset, players):
+    game = Game(preset, seed=5)
+    while not game.over:
+        game.play(game.moves[0] if game.turn == 1 else game.ask("greedy"))
+    flags = ["--players", str(players), "--seed", "5", "--seat", "1"]
+    code, out, _ = typing(["1"] * 500, preset, "greedy", *flags)
+    winner = game.wins.index(1)
+    assert code == 0
+    assert re.search(rf"seat {winner} \(\w+\) wins with {game.scores[winner]}\b", out)
+    events = [event for last in game.finished_rounds for event in last.history]
+    told = " ".join(turns_in(out))
+    runs = re.findall(r"(?:plays|leads)((?: \[\d+\|\d+\])+)", told)
+    plays = re.findall(r"(\d+)\|(\d+)", "".join(runs))
+    assert plays == [(str(e.a), str(e.b)) for e in events if e.action == "play"]
+    assert told.count("passes") == sum(event.action == "pass" for event in events)
+    # The last line is a command that deals the same tiles.
+    again = out.rpartition("dominosim play ")[2].split()
+    assert typing(["1"] * 500, *again)[1] == out
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        rules_for("all-fives", 2, {"target": 80}),
+        rules_for("muggins", 4, {"teams": True, "target": 60, "lead": "double"}),
+        rules_for("block", 3, {"hand": 1, "rounds": 9}),
+        rules_for("mexican-train", 3),
+        rules_for("mexican-train-standard", 4, {"set": 9, "hand": 6, "rounds": 3}),
+    ],
+    ids=name_of,
+)
+@pytest.mark.parametrize("seed", range(4))
+def test_no_hidden_tile_is_ever_printed(rules, seed):
+    game = new_game(rules, seed=seed)
+    seat, rng, shown = seed % rules.players, random.Random(seed), []
+
+    def write(text):
+        unseen = (*game.finished_rounds, game)[sitting._rounds_told].view(seat).unseen
+        named = {Tile(int(a), int(b)) for a, b in re.findall(r"\[(\d+)\|(\d+)\]", text)}
+        assert not named & set(unseen), text
+        shown.extend(named)
+
+    greedy = resolve_agent("greedy")
+    console = Console(lambda _: rng.choice(["1", "2", "3", "hint", "table"]), write, lambda: 80)
+    bots = dict.fromkeys(range(rules.players), greedy)
+    sitting = Sitting(game, seat, bots, lambda: greedy, console)
+    sitting.play()
+    assert game.over
+    assert shown
+
+
+def test_the_person_sees_their_own_draws_and_only_the_number_of_the_others(typing):
+    out = typing(["1"] * 500, "all-fives", "greedy", "--seed", "1")[1]
+    assert re.search(r"Seat 0 \(you\).* draws \[\d\|\d\]", out)
+    assert re.search(r"Seat 1 \(greedy\) draws \d+ tiles", out)
+    assert not re.search(r"Seat 1 .*draws \[", out)
+
+
+def test_mistakes_hints_and_other_commands_change_nothing(typing):
+    game = Game("muggins", seed=2)
+    mistakes = ["", "0", "99", "9" * 5000, "six", "\x1b[A", "²", str(game.hands[1][0]), "9-9"]
+    mistakes += ["HINT", "table", "?"]
+    arguments = ("muggins", "random", "--seed", "2", "--hint", "random")
+    plain = typing(["1"] * 500, *arguments)[1]
+    code, out, _ = typing(mistakes + ["hint", "1"] * 500, *arguments)
+    assert code == 0
+    assert turns_in(out) == turns_in(plain)
+    assert "There is no move 99. Type 1 to 7" in out
+    assert "'six' is not a move." in out
+    assert "seat 0 does not hold it" in out
+    assert "\x1b" not in out
+
+
+def test_every_menu_entry_can_be_typed_as_it_is_printed(typing):
+    out = typing(["1"] * 3, "muggins", "greedy", "--seed", "4")[1]
+    entries = re.findall(r"(\d)\) (\[\d\|\d\](?: at place \d)?)(?: for (\d+))?", out)
+    game = Game("muggins", seed=4)
+    for number, words, points in entries[:7]:
+        move = game.moves[int(number) - 1]
+        assert Move.parse(words).tile == move.tile
+        assert int(points or 0) == game.view().points(move)
+    firsts = [words for number, words, _ in entries if number == "1"]
+    assert "at place" in firsts[1]
+    assert typing(firsts[:3], "muggins", "greedy", "--seed", "4")[1] == out
+
+
+def test_enter_plays_a_forced_move(typing):
+    arguments = ("block", "greedy", "--rule", "hand=1", "--seed", "0")
+    assert "seat 0 (you) went out" in typing([""], *arguments)[1]
+
+
+def test_a_hint_is_the_advisers_move(typing):
+    out = typing(["hint"], "muggins", "random", "--seed", "3", "--hint", "greedy")[1]
+    view = Game("muggins", seed=3).view()
+    assert f"greedy would play {view.moves.index(view.ask('greedy')) + 1}) " in out
+
+
+def test_by_default_heuristic_plays_and_a_hint_lists_experts_values(typing):
+    out = typing(["hint"], "muggins", "--seed", "3")[1]
+    view = Game("muggins", seed=3).view()
+    listed = re.findall(r"^ +(\S+)  (\d)\) ", out, re.MULTILINE)
+    values = view.values("expert")
+    assert "   1  heuristic" in out
+    assert [view.moves[int(number) - 1] for _, number in listed] == list(values) != []
+    assert [float(value) for value, _ in listed] == pytest.approx(list(values.values()), rel=1e-3)
+
+
+def test_a_failing_adviser_does_not_end_the_game(tmp_path, monkeypatch):
+    (tmp_path / "bad.py").write_text("def broken(view, rng):\n    raise RuntimeError('oops')\n")
+    monkeypatch.setattr(sys, "stdin", io.StringIO("hint\n1\nquit\n"))
+    said = printed("play", "muggins", "greedy", "--seed=0", f"--hint={tmp_path}/bad.py:broken")
+    assert re.search(r"There is no hint.*oops.*\(you\) leads", said, re.DOTALL)
+
+
+@pytest.mark.parametrize("lines", [["quit", "1"], ["Q"], []])
+def test_quit_and_the_end_of_input_leave_cleanly(typing, lines):
+    code, out, _ = typing(lines, "muggins", "greedy")
+    assert code == 0
+    assert "You left in round 0. Scores by seat: 0, 0." in out
+
+
+def test_each_sitting_has_new_tiles_unless_a_seed_is_given(typing):
+    assert len({typing([], "muggins", "greedy")[1] for _ in range(3)}) == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "names"),
+    [
+        ("muggins greedy", "you greedy"),
+        ("mexican-train greedy", "you greedy"),
+        ("muggins greedy random --seat 1", "greedy you random"),
+        ("muggins random --players 3", "you random random"),
+        ("block random --rule teams=true", "you random random random"),
+    ],
+)
+def test_who_sits_where(typing, arguments, names):
+    out = typing([], *arguments.split(), "--seed", "1")[1]
+    assert re.findall(r"^ +\d  ([a-z]+) ", out, re.MULTILINE) == names.split()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("muggins greedy random --players 4", "You and 2 agents make 3 players, not 4"),
+        ("muggins greedy greedy greedy greedy", "2 to 4 players, you included; got 5"),
+        ("muggins greedy --seat 2", "seat must be from 0 to 1"),
+        ("muggins greedy --hint gredy", "Did you mean 'greedy'"),
+        ("mugins greedy", "Did you mean 'muggins'"),
+    ],
+)
+def test_bad_arguments_are_refused_before_the_deal(typing, arguments, complaint):
+    code, out, err = typing([], *arguments.split())
+    assert (code, out) == (2, "")
+    assert complaint in err
+
+
+def test_bytes_that_are_not_text_ask_again():
+    command = [sys.executable, "-m", "dominosim", "play", "muggins", "greedy", "--seed", "1"]
+    strict = os.environ | {"PYTHONIOENCODING": "ascii:strict"}
+    done = subprocess.run(command, input=b"\xff\xfe\r\n1\r\n", capture_output=True, env=strict)
+    assert done.returncode == 0
+    assert b"is not a move" in done.stdout
+    assert b"Seat 0 (you) leads" in done.stdout

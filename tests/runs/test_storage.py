@@ -1,0 +1,142 @@
+import json
+import shutil
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from running import parts, run, tables
+
+import dominosim
+from dominosim import InputError, StorageError
+from dominosim._runs import writer
+
+COLUMNS = {
+    "games": "game_id deal_id seat player agent turn_order score win rounds",
+    "rounds": "game_id deal_id round_id seat player agent turn_order points pips_left tiles_left "
+    "ending",
+    "moves": "game_id round_id step seat action a b place points",
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A run of two parts with several row groups."""
+    out = tmp_path_factory.mktemp("stored") / "Mes données [1]"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(writer, "ROW_GROUP_ROWS", 1000)
+        for games in (40, 120):
+            run(out, rules="muggins", games=games, log="moves")
+    return out
+
+
+@pytest.fixture
+def copy(folder, tmp_path):
+    return shutil.copytree(folder, tmp_path / "Mes données")
+
+
+def edit(folder, **changes):
+    path = folder / "run.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+@pytest.mark.parametrize("table", COLUMNS)
+def test_pandas_polars_and_duckdb_read_the_same_rows(copy, table):
+    expected = getattr(dominosim.load(copy), table).to_dict("list")
+    assert list(expected) == COLUMNS[table].split()
+    assert pd.read_parquet(copy / table).to_dict("list") == expected
+    assert pl.read_parquet(copy / table).to_dict(as_series=False) == expected
+    for pattern in ("*.parquet", "*"):
+        assert duckdb.read_parquet(str(copy / table / pattern)).df().to_dict("list") == expected
+
+
+def test_columns_are_signed_never_null_and_wide_enough_to_add_up(folder):
+    for table in COLUMNS:
+        for field in pq.read_schema(parts(folder, table)[0]):
+            assert not field.nullable
+            assert not pa.types.is_unsigned_integer(field.type)
+            if field.name in ("score", "win", "rounds", "points", "pips_left", "tiles_left"):
+                assert field.type.bit_width >= 32
+    assert set(tables(folder)["moves"].action) == {"deal", "draw", "play", "pass"}
+    assert set(tables(folder)["rounds"].ending) == {"out", "blocked", "target"}
+
+
+def test_batches_hold_whole_deals_of_the_chosen_columns(folder):
+    stored = dominosim.load(folder)
+    batches = list(stored.batches("rounds", ["deal_id", "points"]))
+    assert len(batches) > 2
+    assert sum(batch.deal_id.nunique() for batch in batches) == 60
+    assert pd.concat(batches, ignore_index=True).equals(stored.rounds[["deal_id", "points"]])
+    with pytest.raises(InputError, match="Did you mean 'points'"):
+        stored.batches("rounds", ["point"])
+
+
+@pytest.mark.parametrize("game_id", [0, 39, 40, 77, 119])
+def test_one_game(folder, game_id):
+    stored = dominosim.load(folder)
+    game = stored.game(game_id)
+    assert list(game) == list(COLUMNS)
+    for name, rows in game.items():
+        whole = getattr(stored, name)
+        assert rows.to_dict("list") == whole[whole.game_id == game_id].to_dict("list")
+
+
+def test_what_is_not_there(folder, tmp_path):
+    with pytest.raises(InputError, match="from 0 to 119"):
+        dominosim.load(folder).game(120)
+    with pytest.raises(StorageError, match="There is no folder"):
+        dominosim.load(tmp_path / "absent")
+    with pytest.raises(StorageError, match="not a dominosim run"):
+        dominosim.load(tmp_path)
+    run(tmp_path)
+    with pytest.raises(InputError, match="--log moves"):
+        len(dominosim.load(tmp_path).moves)
+
+
+def test_a_newer_format_is_refused(copy):
+    edit(copy, format=2, parts="something new")
+    for attempt in (dominosim.load, run):
+        with pytest.raises(StorageError, match=r"format 2.*Upgrade dominosim"):
+            attempt(copy)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"lineups": ["../x"]}, {"parts": ["/x"]}, {"agents": [1]}, {"log": "all"}, {"rules": {}}],
+)
+def test_a_malformed_manifest_is_named(copy, change):
+    edit(copy, **change)
+    with pytest.raises(StorageError, match=f"'{next(iter(change))}' is missing or malformed"):
+        dominosim.load(copy)
+
+
+def test_a_stray_file_among_the_parts_is_named(copy):
+    (copy / "games" / "notes.txt").write_text("mine")
+    with pytest.raises(StorageError, match=r"notes\.txt' is not a part"):
+        dominosim.load(copy)
+
+
+def test_loading_and_reporting_run_no_code_that_the_folder_names(tmp_path):
+    file, trace = tmp_path / "theirs.py", tmp_path / "trace"
+    file.write_text("def agent(view, rng):\n    return view.moves[0]\n")
+    run(tmp_path / "out", agents=[f"{file}:agent", "greedy"], games=10)
+    file.write_text(f"open({str(trace)!r}, 'w').close()\n{file.read_text()}")
+    stored = dominosim.load(tmp_path / "out")
+    assert set(stored.games.agent) == set(stored.result.players.agent)
+    dominosim.report(tmp_path / "out")
+    assert not trace.exists()
+
+
+def test_the_sample_of_format_1_still_opens():
+    """Never regenerate this folder: it stands for the runs that users have stored."""
+    stored = dominosim.load(Path(__file__).parents[1] / "data" / "format-1")
+    assert stored.finished
+    assert stored.info["format"] == 1
+    assert {table: " ".join(getattr(stored, table)) for table in COLUMNS} == COLUMNS
+    assert (len(stored.games), len(stored.rounds), len(stored.moves)) == (12, 36, 479)
+    scores = stored.games.groupby("player").score
+    assert list(scores.sum()) == list(stored.rounds.groupby("player").points.sum()) == [225, 135]
+    assert list(stored.result.players.score) == pytest.approx(list(scores.mean()))
