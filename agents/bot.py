@@ -17,7 +17,7 @@ from dominosim._facade import (
     Setting,
     allocate_many,
     at_address,
-    call_agent,
+    call_at,
     compiled_agent,
     inline,
     parameter,
@@ -88,7 +88,7 @@ def _seat_advisers(params: BotSettings, seating: Seating) -> object:
 @inline
 def _consult(address: int, view: InfoState, rng: Rng) -> int:
     adviser = _entrant_at(address)
-    return call_agent(adviser.address, view, rng, adviser.params)
+    return call_at(adviser.address, view, rng, adviser.params)
 
 
 @inline

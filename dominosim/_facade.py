@@ -72,7 +72,7 @@ from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import F32, I16, I32, U8
 from dominosim._jit.intrinsics import (
     at_address,
-    call_agent,
+    call_at,
     clear,
     copy,
     highest_bit,
@@ -135,7 +135,7 @@ __all__ = [
     "allocate_many",
     "at_address",
     "by_family",
-    "call_agent",
+    "call_at",
     "candidates_for",
     "clear",
     "compiled_agent",

@@ -149,7 +149,7 @@ class DominoEnv(AECEnv):  # type: ignore[misc]
         return vars(self) | {"_state": None, "_encoding": None}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved)
+        self.__dict__ = saved
         self._state, self._encoding = state_of(self._game), encoding_for(rules_of(self._game))
 
     def _need_episode(self) -> None:

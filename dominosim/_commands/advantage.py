@@ -56,6 +56,7 @@ def advantage(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
     """Measure the worth of each turn order when `agent` holds every seat.
@@ -117,7 +118,7 @@ def advantage(
             notes=notes,
         )
 
-    return Plan(spec, Venue(out, threads, scheduler, progress), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
 
 
 def _parse_precision(precision: float | str) -> float:

@@ -57,6 +57,7 @@ def compare(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
     """Play `a` against `b` until it is clearly better, worse, or equal to within `margin`.
@@ -116,7 +117,7 @@ def compare(
             ],
         )
 
-    return Plan(spec, Venue(out, threads, scheduler, progress), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
 
 
 def _answer(

@@ -68,6 +68,7 @@ def optimize(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
     """Fit an agent's numeric parameters, or those named in `param`, with CMA-ES.
@@ -123,7 +124,7 @@ def optimize(
         ]
         return _finish(session, fitted, names, tallies, generations)
 
-    return Plan(spec, Venue(out, threads, scheduler, progress), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
 
 
 def _match(spec: RunSpec, candidate: Player, opponent: Player, log: str) -> Match:

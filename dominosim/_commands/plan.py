@@ -29,6 +29,13 @@ class Plan:
     venue: Venue
     play: Callable[[Session], Result]
 
+    def __post_init__(self) -> None:
+        spec, venue = self.spec, self.venue
+        for player in spec.agents:
+            venue.backend_for(
+                Match(spec.rules, (player,) * spec.rules.players, spec.seed, spec.log)
+            )
+
     def run(self) -> Result:
         with Session(self.spec, self.venue) as session:
             return self.play(session)

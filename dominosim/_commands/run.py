@@ -1,6 +1,7 @@
 """Playing one line-up."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from dominosim._base.errors import StorageError
@@ -41,6 +42,7 @@ def run(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
     """Play `games` games between `agents`, one for each player, rotating seats over shared deals.
@@ -58,9 +60,10 @@ def run(
     def play(session: Session) -> Result:
         session.expect(deals_for(match, count) * match.games_per_deal)
         tally = tally_games(session, match, count)
-        return session.finish(**_findings(resolved, [player.label for player in players], tally))
+        result = session.finish(**_findings(resolved, [player.label for player in players], tally))
+        return replace(result, backend=session.venue.backend_for(match))
 
-    return Plan(spec, Venue(out, threads, scheduler, progress), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
 
 
 def summarise(stored: StoredRun) -> Result:

@@ -61,6 +61,7 @@ def tournament(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
     """Rate the agents by a round robin in which every table plays the same `games` games.
@@ -117,7 +118,7 @@ def tournament(
             notes=[*standings.notes(), f"Played {counted(per_table, 'game')} at {where}."],
         )
 
-    return Plan(spec, Venue(out, threads, scheduler, progress), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
 
 
 def _entrants(agents: Sequence[object]) -> tuple[Player, ...]:

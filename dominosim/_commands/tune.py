@@ -63,6 +63,7 @@ def tune(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
     """Find the `bot` that wins `win_rate` of its games against an agent, and confirm it.
@@ -89,7 +90,7 @@ def tune(
     def play(session: Session) -> Result:
         return Tuning(session, target, asked).run()
 
-    return Plan(spec, Venue(out, threads, scheduler, progress), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
 
 
 class Tuning:

@@ -2,49 +2,74 @@
 
 from typing import Annotated
 
-from dominosim._engine.game import Dealer, ask, make_play, reach_move, start_round, stopped
-from dominosim._engine.log import (
-    GameRow,
-    LogCursor,
-    MoveRow,
-    RoundRow,
-    log_game,
-    log_moves,
-    log_round,
+from dominosim._engine.contract import reckon
+from dominosim._engine.game import (
+    Dealer,
+    ask,
+    make_play,
+    reach_move,
+    round_key,
+    start_round,
+    stopped,
 )
-from dominosim._engine.records import MAX_EVENTS, Entrant, InfoState
-from dominosim._engine.rng import below, new_rng, subkey
-from dominosim._engine.rounds import game_over, settle, start_game
+from dominosim._engine.log import Fixture, Log, log_game, log_moves, log_round
+from dominosim._engine.records import (
+    MAX_EVENTS,
+    Entrant,
+    InfoState,
+    Leftovers,
+    RuleSet,
+    Table,
+    new_leftovers,
+)
+from dominosim._engine.rng import below, new_rng
+from dominosim._engine.rounds import count_hands, game_over, start_game
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
+from dominosim._engine.tiles import next_seat
 from dominosim._jit.decorators import inline, kernel
-from dominosim._jit.fields import I8
+from dominosim._jit.fields import I8, I32
+from dominosim._jit.intrinsics import at_address
 from dominosim._jit.records import Record
 
 _SEATING_STREAM = -1  # the rounds of a deal take the streams from 0 up
 
 
-class Shard(Record):
-    """A range of deals, and all that playing it needs but the view and the rows."""
+class Schedule(Record):
+    """A range of games: each deal is played once for each rotation of the line-up."""
 
-    dealer: Dealer
-    cursor: LogCursor
-    entrants: Annotated[list[Entrant], MAX_PLAYERS]
-    circle: Annotated[list[I8], MAX_PLAYERS]  # who sits after whom in this deal
+    log: Log
+    deal_key: int
     games_per_deal: int
-    end_deal: int
-    rotation: int
-    first_mover: int  # the seat that moved first in this game
+    first_game: int
+    end_game: int
+    next_deal: int
+    next_rotation: int
+    circle: Annotated[list[I8], MAX_PLAYERS]  # who sits after whom in the latest deal
+
+
+class Shard(Record):
+    """All that playing a schedule one game at a time needs, but the view."""
+
+    schedule: Schedule
+    dealer: Dealer
+    fixture: Fixture
+    entrants: Annotated[list[Entrant], MAX_PLAYERS]
+
+
+_shard_at = at_address(Shard)
 
 
 @inline
-def _form_circle(shard: Shard, view: InfoState) -> None:
-    rules, circle, rng = view.table.rules, shard.circle, new_rng()
-    rng.state = subkey(subkey(shard.dealer.deal_key, shard.dealer.deal_id), _SEATING_STREAM)
+def _form_circle(schedule: Schedule, rules: RuleSet) -> None:
+    circle, rng = schedule.circle, new_rng()
     for position in range(rules.players):
         circle[position] = position
+    if rules.players == 2:
+        return
+    rng.state = round_key(schedule.deal_key, schedule.next_deal, _SEATING_STREAM)
     if rules.teams:
-        if below(rng, 2):
-            circle[1], circle[3] = 3, 1
+        swap = 2 * below(rng, 2)
+        circle[1], circle[3] = 1 + swap, 3 - swap
         return
     # Entry 0 stays where it is, since the rotations move the whole circle.
     for position in range(2, rules.players):
@@ -53,14 +78,40 @@ def _form_circle(shard: Shard, view: InfoState) -> None:
 
 
 @inline
-def _take_seats(shard: Shard, view: InfoState, rotation: int) -> None:
-    players, cursor = view.table.rules.players, shard.cursor
-    cursor.deal_id = shard.dealer.deal_id
-    cursor.game_id = cursor.deal_id * shard.games_per_deal + rotation
-    position = rotation if shard.games_per_deal > 1 else cursor.deal_id % players
+def next_fixture(schedule: Schedule, table: Table, fixture: Fixture) -> bool:
+    """Seat the next game's players and start it, unless the schedule has no more."""
+    players, deal_id, rotation = table.rules.players, schedule.next_deal, schedule.next_rotation
+    fixture.deal_id, fixture.game_id = deal_id, deal_id * schedule.games_per_deal + rotation
+    if fixture.game_id == schedule.end_game:
+        return False
+    if rotation == 0:
+        _form_circle(schedule, table.rules)
+    position = rotation if schedule.games_per_deal > 1 else deal_id % players
     for seat in range(players):
-        cursor.player[seat] = shard.circle[position]
-        position = position + 1 if position + 1 < players else 0
+        fixture.player[seat] = schedule.circle[position]
+        position = next_seat(table, position)
+    last = rotation + 1 == schedule.games_per_deal
+    schedule.next_deal, schedule.next_rotation = deal_id + last, 0 if last else rotation + 1
+    start_game(table)
+    return True
+
+
+@inline
+def book_round(
+    schedule: Schedule, fixture: Fixture, table: Table, before: list[I32], left: Leftovers
+) -> None:
+    """Settle and log a round that began with the scores `before`. After a game, round 0 is next."""
+    log = schedule.log
+    reckon(table, left)
+    if table.round == 0:
+        fixture.first_mover = table.first
+    if log.rounds_room:
+        log_round(log, fixture, table, before, left)
+    if game_over(table):
+        log_game(log.games, fixture.game_id - schedule.first_game, fixture, table)
+        table.round = 0
+    else:
+        table.round += 1
 
 
 @inline
@@ -70,49 +121,30 @@ def _play_round(shard: Shard, view: InfoState) -> None:
     while reach_move(view, dealer.hidden):
         move = view.moves.move[0]  # a forced move then never leaves its register
         if view.moves.count > 1:
-            entrant = shard.entrants[shard.cursor.player[view.table.turn]]
+            entrant = shard.entrants[shard.fixture.player[view.table.turn]]
             move = view.moves.move[ask(view, dealer, entrant)]
         make_play(view, dealer.hidden, move)
-    settle(view.table, dealer.hidden)
 
 
 @kernel
-def play_deals(
-    shard: Shard,
-    view: InfoState,
-    games: list[GameRow],
-    rounds: list[RoundRow],
-    moves: list[MoveRow],
-) -> None:
-    """Play from the dealer's deal up to `shard.end_deal`. An empty table is not logged.
+def play_deals(address: int, view: InfoState) -> bool:
+    """Play the schedule of the shard at an address, and say whether it is finished.
 
     Returns early, between rounds, when stopped or when a table is nearly full. Called again
     with more room, it carries on from that round.
     """
-    dealer, cursor, table = shard.dealer, shard.cursor, view.table
-    while dealer.deal_id < shard.end_deal:
-        rounds_full = 0 < len(rounds) < cursor.rounds + MAX_PLAYERS
-        moves_full = 0 < len(moves) < cursor.moves + MAX_TILES + MAX_EVENTS
+    shard, left = _shard_at(address), new_leftovers()
+    log, table, hidden = shard.schedule.log, view.table, shard.dealer.hidden
+    while True:
+        rounds_full = 0 < log.rounds_room < log.rounds_filled + MAX_PLAYERS
+        moves_full = 0 < log.moves_room < log.moves_filled + MAX_TILES + MAX_EVENTS
         if rounds_full or moves_full or stopped(view):
-            return
-        if table.round == 0:
-            if shard.rotation == 0:
-                _form_circle(shard, view)
-            _take_seats(shard, view, shard.rotation)
-            start_game(table)
+            return False
+        if table.round == 0 and not next_fixture(shard.schedule, table, shard.fixture):
+            return True
+        shard.dealer.deal_id = shard.fixture.deal_id
         _play_round(shard, view)
-        if table.round == 0:
-            shard.first_mover = table.first
-        if len(rounds):
-            log_round(cursor, rounds, view, dealer.hidden)
-        if len(moves):
-            log_moves(cursor, moves, view, dealer.hidden)
-        if not game_over(table):
-            table.round += 1
-            continue
-        log_game(cursor, games, table, shard.first_mover)
-        table.round = 0
-        shard.rotation += 1
-        if shard.rotation == shard.games_per_deal:
-            shard.rotation = 0
-            dealer.deal_id += 1
+        if log.moves_room:
+            log_moves(log, shard.fixture, view, hidden)
+        count_hands(table, hidden, left)
+        book_round(shard.schedule, shard.fixture, table, view.start.score, left)

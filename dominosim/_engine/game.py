@@ -9,8 +9,9 @@ from dominosim._engine.rounds import deal
 from dominosim._engine.rules import MAX_PLAYERS, SUITS
 from dominosim._engine.tiles import make_move
 from dominosim._engine.turn import advance, play
-from dominosim._jit.decorators import inline
-from dominosim._jit.intrinsics import call_agent, copy, read_flag
+from dominosim._jit.decorators import inline, shared
+from dominosim._jit.intrinsics import call_at, copy, read_flag
+from dominosim._jit.lanes import EachWord
 from dominosim._jit.records import Record
 
 
@@ -60,8 +61,8 @@ def start_history(view: InfoState, engine_holder: int) -> None:
         record_event(view, ENGINE, engine_holder, make_move(0, engine, engine), 0)
 
 
-@inline
-def round_key(key: int, deal_id: int, round_id: int) -> int:
+@shared
+def round_key(key: EachWord, deal_id: EachWord, round_id: EachWord) -> EachWord:
     return subkey(subkey(key, deal_id), round_id)
 
 
@@ -96,7 +97,7 @@ def ask(view: InfoState, dealer: Dealer, entrant: Entrant) -> int:
         return 0
     copy(view.hand, dealer.hidden.hands[seat])
     view.work = 0
-    choice = call_agent(entrant.address, view, dealer.streams[seat], entrant.params)
+    choice = call_at(entrant.address, view, dealer.streams[seat], entrant.params)
     if not 0 <= choice < count:
         raise IndexError("the agent's choice is not the index of a legal move")
     entrant.decisions += 1

@@ -1,19 +1,25 @@
-"""How `greedy` ranks moves. The agent and the searches' playouts share it."""
+"""How `greedy` ranks moves. The agent, the searches' playouts and the lanes share it."""
 
 from dominosim._engine.contract import points_of
 from dominosim._engine.records import Moves, Table
 from dominosim._engine.rng import Rng, below
 from dominosim._engine.tiles import weight
-from dominosim._jit.decorators import inline
+from dominosim._jit.decorators import inline, shared
+from dominosim._jit.lanes import Each
 
 _INDEX_BITS = 10
 _INDEX_MASK = (1 << _INDEX_BITS) - 1
 
 
+@shared
+def greed_for(points: Each, pips: Each) -> Each:
+    """Points first, then weight, which is under 32."""
+    return points << 5 | pips
+
+
 @inline
 def greed(table: Table, move: int, plays_score: bool) -> int:
-    """Points first, then weight, which is under 32."""
-    return points_of(table, move) << 5 | weight(move) if plays_score else weight(move)
+    return greed_for(points_of(table, move), weight(move)) if plays_score else weight(move)
 
 
 @inline

@@ -1,7 +1,17 @@
 """SplitMix64 random streams, in signed arithmetic so that no unsigned type leaks out."""
 
-from dominosim._jit.decorators import inline
-from dominosim._jit.intrinsics import on_stack, shift_right, wrapping_add, wrapping_multiply
+from dominosim._jit.decorators import inline, shared
+from dominosim._jit.intrinsics import on_stack
+from dominosim._jit.lanes import (
+    EachWord,
+    Lanes,
+    Words,
+    narrow,
+    shift_right,
+    widen,
+    wrapping_add,
+    wrapping_multiply,
+)
 from dominosim._jit.records import Record
 
 _STEP = 0x9E3779B97F4A7C15 - 2**64
@@ -16,15 +26,15 @@ class Rng(Record):
 new_rng = on_stack(Rng)
 
 
-@inline
-def _mix(word: int) -> int:
+@shared
+def _mix(word: EachWord) -> EachWord:
     word = wrapping_multiply(word ^ shift_right(word, 30), _FIRST_MULTIPLIER)
     word = wrapping_multiply(word ^ shift_right(word, 27), _SECOND_MULTIPLIER)
     return word ^ shift_right(word, 31)
 
 
-@inline
-def subkey(key: int, index: int) -> int:
+@shared
+def subkey(key: EachWord, index: EachWord) -> EachWord:
     """The key of one of many unrelated streams under `key`."""
     return _mix(key ^ _mix(wrapping_add(index, _STEP)))
 
@@ -35,13 +45,25 @@ def random_bits(rng: Rng) -> int:
     return _mix(rng.state)
 
 
+@shared
+def _scaled(bits: EachWord, bound: EachWord) -> EachWord:
+    return shift_right(shift_right(bits, 24) * bound, 40)
+
+
 @inline
 def below(rng: Rng, bound: int) -> int:
     """A random whole number from 0 to `bound` - 1, for a bound of up to a million."""
-    return shift_right(shift_right(random_bits(rng), 24) * bound, 40)
+    return _scaled(random_bits(rng), bound)
 
 
 @inline
 def uniform(rng: Rng) -> float:
     """A random number from 0 up to, but not including, 1."""
     return shift_right(random_bits(rng), 11) * 2.0**-53
+
+
+@inline
+def below_in_lanes(state: Words, bound: Lanes, drawing: Lanes) -> tuple[Words, Lanes]:
+    """`below` for a stream in each lane. Return the streams, moved on in the mask `drawing`."""
+    state = wrapping_add(state, widen(drawing) & _STEP)
+    return state, narrow(_scaled(_mix(state), widen(bound) & 0xFFFF))

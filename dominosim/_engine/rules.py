@@ -174,6 +174,10 @@ class Rules(ABC):
     def check(self) -> None:
         """Raise InputError for a combination of options that cannot be played."""
 
+    def lanes_obstacle(self) -> str | None:
+        """What keeps these rules from being played in lanes, if anything."""
+        return f"{self.family} games"
+
     def derived_fields(self) -> dict[str, int]:
         """The fields of the kernels' `RuleSet` that are no option."""
         return {

@@ -5,12 +5,19 @@ import numpy as np
 from dominosim._engine.records import ANY_RANK, NO_TILE, NOBODY, PLAYING, Hidden, Table
 from dominosim._engine.rng import Rng, below
 from dominosim._engine.rules import MAX_PLAYERS, SUITS
-from dominosim._engine.tiles import add, is_double, showing, touching, weight
-from dominosim._jit.decorators import inline
+from dominosim._engine.tiles import add, is_double, showing, touching
+from dominosim._jit.decorators import inline, shared
 from dominosim._jit.intrinsics import clear
+from dominosim._jit.lanes import Each, where
 
 # In this order every smaller set comes first, and ends with its highest double.
 ALL_TILES = np.array([a << 4 | b for a in range(SUITS) for b in range(a + 1)], np.uint8)
+
+
+@inline
+def position_of_double(number: int) -> int:
+    """In `ALL_TILES`."""
+    return (number + 1) * (number + 2) // 2 - 1
 
 
 @inline
@@ -34,10 +41,11 @@ def clear_table(table: Table) -> None:
     table.went_out = NOBODY
 
 
-@inline
-def lead_rank(tile: int) -> int:
+@shared
+def lead_rank(tile: Each) -> Each:
     """Ranks tiles for `lead=double`: doubles first, then by weight, then by the higher half."""
-    return is_double(tile) << 9 | weight(tile) << 4 | max(touching(tile), showing(tile))
+    a, b = touching(tile), showing(tile)
+    return where(a == b, 1 << 9, 0) | a + b << 4 | max(a, b)
 
 
 @inline

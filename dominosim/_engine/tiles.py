@@ -5,35 +5,36 @@ place and half b is left showing, so whatever takes a tile takes a move too.
 """
 
 from dominosim._engine.records import OUT, Layout, Table, Tiles
-from dominosim._jit.decorators import inline
+from dominosim._jit.decorators import inline, shared
 from dominosim._jit.intrinsics import popcount, toggle
+from dominosim._jit.lanes import Each
 
 
-@inline
-def make_move(place: int, a: int, b: int) -> int:
+@shared
+def make_move(place: Each, a: Each, b: Each) -> Each:
     return place << 8 | a << 4 | b
 
 
-@inline
-def place_of(move: int) -> int:
+@shared
+def place_of(move: Each) -> Each:
     """The place that a move is laid at: 0 for a lead."""
     return move >> 8 & 63
 
 
-@inline
-def touching(move: int) -> int:
+@shared
+def touching(move: Each) -> Each:
     """The half that touches the place, or the higher half of a lead."""
     return move >> 4 & 15
 
 
-@inline
-def showing(move: int) -> int:
+@shared
+def showing(move: Each) -> Each:
     """The half that the move leaves showing."""
     return move & 15
 
 
-@inline
-def weight(move: int) -> int:
+@shared
+def weight(move: Each) -> Each:
     """The pips on the tile."""
     return touching(move) + showing(move)
 
@@ -76,8 +77,8 @@ def set_end(layout: Layout, place: int, number: int) -> None:
     layout.first_ends = layout.first_ends & ~(15 << shift) | number << shift
 
 
-@inline
-def up_to(number: int) -> int:
+@shared
+def up_to(number: Each) -> Each:
     """The mask of the numbers from 0 to `number`."""
     return (2 << number) - 1
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from dominosim._jit.records import dtype_of
+from dominosim._jit.records import address_in_memory, dtype_of
 
 R = TypeVar("R")
 
@@ -47,4 +47,4 @@ def as_numpy(record: type[R], value: R) -> R:
 
 def from_numpy(record: type[R], value: R) -> R:
     """A structure over the memory of a NumPy record, which the caller keeps alive."""
-    return cast(R, _structure(cast(Any, record)).from_address(np.asarray(value).ctypes.data))
+    return cast(R, _structure(cast(Any, record)).from_address(address_in_memory(value)))

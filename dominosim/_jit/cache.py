@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.registry import cpu_target
 
 from dominosim._base.digests import digest, folder_digest
 
@@ -29,12 +30,14 @@ class SourceKeyedCache(FunctionCache):  # type: ignore[misc]
     Numba's own key covers only the function's file, so it misses an edit to a callee elsewhere.
     """
 
-    def __init__(self, function: Callable[..., Any], key: str) -> None:
+    def __init__(self, function: Callable[..., Any], key: str, signature: Any) -> None:
         super().__init__(function)
         module = Path(inspect.getfile(function)).stem
         self._stem = f"{module}.{function.__name__}.{sys.implementation.cache_tag}-"
         self._current = self._stem + key
-        self._cache_file = IndexDataCacheFile(self.cache_path, self._current, key)
+        # With a file for each signature and processor, machines that share a cache never collide.
+        variant = digest(map(str, (signature, cpu_target.target_context.codegen().magic_tuple())))
+        self._cache_file = IndexDataCacheFile(self.cache_path, f"{self._current}-{variant}", key)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         # A full disk costs a compile next time; it is no reason to stop.

@@ -1,6 +1,6 @@
-"""The project's Numba decorators: `kernel`, `routine`, `inline` and `template`.
+"""The project's Numba decorators: `kernel`, `routine`, `inline`, `shared` and `template`.
 
-The first three take the signature from the function's annotations and compile it once, on first
+All but the last take the signature from the function's annotations and compile it once, on first
 use. Left to itself, Numba compiles a copy for each integer width and literal that a caller passes.
 """
 
@@ -14,6 +14,8 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import binding as llvm
 from numba.core import config, event, imputils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
@@ -52,7 +54,7 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         key, self._key = self._key, None
         if key:
             with contextlib.suppress(RuntimeError):  # no folder is writable
-                self._cache = SourceKeyedCache(self.py_func, key)
+                self._cache = SourceKeyedCache(self.py_func, key, self.signature)
         with _scalar_loops():
             entry = super().compile(self.signature)
         compiled = self.overloads[self.signature.args]
@@ -65,7 +67,7 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         return super().fold_argument_types(args, keywords)[0], self.signature.args
 
     def address(self) -> int:
-        """Where the machine code is, for `call_agent`."""
+        """Where the machine code is, for `call_at`."""
         self.compile()
         compiled = self.overloads[self.signature.args]
         return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
@@ -84,6 +86,38 @@ class Helper(Kernel):
 
     def __call__(self, *args: object, **keywords: object) -> None:
         raise TypeError(f"{self.__name__} can only be called from compiled code.")
+
+
+class _UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Code that only ever runs inside its callers, so it is optimised and emitted only there.
+
+    Optimised alone, its loops would be reshaped before the callers' constants could unroll them.
+    """
+
+    def _optimize_final_module(self) -> None:
+        self._shared_module = self._final_module.clone()
+        for module, linkage in (
+            (self._shared_module, "linkonce_odr"),
+            (self._final_module, "available_externally"),
+        ):
+            for function in module.functions:
+                if not function.is_declaration and function.linkage != llvm.Linkage.internal:
+                    function.linkage = linkage
+
+
+class _InlineCompiler(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, _library: Any, *others: Any) -> None:
+        library = _UnoptimisedLibrary(target.codegen(), "inline")
+        library.enable_object_caching()
+        super().__init__(typing, target, library, *others)
+
+
+class Inline(Helper):
+    """A helper that is copied into each caller."""
+
+    def __init__(self, function: Callable[..., Any], in_lanes: bool = False) -> None:
+        super().__init__(function, signature_of(function, in_lanes), cached=True, forceinline=True)
+        self._compiler.pipeline_class = _InlineCompiler
 
 
 class Routine(Helper):
@@ -115,8 +149,26 @@ class Routine(Helper):
         return imputils.user_function(named, ())(context, builder, signature, args)
 
 
-def signature_of(function: Callable[..., Any]) -> Any:
-    *arguments, result = map(numba_type, function.__annotations__.values())
+class Shared(Inline):
+    """An inline helper for plain numbers, which hands calls with lanes to a twin of one source."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._twin = Inline(function, in_lanes=True)
+        self._vectors = set(self._twin.signature.args) - set(self.signature.args)
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        owner: Any = self._twin if self._vectors.intersection(args) else super()
+        return owner.get_call_template(args, keywords)
+
+    def get_overload(self, signature: Any) -> Any:
+        args = getattr(signature, "args", signature)
+        owner: Any = self._twin if self._vectors.intersection(args) else super()
+        return owner.get_overload(signature)
+
+
+def signature_of(function: Callable[..., Any], in_lanes: bool = False) -> Any:
+    *arguments, result = (numba_type(each, in_lanes) for each in function.__annotations__.values())
     return result(*arguments)
 
 
@@ -132,7 +184,12 @@ def routine(function: F) -> F:
 
 def inline(function: F) -> F:
     """Compile a function into the body of each kernel that calls it."""
-    return cast(F, Helper(function, signature_of(function), cached=True, forceinline=True))
+    return cast(F, Inline(function))
+
+
+def shared(function: F) -> F:
+    """Like `inline`, for a rule that serves one game and lanes of them alike."""
+    return cast(F, Shared(function))
 
 
 def template(function: F) -> F:

@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from dominosim._jit.records import numba_type
+from dominosim._jit.records import alignment_of, numba_type
 
 R = TypeVar("R")
 
@@ -30,19 +30,6 @@ def _on_word(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
     return cast(Callable[[int], int], intrinsic(typing))
 
 
-def _on_words(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int, int], int]:
-    def typing(_context: Any, left: Any, right: Any) -> Any:
-        signature = types.int64(types.int64, types.int64)
-        return signature, lambda _c, builder, _s, args: emit(builder, *args)
-
-    return cast(Callable[[int, int], int], intrinsic(typing))
-
-
-# Numba lets the optimiser assume that signed `+`, `-` and `*` never overflow, and its unsigned
-# types turn to floats when they meet signed ones. These work on all 64 bits of a signed word.
-wrapping_add = _on_words(lambda builder, left, right: builder.add(left, right))
-wrapping_multiply = _on_words(lambda builder, left, right: builder.mul(left, right))
-shift_right = _on_words(lambda builder, word, bits: builder.lshr(word, bits))
 without_lowest = _on_word(lambda builder, word: builder.and_(word, builder.sub(word, _WORD(1))))
 
 popcount = _on_word(lambda builder, word: builder.ctpop(word))
@@ -98,24 +85,22 @@ def _clear(_context: Any, record: Any) -> Any:
     return types.void(record), emit
 
 
-def _call_agent(_context: Any, address: Any, view: Any, rng: Any, params: Any) -> Any:
-    """Call the compiled agent at an address, letting its exceptions through.
+def _call_at(_context: Any, address: Any, *arguments: Any) -> Any:
+    """Call the compiled function at an address, which returns an integer or raises.
 
-    Records are passed as pointers, so each agent can read `params` as a record of its own.
+    Records are passed as pointers, so each agent can read its `params` as a record of its own.
     """
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        convention, arguments = context.call_conv, signature.args[1:]
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        convention, values = context.call_conv, cgutils.unpack_tuple(builder, args[1])
         function_type = convention.get_function_type(types.int64, arguments)
         function = builder.inttoptr(args[0], function_type.as_pointer())
-        status, choice = convention.call_function(
-            builder, function, types.int64, arguments, args[1:]
-        )
+        status, result = convention.call_function(builder, function, types.int64, arguments, values)
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
-        return choice
+        return result
 
-    return types.int64(types.int64, view, rng, params), emit
+    return types.int64(types.int64, types.StarArgTuple(arguments)), emit
 
 
 def _call_back(_context: Any, address: Any) -> Any:
@@ -148,7 +133,7 @@ fields_of: Callable[[Any], tuple[Any, ...]] = intrinsic(_fields_of)
 toggle: Callable[[Any, int], None] = intrinsic(_toggle)
 copy: Callable[[Any, Any], None] = intrinsic(_copy)
 clear: Callable[[Any], None] = intrinsic(_clear)
-call_agent: Callable[[int, Any, Any, Any], int] = intrinsic(_call_agent)
+call_at: Callable[..., int] = intrinsic(_call_at)
 call_back: Callable[[int], int] = intrinsic(_call_back)
 
 
@@ -159,7 +144,7 @@ def on_stack(record: type[R]) -> Callable[[], R]:
     def emit(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
         with builder.goto_entry_block():
             memory = builder.alloca(context.get_data_type(record_type))
-            memory.align = 16
+            memory.align = max(16, alignment_of(record))
         return memory
 
     return cast(Callable[[], R], intrinsic(lambda _context: (record_type(), emit)))

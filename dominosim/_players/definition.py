@@ -71,6 +71,7 @@ class AgentDefinition(ABC):
     function: Callable[..., Any]
     parameters: dict[str, Parameter]
     built_in = False  # if so, it is identified by its declared version and not by its code
+    lane_policy: str | None = None  # "random" or "greedy", if the lanes can play in its stead
 
     @property
     def summary(self) -> str:
@@ -100,7 +101,13 @@ class CompiledAgent(AgentDefinition):
 
     built_in = True
 
-    def __init__(self, function: Callable[..., int], setup: Setup | None, version: Version) -> None:
+    def __init__(
+        self,
+        function: Callable[..., int],
+        setup: Setup | None,
+        version: Version,
+        lane_policy: str | None,
+    ) -> None:
         self.function = function
         self.kernel = Helper(function, signature_of(function), cached=True)
         self._record = function.__annotations__["params"]
@@ -109,7 +116,7 @@ class CompiledAgent(AgentDefinition):
             for name in dtype_of(self._record).names or ()
             if isinstance(declared := getattr(self._record, name, None), Parameter)
         }
-        self._setup, self._version = setup, version
+        self._setup, self._version, self.lane_policy = setup, version, lane_policy
 
     def version(self, params: Mapping[str, Setting], rules: Rules) -> int:
         return self._version(params, rules) if callable(self._version) else self._version
@@ -124,7 +131,7 @@ class CompiledAgent(AgentDefinition):
 
 
 def compiled_agent(
-    *, version: Version, setup: Setup | None = None
+    *, version: Version, setup: Setup | None = None, lane_policy: str | None = None
 ) -> Callable[[Callable[..., int]], CompiledAgent]:
     """Make an agent of a kernel. `setup` fills the fields of its record that are not parameters."""
-    return lambda function: CompiledAgent(function, setup, version)
+    return lambda function: CompiledAgent(function, setup, version, lane_policy)

@@ -10,7 +10,7 @@ from dominosim._engine.rules import Rules
 from dominosim._render.scene import drawing_for
 from dominosim._render.snapshot import Snapshot, face, faces, who
 
-WIDTH = 80
+_WIDTH = 80
 _NARROWEST_COLUMN = 24
 
 
@@ -60,12 +60,12 @@ def deed(rules: Rules, event: Event, lead: bool) -> str:
     return f"the engine is {tile}" if event.seat == UNUSED else f"lays the engine {tile}"
 
 
-def table_text(table: Snapshot, width: int = WIDTH) -> str:
+def table_text(table: Snapshot, width: int = _WIDTH) -> str:
     top = f"{wrapped(headline(table), width)}\n{wrapped(facts(table), width)}"
     return "\n\n".join([top, _places(table, width), _seats(table, width)])
 
 
-def wrapped(text: str, width: int = WIDTH, indent: str = "  ") -> str:
+def wrapped(text: str, width: int = _WIDTH, indent: str = "  ") -> str:
     return textwrap.fill(text, width, subsequent_indent=indent, break_on_hyphens=False)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from dominosim._base.errors import ClusterError, DominosimError, InputError
 from dominosim._runs.match import Match
-from dominosim._runs.pool import TICK_SECONDS, Played
+from dominosim._runs.pool import TICK_SECONDS, Played, Request
 from dominosim._runs.worker import code_digest, pack
 
 try:
@@ -30,14 +30,14 @@ _KEPT = "The same command carries on from any games that are stored."
 def _shard_task() -> Callable[..., object]:
     # A nested function travels as code rather than by name, so a scheduler needs no dominosim
     # and a worker without it can say so.
-    def dominosim_shard(code: str, payload: bytes, first_deal: int, deals: int) -> object:
+    def dominosim_shard(code: str, payload: bytes, *shard: Any) -> object:
         from distributed import get_worker
 
         try:
             from dominosim._runs.worker import code_digest, play
         except ImportError as error:
             return f"The worker {get_worker().address} cannot import dominosim ({error})."
-        played = play(payload, first_deal, deals) if code_digest() == code else None
+        played = play(payload, *shard) if code_digest() == code else None
         return played or f"The worker {get_worker().address} has different dominosim or agent code."
 
     return dominosim_shard
@@ -73,7 +73,7 @@ class ClusterPool:
         self._say = say
         self._task = _shard_task()
         self._packed: tuple[Match, bytes] | None = None
-        self._checked: set[str] = set()
+        self._checked: set[object] = set()
         self._threads: dict[str, int] = {}
         self._counted = float("-inf")
         self._last_worker_seen = time.monotonic()
@@ -88,20 +88,23 @@ class ClusterPool:
 
     def prepare(self, match: Match, on_compile: Callable[[], None]) -> None:
         """Have every worker check its code and compile. Late joiners do so at their first shard."""
-        if match.fingerprint in self._checked:
+        if match.kernels in self._checked:
             return
         while not (workers := self._workers()):
             time.sleep(TICK_SECONDS)
         started = time.monotonic()
-        checks = [self._submit(match, 0, 0, workers=[w], allow_other_workers=True) for w in workers]
+        checks = [
+            self._submit(Request(match, 0, 0), workers=[w], allow_other_workers=True)
+            for w in workers
+        ]
         for check in checks:
             while self.collect(check, TICK_SECONDS) is None:
                 if time.monotonic() - started > 2 * _CENSUS_SECONDS:
                     self._say("The workers are getting ready. Compiling takes up to a minute.")
-        self._checked.add(match.fingerprint)
+        self._checked.add(match.kernels)
 
-    def submit(self, match: Match, first_deal: int, deals: int) -> Any:
-        return self._submit(match, first_deal, deals)
+    def submit(self, request: Request) -> Any:
+        return self._submit(request)
 
     def collect(self, future: Any, timeout: float) -> Played | None:
         self._workers()
@@ -144,10 +147,11 @@ class ClusterPool:
         finally:
             logger.disabled = disabled
 
-    def _submit(self, match: Match, first_deal: int, deals: int, **placing: Any) -> Any:
+    def _submit(self, request: Request, **placing: Any) -> Any:
+        match, shard = request.match, request[1:]
         if self._packed is None or self._packed[0] is not match:
             self._packed = match, pack(match)
-        arguments = (code_digest(), self._packed[1], first_deal, deals)
+        arguments = (code_digest(), self._packed[1], *shard)
         with self._talking():
             return self._client.submit(self._task, *arguments, pure=False, **placing)
 

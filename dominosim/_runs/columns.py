@@ -30,12 +30,17 @@ class Rows:
     def end(self) -> int:
         return self.first_deal + self.deals
 
-    def select(self, read: Selection) -> "Rows":
-        tables = {
-            table: {name: self.tables[table][name] for name in names or self.tables[table]}
-            for table, names in read.items()
-        }
-        return Rows(self.first_deal, self.deals, tables)
+
+def select(tables: Mapping[str, Columns], read: Selection) -> dict[str, Columns]:
+    return {
+        table: {name: tables[table][name] for name in names or tables[table]}
+        for table, names in read.items()
+    }
+
+
+def new_column(length: int, dtype: Any) -> NDArray[Any]:
+    """Arrow's pool keeps freed memory, where NumPy would take fresh pages for every shard."""
+    return np.frombuffer(pa.allocate_buffer(length * np.dtype(dtype).itemsize), dtype)
 
 
 # pyarrow.array() and Array.to_numpy() import pandas, which adds half a second to every run,

@@ -1,29 +1,32 @@
 """A line-up under some rules and a seed, and the playing of any range of its deals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dominosim._base.digests import digest
 from dominosim._base.errors import AgentError
+from dominosim._base.inputs import LOG_LEVELS
 from dominosim._base.version import engine_fingerprint
-from dominosim._engine.batch import Shard, play_deals
-from dominosim._engine.game import set_deal
-from dominosim._engine.log import GameRow, MoveRow, RoundRow
+from dominosim._engine.batch import Schedule, Shard, play_deals
+from dominosim._engine.game import set_deal, stream_key
+from dominosim._engine.log import GameColumns, Log, MoveColumns, RoundColumns, column_types
 from dominosim._engine.records import InfoState, set_rules
 from dominosim._engine.rules import Rules
 from dominosim._jit.decorators import compile_notice
-from dominosim._jit.records import allocate, dtype_of
+from dominosim._jit.lanes import HAS_WIDE_VECTORS
+from dominosim._jit.records import address_in_memory, allocate
 from dominosim._players.definition import Seating
 from dominosim._players.player import Player
+from dominosim._runs.columns import new_column
 from dominosim._stats.tally import Columns
 
-_ROWS = {"games": GameRow, "rounds": RoundRow, "moves": MoveRow}
-_FIRST_CAPACITY = 1 << 14
+_COLUMNS = {"games": GameColumns, "rounds": RoundColumns, "moves": MoveColumns}
+_FIRST_ROOM = 1 << 14
+_rows_per_game: dict[tuple[Rules, str], float] = {}  # as last seen, to make room enough at once
 
 
 class Stopped(Exception):
@@ -49,11 +52,11 @@ class Stop:
 
 @dataclass(frozen=True)
 class Batch:
-    """The rows of some deals, and what each entry of the line-up spent on them."""
+    """The rows of some deals, and what each agent spent on them, which lanes do not count."""
 
     first_deal: int
     deals: int
-    tables: dict[str, Columns]
+    tables: Mapping[str, Columns]
     decisions: tuple[int, ...]
     work: tuple[int, ...]
 
@@ -66,6 +69,7 @@ class Match:
     players: tuple[Player, ...]
     seed: int
     log: str = "games"
+    backend: str = "scalar"  # or "lanes", which gives the same rows
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "players", tuple(self.players))
@@ -80,6 +84,18 @@ class Match:
     def fingerprint(self) -> str:
         return digest([engine_fingerprint(), *(p.fingerprint(self.rules) for p in self.players)])
 
+    @property
+    def kernels(self) -> object:
+        """Equal for matches that need the same compiled code."""
+        return self.rules if self.backend == "lanes" else self.fingerprint
+
+    def lanes_obstacle(self) -> str | None:
+        """What keeps it from being played in lanes, if anything."""
+        if self.log == "moves":
+            return "--log moves"
+        others = (p.label for p in self.players if not p.definition.lane_policy)
+        return next((f"the agent {label}" for label in others), self.rules.lanes_obstacle())
+
     def prepare(self, on_compile: Callable[[], object] | None = None) -> None:
         """Load every kernel that play needs, calling `on_compile` first if any is not cached."""
         with compile_notice(on_compile):
@@ -87,44 +103,86 @@ class Match:
 
     def play(self, first_deal: int, deals: int, stop: Stop | None = None) -> Batch:
         """Play some deals, without the GIL. Their rows do not depend on what else is played."""
-        shard, view = self._start(first_deal, deals)
-        view.stop_flag = stop.address if stop else 0
-        seating = Seating(self.rules, view, _call_python)
-        seated = [p.seat(shard.entrants[i], seating) for i, p in enumerate(self.players)]
-        logged = list(_ROWS)[: list(_ROWS).index(self.log) + 1]
-        sizes = dict.fromkeys(logged, _FIRST_CAPACITY)
-        sizes["games"] = deals * self.games_per_deal * self.rules.players
-        rows: Any = {name: np.empty(sizes.get(name, 0), dtype_of(_ROWS[name])) for name in _ROWS}
-        while True:
-            try:
-                play_deals(shard, view, rows["games"], rows["rounds"], rows["moves"])
-            except Exception as error:
-                if not view.moves.count:  # nobody was choosing a move
-                    raise
-                culprit = seated[shard.cursor.player[view.table.turn]]
-                cause = culprit.cause(error)
-                raise self._blame(culprit.player, cause, shard.cursor.game_id) from cause
-            if stop and stop.is_set():
-                raise Stopped
-            if shard.dealer.deal_id == shard.end_deal:
-                break
-            for name in logged[1:]:
-                rows[name] = _with_room(rows[name], getattr(shard.cursor, name))
-        entrants = shard.entrants[: self.rules.players]
-        return Batch(
-            first_deal,
-            deals,
-            {name: _columns(rows[name][: getattr(shard.cursor, name)]) for name in logged},
-            tuple(int(entrant.decisions) for entrant in entrants),
-            tuple(int(entrant.work) for entrant in entrants),
-        )
+        play = self._play_in_lanes if self.backend == "lanes" else self._play_singly
+        return play(first_deal, deals, stop or Stop())
 
-    def _start(self, first_deal: int, deals: int) -> tuple[Shard, InfoState]:
+    def _play_singly(self, first_deal: int, deals: int, stop: Stop) -> Batch:
         shard, view = allocate(Shard), allocate(InfoState)
         set_rules(view.table.rules, self.rules)
         set_deal(shard.dealer, self.seed, first_deal)
-        shard.games_per_deal, shard.end_deal = self.games_per_deal, first_deal + deals
-        return shard, view
+        view.stop_flag = stop.address
+        seating = Seating(self.rules, view, _call_python)
+        seated = [p.seat(shard.entrants[i], seating) for i, p in enumerate(self.players)]
+
+        def carry_on() -> bool:
+            try:
+                return play_deals(address_in_memory(shard), view)
+            except Exception as error:
+                if not view.moves.count:  # nobody was choosing a move
+                    raise
+                culprit = seated[shard.fixture.player[view.table.turn]]
+                cause = culprit.cause(error)
+                raise self._blame(culprit.player, cause, shard.fixture.game_id) from cause
+
+        tables = self._fill_tables(shard.schedule, first_deal, deals, stop, carry_on)
+        entrants = shard.entrants[: self.rules.players]
+        decisions, work = (
+            tuple(int(getattr(e, key)) for e in entrants) for key in ("decisions", "work")
+        )
+        return Batch(first_deal, deals, tables, decisions, work)
+
+    def _play_in_lanes(self, first_deal: int, deals: int, stop: Stop) -> Batch:
+        from dominosim._engine.lanes import batch  # other runs start sooner without it
+
+        shard, (state, play_round) = allocate(batch.LaneShard), batch.new_lanes(self.rules)
+        cast(Any, shard.games.lane)["table"]["rules"] = state.table.rules
+        shard.agent_key, shard.stop_flag = stream_key(self.seed, "agents"), stop.address
+        policies = [player.definition.lane_policy for player in self.players]
+        shard.random = sum(1 << entry for entry, each in enumerate(policies) if each == "random")
+        shard.state = address_in_memory(state)
+        shard.play_round = play_round
+        carry_on = partial(batch.play_deals_in_lanes, address_in_memory(shard))
+        tables = self._fill_tables(shard.schedule, first_deal, deals, stop, carry_on)
+        if rounds := tables.get("rounds"):
+            starts: Any = np.zeros(deals * self.games_per_deal, np.int64)
+            order: Any = new_column(len(rounds["game_id"]), np.int64)
+            batch.order_by_game(rounds["game_id"], shard.schedule.first_game, starts, order)
+            tables["rounds"] = {
+                name: each.take(order, out=new_column(len(order), each.dtype), mode="clip")
+                for name, each in rounds.items()
+            }
+        nothing = (0,) * self.rules.players
+        return Batch(first_deal, deals, tables, nothing, nothing)
+
+    def _fill_tables(
+        self, schedule: Schedule, first: int, deals: int, stop: Stop, carry_on: Callable[[], bool]
+    ) -> dict[str, dict[str, Any]]:
+        """Have a kernel play a schedule, giving it more room for rows whenever it comes back."""
+        games, log = deals * self.games_per_deal, schedule.log
+        schedule.deal_key, schedule.next_deal = stream_key(self.seed, "deals"), first
+        schedule.games_per_deal, schedule.first_game = (
+            self.games_per_deal,
+            first * self.games_per_deal,
+        )
+        schedule.end_game = schedule.first_game + games
+        tables = {"games": _columns(log, "games", games * self.rules.players, {})}
+        growing = LOG_LEVELS[1 : LOG_LEVELS.index(self.log) + 1]
+        while True:
+            for table in growing:
+                likely = 1.1 * games * _rows_per_game.get((self.rules, table), 0)
+                room = _FIRST_ROOM + max(int(likely), 2 * getattr(log, f"{table}_filled"))
+                tables[table] = _columns(log, table, room, tables.get(table, {}))
+                setattr(log, f"{table}_room", room)
+            finished = carry_on()
+            if stop.is_set():
+                raise Stopped
+            for table in growing:
+                filled = getattr(log, f"{table}_filled")
+                tables[table] = {name: column[:filled] for name, column in tables[table].items()}
+                if finished and games:
+                    _rows_per_game[self.rules, table] = filled / games
+            if finished:
+                return tables
 
     def _blame(self, player: Player, cause: BaseException, game_id: int) -> BaseException:
         if isinstance(cause, KeyboardInterrupt):
@@ -135,20 +193,22 @@ class Match:
         )
 
 
+def lanes_are_faster(rules: Rules) -> bool:
+    return HAS_WIDE_VECTORS
+
+
 def _call_python(*arguments: Any) -> int:
     from dominosim._game.view import call_python  # only Python agents need its imports
 
     return call_python(*arguments)
 
 
-def _with_room(rows: NDArray[Any], filled: int) -> NDArray[Any]:
-    """The same rows in an array that is at most half full."""
-    if 2 * filled <= len(rows):
-        return rows
-    larger = np.empty(2 * len(rows), rows.dtype)
-    larger[:filled].view(np.uint8)[:] = rows[:filled].view(np.uint8)
-    return larger
-
-
-def _columns(rows: NDArray[Any]) -> Columns:
-    return {name: np.ascontiguousarray(rows[name]) for name in rows.dtype.names or ()}
+def _columns(log: Log, table: str, room: int, so_far: Columns) -> dict[str, Any]:
+    """Point the log at new columns for a table, which start with the rows so far."""
+    columns = {}
+    for name, dtype in column_types(_COLUMNS[table]).items():
+        column = columns[name] = new_column(room, dtype)
+        if so_far:
+            column[: len(so_far[name])] = so_far[name]
+        setattr(getattr(log, table), name, column.ctypes.data)
+    return columns

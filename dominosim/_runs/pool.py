@@ -3,12 +3,24 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol
 
+from dominosim._runs.columns import Selection, select
 from dominosim._runs.match import Batch, Match, Stop
+from dominosim._runs.writer import encode_rows, fills_a_row_group
 
 TICK_SECONDS = 0.2
+
+
+class Request(NamedTuple):
+    """Some deals of a match to play."""
+
+    match: Match
+    first_deal: int
+    deals: int
+    # If they are to be stored: the columns that are wanted besides the row groups.
+    keep: Selection | None = None
 
 
 @dataclass(frozen=True)
@@ -16,12 +28,19 @@ class Played:
     batch: Batch
     seconds: float
     cpu_seconds: float
+    size: int  # the bytes of its rows, as played
+    encoded: dict[str, bytes] | None = None  # by table
 
 
-def play_shard(match: Match, first_deal: int, deals: int, stop: Stop | None) -> Played:
+def play_shard(request: Request, stop: Stop | None) -> Played:
     wall, cpu = time.perf_counter(), time.thread_time()
-    batch = match.play(first_deal, deals, stop)
-    return Played(batch, time.perf_counter() - wall, time.thread_time() - cpu)
+    batch, encoded = request.match.play(request.first_deal, request.deals, stop), None
+    size = sum(column.nbytes for table in batch.tables.values() for column in table.values())
+    if request.keep and fills_a_row_group(batch.tables):
+        labels = [player.label for player in request.match.players]
+        encoded = encode_rows({table: [rows] for table, rows in batch.tables.items()}, labels)
+        batch = replace(batch, tables=select(batch.tables, request.keep))
+    return Played(batch, time.perf_counter() - wall, time.thread_time() - cpu, size, encoded)
 
 
 class Pool(Protocol):
@@ -38,7 +57,7 @@ class Pool(Protocol):
 
     def prepare(self, match: Match, on_compile: Callable[[], None]) -> None: ...
 
-    def submit(self, match: Match, first_deal: int, deals: int) -> Any:
+    def submit(self, request: Request) -> Any:
         """Start a shard, and return its future."""
 
     def collect(self, future: Any, timeout: float) -> Played | None:
@@ -61,20 +80,20 @@ class ThreadPool:
         self.window = 1 if threads == 1 else 3 * threads
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix="dominosim")
         self._stop = Stop()
-        self._prepared: set[str] = set()
+        self._prepared: set[object] = set()
 
     def prepare(self, match: Match, on_compile: Callable[[], None]) -> None:
-        if match.fingerprint in self._prepared:
+        if match.kernels in self._prepared:
             return
         # The compiler would hold Ctrl-C back for seconds if it ran in this thread.
         future = self._executor.submit(match.prepare, on_compile)
         while not future.done():
             self.collect(future, TICK_SECONDS)
         future.result()
-        self._prepared.add(match.fingerprint)
+        self._prepared.add(match.kernels)
 
-    def submit(self, match: Match, first_deal: int, deals: int) -> Any:
-        return self._executor.submit(play_shard, match, first_deal, deals, self._stop)
+    def submit(self, request: Request) -> Any:
+        return self._executor.submit(play_shard, request, self._stop)
 
     def collect(self, future: Any, timeout: float) -> Played | None:
         try:

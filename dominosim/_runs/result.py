@@ -52,6 +52,7 @@ class Result:
     _tables: dict[str, ResultTable]
     _values: dict[str, Any]
     folder: Path | None = field(default=None, compare=False)
+    backend: str | None = field(default=None, compare=False)  # of a `run` that was just made
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -75,6 +76,7 @@ class Result:
             "answer": self.answer,
             "notes": self.notes,
         }
+        about |= {"backend": self.backend} if self.backend else {}
         return dict(plain(about | self._values | tables))
 
     def __getattr__(self, name: str) -> Any:
@@ -87,10 +89,10 @@ class Result:
         raise AttributeError(f"This result has no '{name}'. dir(result) lists what it has.")
 
     def __getstate__(self) -> dict[str, Any]:
-        return _as_stored(self) | {"folder": self.folder}
+        return _as_stored(self) | {"folder": self.folder, "backend": self.backend}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(vars(_from_stored(saved, saved["folder"])))
+        vars(self).update(vars(_from_stored(saved, saved["folder"])), backend=saved.get("backend"))
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._tables, *self._values]

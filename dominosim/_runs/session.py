@@ -10,17 +10,19 @@ from types import TracebackType
 from typing import Any, Self
 
 from dominosim._base.errors import InputError
-from dominosim._base.inputs import Count, Out, parse_threads
+from dominosim._base.inputs import Count, Out, match_name, parse_threads
 from dominosim._base.text import counted, plain
 from dominosim._runs.columns import Selection
 from dominosim._runs.folder import Folder, Journal, holds, inspect, resolve_folder
-from dominosim._runs.match import Batch, Match
-from dominosim._runs.pool import Pool, ThreadPool
+from dominosim._runs.match import Batch, Match, lanes_are_faster
+from dominosim._runs.pool import Pool, Request, ThreadPool
 from dominosim._runs.progress import Progress
 from dominosim._runs.result import Result, ResultTable, build_result, write_summary
-from dominosim._runs.shards import Pace, Request, play_in_order
+from dominosim._runs.shards import Pace, play_in_order
 from dominosim._runs.spec import RunSpec, safe_name
 from dominosim._runs.stream import Stream
+
+BACKENDS = ("auto", "lanes", "scalar")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Venue:
     threads: Count | None = None
     scheduler: object = None
     progress: bool = True
+    backend: str = "auto"
 
     def __post_init__(self) -> None:
         if self.threads is not None and self.scheduler is not None:
@@ -38,6 +41,19 @@ class Venue:
                 "Give threads or a scheduler, not both: a cluster's workers set their own threads."
             )
         parse_threads(self.threads)
+        object.__setattr__(self, "backend", match_name(self.backend, BACKENDS, "back end"))
+
+    def backend_for(self, match: Match) -> str:
+        """Return `lanes` or `scalar`. Raises if lanes were asked for and cannot play the match."""
+        obstacle = match.lanes_obstacle()
+        if self.backend == "auto":
+            return "scalar" if obstacle or not lanes_are_faster(match.rules) else "lanes"
+        if self.backend == "lanes" and obstacle:
+            raise InputError(
+                f"The lanes back end cannot play this run, because of {obstacle}. It takes random "
+                "and greedy, at --log games or rounds. Use --backend auto."
+            )
+        return self.backend
 
 
 def resume_hint(command_line: str, folder: Path, scheduler: object) -> str:
@@ -55,7 +71,7 @@ class Session:
     def __init__(self, spec: RunSpec, venue: Venue) -> None:
         self.spec = spec
         self.cpu_seconds = 0.0
-        self._venue = venue
+        self.venue = venue
         is_this_run = partial(holds, wanted=spec.manifest())
         self._path = resolve_folder(venue.out, spec.folder_name(), spec.folder_pattern, is_this_run)
         self._progress = Progress(venue.progress)
@@ -82,7 +98,7 @@ class Session:
     ) -> None:
         self._stack.close()
         if isinstance(error, KeyboardInterrupt) and self._path:
-            error.add_note(resume_hint(self.spec.command_line, self._path, self._venue.scheduler))
+            error.add_note(resume_hint(self.spec.command_line, self._path, self.venue.scheduler))
 
     def expect(self, games: int) -> None:
         """Add to the progress bar's total."""
@@ -93,6 +109,7 @@ class Session:
         self, match: Match, name: str | None = None, *, read: Selection | None = None
     ) -> Iterator[Stream]:
         """Open a match whose games are stored: in the run's folder, or in `name` inside it."""
+        match = replace(match, backend=self.venue.backend_for(match))
         with ExitStack() as stack:
             folders = [self._folder] if self._folder else []
             if self._folder and name is not None:
@@ -114,9 +131,12 @@ class Session:
             elif folders:
                 folders[-1].update(deals=stream.deals)
 
-    def play(self, requests: Iterable[Request]) -> Iterator[tuple[int, Batch]]:
-        """Play matches that are not stored, and yield their batches with their request's index."""
-        asked = list(requests)
+    def play(self, requests: Iterable[tuple[Match, int, int]]) -> Iterator[tuple[int, Batch]]:
+        """Play some deals of matches that are not stored, one game at a time.
+
+        Each request is a match, its first deal and a count. Batches come with its index.
+        """
+        asked = [Request(*request) for request in requests]
         paced = ((request, self._pace(request[0])) for request in asked)
         with closing(play_in_order(self._pool, paced, lambda: self._progress.advance(0))) as shards:
             for index, played in shards:
@@ -158,11 +178,11 @@ class Session:
         return self._surplus > 0 and bool(folder.manifest["finished"] or folder.manifest["parts"])
 
     def _open_pool(self) -> Pool:
-        if self._venue.scheduler is None:
-            return ThreadPool(parse_threads(self._venue.threads))
+        if self.venue.scheduler is None:
+            return ThreadPool(parse_threads(self.venue.threads))
         from dominosim._runs.cluster import ClusterPool  # Dask is optional, and slow to load
 
-        return ClusterPool(self._venue.scheduler, self._progress.say)
+        return ClusterPool(self.venue.scheduler, self._progress.say)
 
     def _pace(self, match: Match) -> Pace:
         """Prepare a match. Those that differ only in parameters are taken to be alike in cost."""

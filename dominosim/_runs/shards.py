@@ -5,15 +5,11 @@ A deal's rows do not depend on the shard that it falls in, so shards are free to
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
-from dominosim._runs.match import Batch, Match
-from dominosim._runs.pool import TICK_SECONDS, Played, Pool
+from dominosim._runs.pool import TICK_SECONDS, Played, Pool, Request
 
-Request: TypeAlias = tuple[Match, int, int]
-"""A match, the first deal to play, and how many."""
-
-_SHARD_BYTES = 6 << 20
+_SHARD_BYTES = 16 << 20
 _BYTES_IN_FLIGHT = 128 << 20
 _GROWTH = 8
 
@@ -27,12 +23,11 @@ class Pace:
 
     def observe(self, played: Played) -> None:
         batch = played.batch
-        size = sum(column.nbytes for table in batch.tables.values() for column in table.values())
         self._largest = max(self._largest, batch.deals)
         # Older shards fade, as the first ones are mostly overhead.
         self._deals = self._deals / 2 + batch.deals
         self._seconds = self._seconds / 2 + played.seconds
-        self._bytes = self._bytes / 2 + size
+        self._bytes = self._bytes / 2 + played.size
 
     def deals(self, pool: Pool) -> int:
         """Return the size of the next shard: one deal at first, then as many as suit the pool."""
@@ -47,7 +42,7 @@ def play_in_order(
     pool: Pool,
     requests: Iterable[tuple[Request, Pace]],
     on_wait: Callable[[], None],
-    on_spare: Callable[[Batch], object] | None = None,
+    on_spare: Callable[[Played], object] | None = None,
 ) -> Generator[tuple[int, Played], None, None]:
     """Yield each request's index with its shards, in order, keeping the pool full.
 
@@ -59,7 +54,7 @@ def play_in_order(
         while True:
             while len(pending) < pool.window and (shard := next(shards, None)):
                 index, pace, request = shard
-                pending.append((index, pace, pool.submit(*request)))
+                pending.append((index, pace, pool.submit(request)))
             if not pending:
                 return
             index, pace, future = pending[0]
@@ -73,16 +68,17 @@ def play_in_order(
         if pending:
             for spare in pool.abandon([future for _, _, future in pending]):
                 if on_spare:
-                    on_spare(spare.batch)
+                    on_spare(spare)
 
 
 def _cut(
     pool: Pool, requests: Iterable[tuple[Request, Pace]]
 ) -> Iterator[tuple[int, Pace, Request]]:
-    for index, ((match, first, deals), pace) in enumerate(requests):
+    for index, (request, pace) in enumerate(requests):
+        first, deals = request.first_deal, request.deals
         end = first + deals
         while first < end:
             # Even a short request is spread over the whole pool.
             size = min(pace.deals(pool), -(-deals // pool.width), end - first)
-            yield index, pace, (match, first, size)
+            yield index, pace, request._replace(first_deal=first, deals=size)
             first += size

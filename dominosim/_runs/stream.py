@@ -2,13 +2,14 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from dataclasses import replace
 
 from dominosim._base.text import counted
-from dominosim._runs.columns import Rows, Selection
+from dominosim._runs.columns import Rows, Selection, select
 from dominosim._runs.folder import Folder
-from dominosim._runs.match import Batch, Match
+from dominosim._runs.match import Match
 from dominosim._runs.parts import Parts
-from dominosim._runs.pool import Pool
+from dominosim._runs.pool import Played, Pool, Request
 from dominosim._runs.progress import Progress
 from dominosim._runs.shards import Pace, play_in_order
 from dominosim._runs.writer import PartWriter
@@ -75,15 +76,16 @@ class Stream:
     def _play(self, end: int, goal: int) -> Generator[Rows, None, None]:
         self._pool.prepare(self.match, self._progress.compiling)
         self._start_writing(goal)
-        request = (self.match, self.deals, end - self.deals)
+        keep = self._read if self._writer else None
+        request = Request(self.match, self.deals, end - self.deals, keep)
         shards = play_in_order(self._pool, [(request, self._pace)], self._wait, self._store)
         with closing(shards):
             for _, played in shards:
-                rows = self._store(played.batch)
+                rows = self._store(played)
                 self.cpu_seconds += played.cpu_seconds
                 self.deals = rows.end
                 self._progress.advance(rows.deals * self.match.games_per_deal)
-                yield rows.select(self._read)
+                yield replace(rows, tables=select(rows.tables, self._read))
 
     def _start_writing(self, goal: int) -> None:
         if self._parts is None or self._writer is not None:
@@ -100,10 +102,11 @@ class Stream:
         folder.reopen(deals=goal)
         self._writer = PartWriter(folder, self._parts)
 
-    def _store(self, batch: Batch) -> Rows:
+    def _store(self, played: Played) -> Rows:
+        batch = played.batch
         rows = Rows(batch.first_deal, batch.deals, batch.tables)
         if self._writer:
-            self._writer.add(rows)
+            self._writer.add(rows, played.encoded)
         return rows
 
     def _wait(self) -> None:

@@ -13,8 +13,9 @@ import cloudpickle
 
 from dominosim._base.digests import folder_digest
 from dominosim._base.errors import ClusterError
+from dominosim._runs.columns import Selection
 from dominosim._runs.match import Match
-from dominosim._runs.pool import Played, play_shard
+from dominosim._runs.pool import Played, Request, play_shard
 
 _NOT_NEIGHBOURS = ("__main__", "dominosim", "dominosim_agents")
 _unpacking = threading.Lock()
@@ -42,11 +43,11 @@ def pack(match: Match) -> bytes:
     return pickle.dumps((neighbours, match.fingerprint, packed))
 
 
-def play(payload: bytes, first_deal: int, deals: int) -> Played | None:
+def play(payload: bytes, first_deal: int, deals: int, keep: Selection | None) -> Played | None:
     """Play a shard on a worker. Return None if this worker's agents are not the sender's."""
     with _unpacking:
         match = _unpack(payload)
-    return play_shard(match, first_deal, deals, None) if match else None
+    return play_shard(Request(match, first_deal, deals, keep), None) if match else None
 
 
 def _neighbours(agent_file: Path) -> dict[str, tuple[str, bytes]]:

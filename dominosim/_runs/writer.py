@@ -2,46 +2,34 @@
 
 import time
 from bisect import insort
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from dominosim._runs.columns import TEXT_COLUMNS, Rows, to_arrow
+from dominosim._runs.columns import Rows, to_arrow
 from dominosim._runs.files import publish, staged, uninterrupted, writing
 from dominosim._runs.folder import Folder
 from dominosim._runs.parts import MARK, Part, Parts
+from dominosim._runs.row_groups import JoinedFile, encode
+from dominosim._stats.tally import Columns
 
 # An open part is what `kill -9` loses, so parts are closed by the clock, not by their size.
 PART_SECONDS = 15.0
 ROW_GROUP_ROWS = 1 << 17
 
-_REPETITIVE = ("seat", "round_id", "step", "rounds")
+
+def encode_rows(tables: Mapping[str, Sequence[Columns]], labels: Sequence[str]) -> dict[str, bytes]:
+    """Make a row group for each table, from the columns of one or more shards."""
+    return {
+        table: encode(table, pa.Table.from_batches([to_arrow(each, labels) for each in shards]))
+        for table, shards in tables.items()
+    }
 
 
-def _encoding(field: Any) -> str:
-    """Return the cheapest compact encoding. Parquet's default takes two to four times as long."""
-    if field.name in _REPETITIVE:
-        return "PLAIN"
-    return "DELTA_BINARY_PACKED" if pa.types.is_integer(field.type) else "BYTE_STREAM_SPLIT"
-
-
-def _parquet_writer(sink: Any, schema: Any) -> Any:
-    encodings = {field.name: _encoding(field) for field in schema if field.name not in TEXT_COLUMNS}
-    return pq.ParquetWriter(
-        sink,
-        schema,
-        use_dictionary=[name for name in schema.names if name in TEXT_COLUMNS],
-        column_encoding=encodings,
-        compression="lz4",
-        write_statistics=["game_id"],
-        write_batch_size=1 << 14,
-        write_page_checksum=True,
-        # Without Arrow's own schema, every reader sees the coded columns as plain strings.
-        store_schema=False,
-    )
+def fills_a_row_group(tables: Mapping[str, Columns]) -> bool:
+    """Whether a shard is large enough to be encoded by itself, where it was played."""
+    return max(len(columns["game_id"]) for columns in tables.values()) >= ROW_GROUP_ROWS // 4
 
 
 class PartWriter:
@@ -52,8 +40,8 @@ class PartWriter:
         self._parts = parts
         self._labels = [agent["label"] for agent in folder.manifest["agents"]]
         self._files = ExitStack()
-        self._writers: dict[str, Any] = {}
-        self._waiting: dict[str, list[Any]] = {table: [] for table in parts.tables}
+        self._writers: dict[str, JoinedFile] = {}
+        self._waiting: dict[str, list[Columns]] = {table: [] for table in parts.tables}
         self._part: Part | None = None
         self._opened = 0.0
         with writing(folder.path):
@@ -64,17 +52,22 @@ class PartWriter:
         parts.broken.clear()
         self._record()
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: Rows, encoded: Mapping[str, bytes] | None = None) -> None:
+        """Small shards wait to share a row group, and large ones come `encoded`."""
         if self._part and self._part.end != rows.first_deal:
             self.commit()
         with self._step():
             if self._part is None:
                 self._opened = time.monotonic()
             self._part = Part(self._part.first if self._part else rows.first_deal, rows.end)
-            for table, batches in self._waiting.items():
-                batches.append(to_arrow(rows.tables[table], self._labels))
-            if sum(map(len, self._waiting[self._parts.tables[-1]])) >= ROW_GROUP_ROWS:
+            if encoded:
                 self._write_row_group()
+                self._append(encoded)
+            else:
+                for table, shards in self._waiting.items():
+                    shards.append(rows.tables[table])
+                if sum(len(shard["game_id"]) for shard in shards) >= ROW_GROUP_ROWS:
+                    self._write_row_group()
         self.commit_if_due()
 
     def commit_if_due(self) -> None:
@@ -88,7 +81,7 @@ class PartWriter:
         with self._step():
             self._write_row_group()
             for writer in self._writers.values():
-                writer.add_key_value_metadata({MARK: self._parts.mark(part)})
+                writer.finish({MARK: self._parts.mark(part)})
             self._files.close()
             # `games` goes last, so that a game seen there has its rounds and moves too.
             for table in reversed(self._parts.tables):
@@ -101,15 +94,17 @@ class PartWriter:
         self._folder.update(parts=[part.name for part in self._parts.whole])
 
     def _write_row_group(self) -> None:
-        for table, batches in self._waiting.items():
-            if not batches:
-                continue
-            rows = pa.Table.from_batches(batches)
+        if self._waiting["games"]:
+            self._append(encode_rows(self._waiting, self._labels))
+            for shards in self._waiting.values():
+                shards.clear()
+
+    def _append(self, encoded: Mapping[str, bytes]) -> None:
+        for table, row_group in encoded.items():
             if table not in self._writers:
-                sink = self._files.enter_context(staged(self._folder.path, table).open("wb"))
-                self._writers[table] = self._files.enter_context(_parquet_writer(sink, rows.schema))
-            self._writers[table].write_table(rows, row_group_size=len(rows))
-            batches.clear()
+                file = self._files.enter_context(staged(self._folder.path, table).open("wb"))
+                self._writers[table] = JoinedFile(file)
+            self._writers[table].append(row_group)
 
     @contextmanager
     def _step(self) -> Iterator[None]:
@@ -126,5 +121,5 @@ class PartWriter:
     def _forget(self) -> None:
         self._part = None
         self._writers.clear()
-        for batches in self._waiting.values():
-            batches.clear()
+        for shards in self._waiting.values():
+            shards.clear()

@@ -7,7 +7,6 @@ memory does not grow with the run. Up to GROUPS deals, a group is one deal.
 
 import math
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,8 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from dominosim._stats.intervals import ALPHA, Estimate, Floats, mean_interval, unseen_share
-from dominosim._stats.tally import WIN_PARTS, Columns, Ints, Moments, whole_deals, win_parts
+from dominosim._stats.sums import WIN_PARTS, round_wins, sum_groups
+from dominosim._stats.tally import Columns, Ints, Moments, whole_deals
 
 GROUPS = 1024
 
@@ -35,16 +35,14 @@ class GroupSums:
     """The rows, win parts and points under each key (a player or a turn order) in each group."""
 
     def __init__(self, keys: int) -> None:
-        self.rows, self.wins, self.points = np.zeros((3, keys, GROUPS), np.int64)
+        self._sums = np.zeros((3, keys, GROUPS), np.int64)
+        self.rows, self.wins, self.points = self._sums
         self.raw_points = Moments()
 
     def add(
         self, deal_id: NDArray[Any], key: NDArray[Any], win: NDArray[Any], points: NDArray[Any]
     ) -> None:
-        cells = key.astype(np.intp) * GROUPS + (deal_id & (GROUPS - 1))
-        columns = ((self.rows, None), (self.wins, win_parts(win)), (self.points, points))
-        for sums, weights in columns:
-            sums += np.bincount(cells, weights, sums.size).astype(np.int64).reshape(sums.shape)
+        sum_groups(deal_id, key, win, points, self._sums)
         self.raw_points.add(points.astype(np.int64))
 
 
@@ -106,12 +104,9 @@ class TurnSums:
     def add_rounds(self, rounds: Columns) -> None:
         """Count whole rounds, each by its own turn order. The best points win a round."""
         for piece in whole_deals(rounds, ("deal_id", "turn_order", "points"), self.players):
-            merit = self.sign * piece["points"].T
-            best = merit == reduce(np.maximum, merit)
-            # Partners sit `sides` apart and carry the same points, so count each side once.
-            wins = best / reduce(np.add, best[: self.sides].astype(np.int8))
             deal_id, turn_order, points = (column.ravel() for column in piece.values())
-            self._sums.add(deal_id, turn_order, wins.T.ravel(), points)
+            wins = round_wins(points, self.players, self.sides, self.sign)
+            self._sums.add(deal_id, turn_order, wins, points)
 
     @property
     def count(self) -> int:

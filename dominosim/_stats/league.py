@@ -9,7 +9,8 @@ import numpy as np
 from dominosim._stats.groups import GROUPS, GroupSums, Mean, bessel
 from dominosim._stats.intervals import ALPHA, Estimate, real_differences
 from dominosim._stats.ratings import Ratings, fit_ratings
-from dominosim._stats.tally import WIN_PARTS, Moments
+from dominosim._stats.sums import WIN_PARTS
+from dominosim._stats.tally import Moments
 
 Pair = tuple[int, int]
 

@@ -8,17 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dominosim._stats.intervals import ALPHA, Estimate, Floats, mean_interval, share_interval
+from dominosim._stats.sums import WIN_PARTS, sum_deals
 
 Ints = NDArray[np.int64]
-
-# A win shared among up to eight sides is a whole number of these parts.
-WIN_PARTS = 840
-
-
-def win_parts(wins: NDArray[Any]) -> Ints:
-    """Return wins, or sums of them, as whole parts."""
-    parts: Ints = (wins * WIN_PARTS + 0.5).astype(np.int64)
-    return parts
 
 
 def exact_dot(left: Ints, right: Ints) -> int:
@@ -127,18 +119,11 @@ class Tally:
     def add(self, games: Columns) -> None:
         """Count a batch of whole deals, whose rows are in game order."""
         for piece in whole_deals(games, self.columns, self.players * self.games_per_deal):
-            keys = piece[self.columns[0]]
-            deals, rows = keys.shape
-            cells = keys.ravel().astype(np.intp)
-            cells *= deals
-            cells += np.arange(deals).repeat(rows)
-            wins, scores = (
-                np.bincount(cells, piece[name].ravel(), self.players * deals).reshape(-1, deals)
-                for name in ("win", "score")
-            )
-            for shares, parts in zip(self.wins, win_parts(wins), strict=True):
+            keys, win, score = (column.ravel() for column in piece.values())
+            wins, scores = sum_deals(keys, win, score, self.players, len(piece["win"]))
+            for shares, parts in zip(self.wins, wins, strict=True):
                 shares.add(parts)
-            for moments, points in zip(self._scores, scores.astype(np.int64), strict=True):
+            for moments, points in zip(self._scores, scores, strict=True):
                 moments.add(points)
 
     def win_rate(self, entry: int, alpha: float = ALPHA) -> Estimate:

@@ -15,7 +15,8 @@ from dominosim._stats.league import League, balanced_tables
 from dominosim._stats.ratings import ELO
 from dominosim._stats.search import Probe, find_setting
 from dominosim._stats.sequential import ConfidenceSequence, looks, precise_enough
-from dominosim._stats.tally import WIN_PARTS, Shares, Tally
+from dominosim._stats.sums import WIN_PARTS
+from dominosim._stats.tally import Shares, Tally
 
 pytestmark = pytest.mark.slow
 

@@ -112,7 +112,7 @@ import pkgutil, sys, dominosim._stats.tally
 assert "scipy" not in sys.modules
 for module in pkgutil.iter_modules(dominosim._stats.__path__, "dominosim._stats."):
     __import__(module.name)
-assert not {"numba", "dominosim._engine"} & set(sys.modules)
+assert not {"dominosim._engine"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
 

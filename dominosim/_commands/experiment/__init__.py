@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from dominosim._base.errors import StorageError
 from dominosim._base.inputs import Count, Out, parse_games, parse_path, parse_seed
@@ -42,6 +43,7 @@ def experiment(
     out: Out = None,
     threads: Count | None = None,
     scheduler: object = None,
+    backend: str = "auto",
     progress: bool = True,
 ) -> Result:
     """Run one command over the sweep in an experiment file, which is first checked whole.
@@ -50,11 +52,13 @@ def experiment(
     table of every run under that run's swept values, and the command's other tables are stacked
     likewise under their own names.
     """
-    venue = Venue(None, threads, scheduler, progress)
+    venue = Venue(None, threads, scheduler, progress, backend)
     given = (("games", parse_games, games), ("seed", parse_seed, seed))
-    overrides = {key: parse(value) for key, parse, value in given if value is not None}
+    overrides: dict[str, Any] = {
+        key: parse(value) for key, parse, value in given if value is not None
+    }
     study = read_study(parse_path(file, "file"))
-    runs = check_runs(study, overrides)
+    runs = check_runs(study, overrides | {"backend": venue.backend})
     flags = [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
     line = shlex.join(["dominosim", "experiment", str(study.path), *flags])
     path = _folder_of(out, study, runs[0].spec)

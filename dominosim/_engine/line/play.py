@@ -1,5 +1,7 @@
 """How a line game is played, as `contract.py` asks."""
 
+from inspect import unwrap
+
 import numpy as np
 
 from dominosim._engine.line.rules import (
@@ -37,16 +39,30 @@ from dominosim._engine.tiles import (
     take_from_hand,
     touching,
 )
-from dominosim._jit.decorators import inline
+from dominosim._jit.decorators import inline, shared
+from dominosim._jit.lanes import Each, where
 
 # `Layout.tip` is the number that a place shows plus one of these, which says what lies there.
-_NO_WORTH, _HALF, _DOUBLE, SPINNER = range(0, 64, 16)
+NO_WORTH, HALF, DOUBLE, SPINNER = range(0, 64, 16)
 
-# Tables, because they take a third of the instructions that the arithmetic would.
+
+@shared
+def tip_worth(a: Each, b: Each) -> Each:
+    """What a tile adds to the count at a tip, with `b` showing."""
+    return b + where(a == b, a, 0)
+
+
+@shared
+def plain_tip(a: Each, b: Each) -> Each:
+    """The `tip` that a tile leaves where plays score, unless it is a spinner."""
+    return b + where(b == 0, NO_WORTH, where(a == b, DOUBLE, HALF))
+
+
+# Tables, because for one game they take a third of the instructions that the arithmetic would.
 _HALVES = [divmod(tile, SUITS) for tile in range(SUITS**2)]
-_TIP_WORTH = np.array([b + a * (a == b) for a, b in _HALVES], np.uint8)
+_TIP_WORTH = np.array([unwrap(tip_worth)(a, b) for a, b in _HALVES], np.uint8)
 _WORTH = np.array([_TIP_WORTH, [a + b for a, b in _HALVES]], np.uint8)  # row 1 is for a lead
-_TIP = np.array([b + (_DOUBLE if a == b else _HALF) * (b != 0) for a, b in _HALVES], np.uint8)
+_TIP = np.array([unwrap(plain_tip)(a, b) for a, b in _HALVES], np.uint8)
 MAX_COUNT = 1023
 _POINTS = np.array(  # by multiple and count
     [[n if m and n % m == 0 else 0 for n in range(MAX_COUNT + 1)] for m in range(6)], np.int16
@@ -101,8 +117,8 @@ def _lead(table: Table, move: int, spinner: bool) -> None:
     layout, a, b = table.layout, touching(move), showing(move)
     if a == b:
         # Covering one side of a led double takes nothing off the count.
-        _open_place(layout, a, SPINNER if spinner else _NO_WORTH)
-        _open_place(layout, a, SPINNER if spinner else _NO_WORTH)
+        _open_place(layout, a, SPINNER if spinner else NO_WORTH)
+        _open_place(layout, a, SPINNER if spinner else NO_WORTH)
     else:
         _leave_showing(table, 0, make_move(0, b, a), False)
         _leave_showing(table, 1, move, False)
@@ -117,8 +133,8 @@ def _extend(table: Table, move: int, spinner: bool) -> None:
         # The first tile on a led double: its other side is now a tip like any other double.
         _leave_showing(table, 1 - place, make_move(0, a, a), on_spinner)
     elif on_spinner:
-        _open_place(layout, a, _NO_WORTH)
-        _open_place(layout, a, _NO_WORTH)
+        _open_place(layout, a, NO_WORTH)
+        _open_place(layout, a, NO_WORTH)
     _leave_showing(table, place, move, spinner)
 
 
@@ -230,7 +246,7 @@ def _award(table: Table, own_pips: int, other_pips: int) -> int:
     pips = other_pips if rules.award == AWARD_TOTAL else max(0, other_pips - other_sides * own_pips)
     if rules.multiple == 0:
         return pips
-    return (pips + rules.multiple // 2) // rules.multiple * rules.multiple
+    return (pips + 2) // 5 * 5 if rules.multiple == 5 else (pips + 1) // 3 * 3
 
 
 @inline

@@ -113,6 +113,11 @@ class LineRules(Rules):
     def due_leader(self, round: int) -> int | None:
         return round % self.players if self.options["lead"] == "rotate" else None
 
+    def lanes_obstacle(self) -> str | None:
+        # A lane's 16 bits must hold all the points of a round.
+        large = self.options["spinners"] == "all" and int(self.options["set"]) > 9
+        return "spinners=all with a set above 9" if large else None
+
     def check(self) -> None:
         options = self.options
         if self.teams and self.players != 4:

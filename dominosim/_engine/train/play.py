@@ -11,7 +11,7 @@ from dominosim._engine.records import (
     Tiles,
 )
 from dominosim._engine.rng import Rng
-from dominosim._engine.shuffle import clear_table, deal_hands, lead_rank
+from dominosim._engine.shuffle import clear_table, deal_hands, lead_rank, position_of_double
 from dominosim._engine.tiles import (
     add,
     go_out,
@@ -102,7 +102,7 @@ def deal_round(table: Table, hidden: Hidden, rng: Rng) -> int:
     clear_table(table)
     engine, holder = countdown_engine(table), NOBODY
     if table.rules.engine == ENGINE_COUNTDOWN:
-        hidden.pile[(engine + 1) * (engine + 2) // 2 - 1] = hidden.pile[table.rules.tiles - 1]
+        hidden.pile[position_of_double(engine)] = hidden.pile[table.rules.tiles - 1]
         deal_hands(table, hidden, rng)
     else:
         doubles = 0

@@ -94,6 +94,9 @@ class TrainRules(Rules):
     def set_aside(self) -> int:
         return int(self.options["engine"] == "countdown")
 
+    def lanes_obstacle(self) -> str | None:
+        return "opening=longest" if self.options["opening"] == "longest" else None
+
     def check(self) -> None:
         hand = int(self.options["hand"])
         if self.options["opening"] == "longest" and hand > _MAX_HAND_FOR_LONGEST:

@@ -1,0 +1,224 @@
+"""A round in each lane, and what every family does with its tiles.
+
+`suits` is at least the set's. Callers pass constants for it and for the number of places, so that
+these loops unroll, which doubles the speed.
+"""
+
+from typing import Annotated
+
+from dominosim._engine.log import Fixture
+from dominosim._engine.records import (
+    NO_TILE,
+    NOBODY,
+    OUT,
+    PLAYING,
+    Hidden,
+    Leftovers,
+    RuleSet,
+    Table,
+)
+from dominosim._engine.rng import below_in_lanes
+from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES, SUITS
+from dominosim._engine.shuffle import ALL_TILES
+from dominosim._engine.tiles import partner, showing, touching
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import I32
+from dominosim._jit.intrinsics import clear
+from dominosim._jit.lanes import WIDTH, Lanes, Words, bit_at, by_lane, count_bits, where
+from dominosim._jit.records import Record
+
+# Below this many tiles, swapping by comparing every position beats swapping lane by lane.
+_FEW_TILES = 32
+_FAR_OFF = 2**15 - 1  # more than any round can score
+
+
+class LaneHand(Record):
+    """Like `Tiles`, in each lane."""
+
+    suit: Annotated[list[Lanes], SUITS]
+
+
+class LaneTable(Record):
+    """The fields mean what they do in `Table`, `Layout` and `Hidden`."""
+
+    streams: Annotated[list[Words], MAX_PLAYERS]  # the agents', by seat
+    random: Annotated[list[Lanes], MAX_PLAYERS]  # where a seat is `random`, and not `greedy`
+    hands: Annotated[list[LaneHand], MAX_PLAYERS]
+    pile: Annotated[list[Lanes], MAX_TILES]
+    held: Annotated[list[Lanes], MAX_PLAYERS]
+    pips: Annotated[list[Lanes], MAX_PLAYERS]  # counted once the round is over
+    gained: Annotated[list[Lanes], MAX_PLAYERS]  # in this round, under a side's first seat
+    needed: Annotated[list[Lanes], MAX_PLAYERS]  # likewise, to reach the target
+    boneyard: Lanes
+    drawn: Lanes
+    forced_lead: Lanes
+    turn: Lanes
+    first: Lanes
+    passes: Lanes
+    ending: Lanes
+    places: Lanes
+    chain: Lanes
+    scratch: Lanes
+    rules: RuleSet
+
+
+class LaneGame(Record):
+    """A lane's game, of whose table only what outlasts a round is kept up."""
+
+    table: Table
+    fixture: Fixture
+    before: Annotated[list[I32], MAX_PLAYERS]  # the scores as the round began
+    playing: bool
+
+
+class LaneGames(Record):
+    """What a deal in lanes needs."""
+
+    tiles_key: Words
+    idle: Lanes  # where there is no game
+    lane: Annotated[list[LaneGame], WIDTH]
+
+
+@inline
+def pick(rows: list[Lanes], count: int, index: Lanes) -> Lanes:
+    """In each lane, that of the first `count` rows which its index names."""
+    found = rows[0]
+    for row in range(1, count):
+        found = where(index == row, rows[row], found)
+    return found
+
+
+@inline
+def flip(hand: LaneHand, suits: int, tile: Lanes, chosen: Lanes) -> None:
+    """Add or remove a tile, in the lanes of the mask `chosen`."""
+    a, b = touching(tile), showing(tile)
+    a_bit, b_bit = bit_at(a) & chosen, bit_at(b) & chosen
+    for suit in range(suits):
+        hand.suit[suit] ^= (a == suit) & b_bit | (b == suit) & a_bit
+
+
+@inline
+def _next_tile(table: LaneTable) -> Lanes:
+    """The tile at the position `boneyard` of the pile."""
+    rules, index = table.rules, table.boneyard
+    tile = table.pile[0]
+    for start in range(0, rules.tiles - rules.set_aside - rules.players * rules.hand, 8):
+        for offset in range(8):  # in blocks, which unroll
+            tile = where(index == offset, table.pile[start + offset & 255], tile)
+        index -= 8
+    return tile
+
+
+@inline
+def draw(table: LaneTable, suits: int, seat: int, drawing: Lanes) -> Lanes:
+    """Move the boneyard's next tile to a hand, in the lanes of a mask, and return it."""
+    table.boneyard += drawing
+    table.held[seat] -= drawing
+    tile = _next_tile(table)
+    flip(table.hands[seat], suits, tile, drawing)
+    return tile
+
+
+@inline
+def lay_out_pile(table: LaneTable) -> None:
+    for index in range(table.rules.tiles):
+        table.pile[index] = ALL_TILES[index]
+
+
+@routine
+def shuffle(table: LaneTable, state: Words, left: int, until: int, chosen: Lanes) -> Words:
+    """`take_tile` in the lanes of a mask, from `left` tiles down to `until`. Return the streams."""
+    pile, plain = table.pile, by_lane(table)
+    for last in range(left - 1, until - 1, -1):
+        state, index = below_in_lanes(state, last + 1, chosen)
+        table.scratch = index = where(chosen, index, last)
+        if last < _FEW_TILES:
+            tile, kept, number = pile[last], pile[last], index & 0
+            for position in range(last):
+                here = index == number
+                tile, pile[position] = (
+                    where(here, pile[position], tile),
+                    where(here, kept, pile[position]),
+                )
+                number += 1
+            pile[last] = tile
+        else:
+            for lane in range(WIDTH):
+                other = plain.scratch[lane] & 255
+                plain.pile[other, lane], plain.pile[last, lane] = (
+                    plain.pile[last, lane],
+                    plain.pile[other, lane],
+                )
+    return state
+
+
+@inline
+def take_hands(table: LaneTable, suits: int) -> None:
+    """Give each seat its tiles from the end of a shuffled pile, and clear the table."""
+    rules = table.rules
+    left = rules.tiles - rules.set_aside
+    for seat in range(rules.players):
+        hand = table.hands[seat]
+        clear(hand)
+        for _ in range(rules.hand):
+            left -= 1
+            flip(hand, suits, table.pile[left & 255], -1)
+        table.held[seat], table.gained[seat] = rules.hand, 0
+    table.boneyard, table.forced_lead, table.ending = left, NO_TILE, PLAYING
+    table.drawn = table.passes = table.places = table.chain = 0
+
+
+@inline
+def shuffle_boneyards(table: LaneTable, state: Words) -> None:
+    rules = table.rules
+    if rules.draws:
+        shuffle(table, state, rules.tiles - rules.set_aside - rules.players * rules.hand, 1, -1)
+
+
+@inline
+def count_pips(table: LaneTable, suits: int) -> None:
+    for seat in range(table.rules.players):
+        pips = table.turn & 0
+        for number in range(1, suits):
+            suit = table.hands[seat].suit[number]
+            pips += number * (count_bits(suit) + (suit >> number & 1))
+        table.pips[seat] = pips
+
+
+@inline
+def load_scores(lanes: LaneTable, lane: int, table: Table) -> None:
+    for seat in range(table.rules.players):
+        by_lane(lanes).needed[seat, lane] = min(table.rules.target - table.score[seat], _FAR_OFF)
+
+
+@inline
+def load_table(lanes: LaneTable, lane: int, table: Table, hidden: Hidden) -> None:
+    """Put what all families share of a position in one lane. The caller sets its streams."""
+    plain = by_lane(lanes)
+    load_scores(lanes, lane, table)
+    for seat in range(table.rules.players):
+        plain.held[seat, lane], plain.gained[seat, lane] = table.held[seat], 0
+        for number in range(SUITS):
+            plain.hands[seat].suit[number, lane] = hidden.hands[seat].suit[number]
+    for index in range(table.boneyard):
+        plain.pile[index, lane] = hidden.pile[index]
+    plain.boneyard[lane], plain.drawn[lane] = table.boneyard, table.drawn
+    plain.turn[lane], plain.first[lane] = table.turn, table.first
+    plain.passes[lane], plain.ending[lane] = table.passes, table.ending
+    plain.places[lane], plain.chain[lane] = table.layout.places, table.layout.chain
+    plain.forced_lead[lane] = table.forced_lead
+
+
+@inline
+def unload(lanes: LaneTable, lane: int, table: Table, left: Leftovers) -> None:
+    """Bring the table that a lane started from to the end of its round, ready for `reckon`."""
+    plain = by_lane(lanes)
+    left.blank = 0
+    for seat in range(table.rules.players):
+        table.score[seat] += plain.gained[min(seat, partner(table, seat)), lane]
+        table.held[seat], left.pips[seat] = plain.held[seat, lane], plain.pips[seat, lane]
+        left.blank |= (plain.hands[seat].suit[0, lane] & 1) << seat
+    table.first, table.ending = plain.first[lane], plain.ending[lane]
+    out, seat = table.ending == OUT, plain.turn[lane] & 7
+    table.went_out = where(out, seat, NOBODY)
+    table.outs[seat] += out
