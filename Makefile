@@ -5,8 +5,8 @@ BIN := $(VENV)/bin
 .PHONY: demo check test lint bench studies clean
 
 demo: $(VENV)/.base
-	$(BIN)/dominosim run muggins greedy random --games 1000000
-	$(BIN)/dominosim run mexican-train greedy greedy random random --games 1000000
+	$(BIN)/dominosim run muggins greedy random --games 10M
+	$(BIN)/dominosim run mexican-train greedy greedy random random --games 10M
 	$(BIN)/dominosim run muggins montecarlo expectimax --games 400
 
 check: lint

@@ -1,12 +1,11 @@
 """How fast dominosim plays and starts, beside other programs.
 
-    python experiments/speed.py [--reference PROGRAM] [--seconds 4] [--repeats 5]
+    python experiments/speed.py [--seconds 1] [--repeats 9] [--against PYTHON]
 
-Run it on a quiet machine. Programs that are compared take turns, and each figure is the median
-of the repeats, so that a slow spell hits them alike. The peers come with the `bench` extra.
+Run it on a quiet machine. It starts with `self_play.py`, whose flags these are. The peers come with
+the `bench` extra.
 """
 
-import argparse
 import os
 import random
 import subprocess
@@ -19,43 +18,9 @@ from importlib.util import find_spec
 from statistics import median
 
 import env_speed
+import self_play
 
 import dominosim
-
-# Each preset's players, and about how many games fill a second.
-TABLES = {"muggins": (2, 150_000), "mexican-train": (4, 300_000)}
-
-
-def timed_run(preset: str, games: int, threads: int) -> tuple[float, float]:
-    """CPU and wall seconds of greedy self-play, with the games table written."""
-    agents = ["greedy"] * TABLES[preset][0]
-    with tempfile.TemporaryDirectory() as folder:
-        cpu, wall = time.process_time(), time.perf_counter()
-        dominosim.run(preset, agents, games=games, out=folder, threads=threads, progress=False)
-        return time.process_time() - cpu, time.perf_counter() - wall
-
-
-def self_play(preset: str, seconds: float, repeats: int, reference: str | None) -> None:
-    games = int(TABLES[preset][1] * seconds)
-    timed_run(preset, 1000, 1)
-    rates, gains, others = [], [], []
-    for _ in range(repeats):
-        if reference:
-            others.append(
-                float(subprocess.check_output([reference, preset, str(games)]).split()[0])
-            )
-        cpu, wall = timed_run(preset, games, 1)
-        rates.append(games / cpu)
-        gains.append(2 * wall / timed_run(preset, 2 * games, 2)[1])
-    print(
-        f"{preset}: {median(rates):,.0f} games a CPU second; two threads give {median(gains):.2f}x"
-    )
-    if reference:
-        ratios = sorted(rate / other for rate, other in zip(rates, others, strict=True))
-        print(
-            f"  the reference: {median(others):,.0f}; dominosim is {median(ratios):.2f} of it"
-            f" ({ratios[0]:.2f} to {ratios[-1]:.2f})"
-        )
 
 
 def own_tile_time(players: int) -> float:
@@ -124,15 +89,7 @@ def start_up() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
-    parser.add_argument(
-        "--reference", help="a program that takes PRESET GAMES and first prints games a CPU second"
-    )
-    parser.add_argument("--seconds", type=float, default=4, help="about how long each timing is")
-    parser.add_argument("--repeats", type=int, default=5)
-    args = parser.parse_args()
-    for preset in TABLES:
-        self_play(preset, args.seconds, args.repeats, args.reference)
+    self_play.measure(self_play.arguments(__doc__))
     peers()
     for name, steps in env_speed.measure().items():
         print(f"environment, {name}: {steps:,.0f} steps a CPU second")

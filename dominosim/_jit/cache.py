@@ -10,6 +10,7 @@ from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 from dominosim._base.digests import digest, folder_digest
 
@@ -49,7 +50,9 @@ class SourceKeyedCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            # Numba would first import all that it can compile, SciPy too: a third of a short run.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # a damaged cache file fails in any of pickle's many ways
             with contextlib.suppress(OSError):
                 self.flush()

@@ -23,7 +23,7 @@ _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 WIDTH = 32 if "+avx512bw" in _FEATURES else 16  # one register of 16-bit lanes
 # AVX2 cannot shift or scan such lanes one by one, but it can look their bytes up in a table.
 _AVX2 = "+avx2" in _FEATURES and WIDTH == 16
-HAS_WIDE_VECTORS = "+avx2" in _FEATURES
+HAS_WIDE_VECTORS = "+avx2" in _FEATURES  # with narrower ones, lanes are no faster than scalars
 
 _INDEX = ir.IntType(32)
 
@@ -96,13 +96,20 @@ def _call(builder: Any, name: str, *args: Any) -> Any:
 
 
 def _all(like: Any, number: int) -> Any:
-    return like.type([number] * WIDTH if isinstance(like.type, ir.VectorType) else number)
+    return like.type([number] * like.type.count if isinstance(like.type, ir.VectorType) else number)
 
 
 def _is_set(builder: Any, mask: Any) -> Any:
     if isinstance(mask.type, ir.VectorType):
         return builder.icmp_signed("<", mask, _all(mask, 0))
     return builder.icmp_signed("!=", mask, _all(mask, 0))
+
+
+def _opaque(builder: Any, mask: Any) -> Any:
+    """Keep a mask in whole lanes. LLVM would carry it as single bits, which AVX2 has to repack."""
+    if not _AVX2 or mask.type.element.width != 16:
+        return mask
+    return builder.asm(ir.FunctionType(mask.type, [mask.type]), "", "=x,0", [mask], False)
 
 
 def _define_operators() -> None:
@@ -120,7 +127,9 @@ def _define_operators() -> None:
     }.items():
         _define(
             getattr(operator, name),
-            lambda b, left, right, sign=sign: b.sext(b.icmp_signed(sign, left, right), left.type),
+            lambda b, left, right, sign=sign: _opaque(
+                b, b.sext(b.icmp_signed(sign, left, right), left.type)
+            ),
         )
     _define(operator.invert, lambda builder, value: builder.xor(value, _all(value, -1)))
     _define(operator.neg, lambda builder, value: builder.sub(_all(value, 0), value))
@@ -146,6 +155,11 @@ def top_bit(bits: int) -> int:
 def bit_at(position: int) -> int:
     """`1 << position`, for positions up to 15."""
     return 1 << position
+
+
+def has_bit(bits: int, position: int) -> int:
+    """A mask of the lanes in which a bit is set."""
+    return -(bits >> position & 1)
 
 
 def count_bits(bits: int) -> int:
@@ -222,15 +236,35 @@ def _top_bit(builder: Any, bits: Any) -> Any:
     return builder.ashr(larger_bytes(both, builder.shl(both, _all(bits, 8))), _all(bits, 8))
 
 
+def _as_bytes(builder: Any, lanes: Any) -> Any:
+    return builder.bitcast(lanes, ir.VectorType(ir.IntType(8), 2 * WIDTH))
+
+
+def _where(builder: Any, mask: Any, chosen: Any, other: Any) -> Any:
+    if _AVX2 and mask.type == ir.VectorType(ir.IntType(16), WIDTH):
+        blended = _avx2(
+            builder, "pblendvb", *(_as_bytes(builder, each) for each in (other, chosen, mask))
+        )
+        return builder.bitcast(blended, mask.type)
+    return builder.select(_is_set(builder, mask), chosen, other)
+
+
+def _has_bit(builder: Any, bits: Any, position: Any) -> Any:
+    on_top = _opaque(builder, builder.shl(bits, builder.sub(_all(bits, 15), position)))
+    return _opaque(builder, builder.ashr(on_top, _all(bits, 15)))
+
+
 def _some(builder: Any, mask: Any) -> Any:
-    bits = builder.bitcast(_is_set(builder, mask), ir.IntType(WIDTH))
+    flags = _is_set(builder, _as_bytes(builder, mask) if _AVX2 else mask)
+    bits = builder.bitcast(flags, ir.IntType(flags.type.count))
     return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
 _define_operators()
-_define(where, lambda b, mask, *pair: b.select(_is_set(b, mask), *pair), scalar=types.int64)
+_define(where, _where, scalar=types.int64)
 _define(some, _some, types.boolean)
 _define(top_bit, _top_bit)
+_define(has_bit, _has_bit)
 _define(bit_at, _bit_at)
 _define(count_bits, lambda builder, bits: _call(builder, "ctpop", bits))
 _define(scale, _scale)
@@ -255,3 +289,16 @@ def _by_lane(_context: Any, record: Any) -> Any:
 
 
 by_lane: Callable[[Any], Any] = intrinsic(_by_lane)
+
+
+def _keep_in_memory(_context: Any) -> Any:
+    """Stop the optimiser from carrying fields past here in registers, which are too few."""
+
+    def emit(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "~{memory}", [], side_effect=True)
+        return context.get_dummy_value()
+
+    return types.void(), emit
+
+
+keep_in_memory: Callable[[], None] = intrinsic(_keep_in_memory)

@@ -17,7 +17,6 @@ from dominosim._engine.log import GameColumns, Log, MoveColumns, RoundColumns, c
 from dominosim._engine.records import InfoState, set_rules
 from dominosim._engine.rules import Rules
 from dominosim._jit.decorators import compile_notice
-from dominosim._jit.lanes import HAS_WIDE_VECTORS
 from dominosim._jit.records import address_in_memory, allocate
 from dominosim._players.definition import Seating
 from dominosim._players.player import Player
@@ -191,10 +190,6 @@ class Match:
             f"The agent {player.label} failed in game {game_id} of seed {self.seed}:"
             f" {type(cause).__name__}: {cause}"
         )
-
-
-def lanes_are_faster(rules: Rules) -> bool:
-    return HAS_WIDE_VECTORS
 
 
 def _call_python(*arguments: Any) -> int:

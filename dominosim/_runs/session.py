@@ -12,9 +12,10 @@ from typing import Any, Self
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import Count, Out, match_name, parse_threads
 from dominosim._base.text import counted, plain
+from dominosim._jit.lanes import HAS_WIDE_VECTORS
 from dominosim._runs.columns import Selection
 from dominosim._runs.folder import Folder, Journal, holds, inspect, resolve_folder
-from dominosim._runs.match import Batch, Match, lanes_are_faster
+from dominosim._runs.match import Batch, Match
 from dominosim._runs.pool import Pool, Request, ThreadPool
 from dominosim._runs.progress import Progress
 from dominosim._runs.result import Result, ResultTable, build_result, write_summary
@@ -47,7 +48,7 @@ class Venue:
         """Return `lanes` or `scalar`. Raises if lanes were asked for and cannot play the match."""
         obstacle = match.lanes_obstacle()
         if self.backend == "auto":
-            return "scalar" if obstacle or not lanes_are_faster(match.rules) else "lanes"
+            return "scalar" if obstacle or not HAS_WIDE_VECTORS else "lanes"
         if self.backend == "lanes" and obstacle:
             raise InputError(
                 f"The lanes back end cannot play this run, because of {obstacle}. It takes random "

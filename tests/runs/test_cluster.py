@@ -99,6 +99,13 @@ def test_two_workers_give_the_local_rows_even_if_one_is_killed(client, tmp_path,
     assert client.status == "running"
 
 
+def test_workers_play_in_lanes_and_send_their_rows_encoded(client, tmp_path):
+    how = {"rules": "mexican-train", "games": 100_000, "log": "rounds"}
+    remote = run(tmp_path / "remote", scheduler=client, backend="lanes", **how)
+    assert remote == run(tmp_path / "local", backend="scalar", **how)
+    assert_same_rows(tmp_path / "remote", tmp_path / "local")
+
+
 def test_agent_files_and_their_neighbours_reach_the_workers(client, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("mine.py").write_text(

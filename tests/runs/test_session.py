@@ -113,5 +113,5 @@ def test_shards_follow_the_clock_within_a_bound_on_memory(seconds_a_deal, low, h
     pool, pace = ThreadPool(1), Pace()
     for _ in range(8):
         deals = pace.deals(pool)
-        pace.observe(Played(MATCH.play(0, deals), deals * seconds_a_deal, 0))
+        pace.observe(Played(MATCH.play(0, deals), deals * seconds_a_deal, 0, 20_000 * deals))
     assert low <= pace.deals(pool) <= high

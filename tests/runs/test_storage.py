@@ -12,7 +12,7 @@ from running import parts, run, tables
 
 import dominosim
 from dominosim import InputError, StorageError
-from dominosim._runs import writer
+from dominosim._runs import shards, writer
 
 COLUMNS = {
     "games": "game_id deal_id seat player agent turn_order score win rounds",
@@ -140,3 +140,25 @@ def test_the_sample_of_format_1_still_opens():
     scores = stored.games.groupby("player").score
     assert list(scores.sum()) == list(stored.rounds.groupby("player").points.sum()) == [225, 135]
     assert list(stored.result.players.score) == pytest.approx(list(scores.mean()))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_row_groups_that_were_encoded_apart_join_into_one_file_for_every_reader(
+    tmp_path, monkeypatch, threads
+):
+    how = {"rules": "muggins", "games": 3000, "log": "moves"}
+    with monkeypatch.context() as patch:
+        patch.setattr(writer, "ROW_GROUP_ROWS", 10**9)
+        run(tmp_path / "whole", **how)
+    monkeypatch.setattr(shards, "_SHARD_BYTES", 1 << 20)
+    run(tmp_path / "joined", threads=threads, **how)
+    for table in COLUMNS:
+        [whole], [joined] = parts(tmp_path / "whole", table), parts(tmp_path / "joined", table)
+        assert pq.read_metadata(whole).num_row_groups == 1
+        assert pq.read_metadata(joined).num_row_groups > 15  # a longer list has another header
+        expected = pq.read_table(whole)
+        assert pq.read_table(joined, page_checksum_verification=True).equals(expected)
+        assert pl.read_parquet(joined).equals(pl.from_arrow(expected))
+        differing = f"from '{joined}' except all from '{whole}'"
+        assert duckdb.sql(f"select count(*) from ({differing})").fetchall() == [(0,)]
+        assert duckdb.sql(f"select count(*) from '{joined}'").fetchall() == [(len(expected),)]

@@ -12,7 +12,7 @@ from dominosim._engine.rules import MAX_PLACES
 from dominosim._engine.tiles import showing, touching
 from dominosim._jit.decorators import inline
 from dominosim._jit.intrinsics import on_stack
-from dominosim._jit.lanes import Lanes, bit_at, count_bits, some, top_bit, where
+from dominosim._jit.lanes import Lanes, bit_at, count_bits, keep_in_memory, some, top_bit, where
 from dominosim._jit.records import Record
 
 
@@ -41,6 +41,7 @@ def find_moves(
         stuck &= halves == 0
     drawn = table.drawn
     while True:
+        keep_in_memory()
         drawing = (
             stuck & (drawn < rules.draws) & (table.boneyard > rules.reserve) & (table.chain == 0)
         )
@@ -114,6 +115,7 @@ def choose(table: LaneTable, offer: Offer, groups: int, seat: int, moving: Lanes
         index = where(drawing & random, lot, where(drawing & (lot == 0), ties - 1, index))
         ties += 1
         drawing = greedy & (options >= ties)
+    keep_in_memory()
     move = _nth_favourite(offer, groups, best, index)
     if some(random):
         move = where(random, _nth_move(offer, groups, index & random), move)

@@ -24,7 +24,17 @@ from dominosim._engine.tiles import partner, showing, touching
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I32
 from dominosim._jit.intrinsics import clear
-from dominosim._jit.lanes import WIDTH, Lanes, Words, bit_at, by_lane, count_bits, where
+from dominosim._jit.lanes import (
+    WIDTH,
+    Lanes,
+    Words,
+    bit_at,
+    by_lane,
+    count_bits,
+    has_bit,
+    keep_in_memory,
+    where,
+)
 from dominosim._jit.records import Record
 
 # Below this many tiles, swapping by comparing every position beats swapping lane by lane.
@@ -80,11 +90,29 @@ class LaneGames(Record):
 
 
 @inline
+def _pick_of_four(rows: list[Lanes], start: int, last: int, index: Lanes) -> Lanes:
+    """By the index's two lowest bits. A tree of choices needs far fewer comparisons than a list."""
+    odd, upper = has_bit(index, 0), has_bit(index, 1)
+    low = where(odd, rows[min(start + 1, last)], rows[min(start, last)])
+    return where(upper, where(odd, rows[min(start + 3, last)], rows[min(start + 2, last)]), low)
+
+
+@inline
+def _pick_of_eight(rows: list[Lanes], start: int, last: int, index: Lanes) -> Lanes:
+    low = _pick_of_four(rows, start, last, index)
+    if start + 4 > last:
+        return low
+    return where(has_bit(index, 2), _pick_of_four(rows, start + 4, last, index), low)
+
+
+@inline
 def pick(rows: list[Lanes], count: int, index: Lanes) -> Lanes:
     """In each lane, that of the first `count` rows which its index names."""
-    found = rows[0]
-    for row in range(1, count):
-        found = where(index == row, rows[row], found)
+    if count == 2:
+        return where(index == 0, rows[0], rows[1])
+    found = _pick_of_eight(rows, 0, count - 1, index)
+    for start in range(8, count, 8):
+        found = where(index >= start, _pick_of_eight(rows, start, count - 1, index), found)
     return found
 
 
@@ -98,23 +126,16 @@ def flip(hand: LaneHand, suits: int, tile: Lanes, chosen: Lanes) -> None:
 
 
 @inline
-def _next_tile(table: LaneTable) -> Lanes:
-    """The tile at the position `boneyard` of the pile."""
-    rules, index = table.rules, table.boneyard
-    tile = table.pile[0]
-    for start in range(0, rules.tiles - rules.set_aside - rules.players * rules.hand, 8):
-        for offset in range(8):  # in blocks, which unroll
-            tile = where(index == offset, table.pile[start + offset & 255], tile)
-        index -= 8
-    return tile
-
-
-@inline
 def draw(table: LaneTable, suits: int, seat: int, drawing: Lanes) -> Lanes:
     """Move the boneyard's next tile to a hand, in the lanes of a mask, and return it."""
     table.boneyard += drawing
     table.held[seat] -= drawing
-    tile = _next_tile(table)
+    rules = table.rules
+    most = rules.tiles - rules.set_aside - rules.players * rules.hand
+    tile = table.pile[0]
+    for start in range(0, most, 8):
+        block = _pick_of_eight(table.pile[start:], 0, 7, table.boneyard)
+        tile = where(table.boneyard >= start, block, tile)
     flip(table.hands[seat], suits, tile, drawing)
     return tile
 
@@ -162,6 +183,7 @@ def take_hands(table: LaneTable, suits: int) -> None:
         clear(hand)
         for _ in range(rules.hand):
             left -= 1
+            keep_in_memory()
             flip(hand, suits, table.pile[left & 255], -1)
         table.held[seat], table.gained[seat] = rules.hand, 0
     table.boneyard, table.forced_lead, table.ending = left, NO_TILE, PLAYING

@@ -38,7 +38,7 @@ from dominosim._engine.train.rules import (
 )
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import at_address, clear
-from dominosim._jit.lanes import WIDTH, Lanes, bit_at, by_lane, some, where
+from dominosim._jit.lanes import WIDTH, Lanes, bit_at, by_lane, keep_in_memory, some, where
 from dominosim._jit.records import Record
 
 
@@ -60,6 +60,7 @@ def _double_to_cover(lanes: TrainLanes, suits: int, trains: int) -> tuple[Lanes,
     """The bit of the train with the oldest open double, or 0; and the stem of a move there."""
     table = lanes.table
     while True:
+        keep_in_memory()
         from_first = lanes.doubles & -bit_at(table.first & 7)
         pool = where(from_first == 0, lanes.doubles, from_first)
         due, stem = pool & -pool, pool & 0
