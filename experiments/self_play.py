@@ -1,6 +1,6 @@
 """The speed of self-play beside `baseline.c`, between the back ends, and on two threads.
 
-    python experiments/self_play.py [--seconds 1] [--repeats 9] [--against PYTHON]
+    python experiments/self_play.py [--seconds 2] [--repeats 9] [--against PYTHON]
 
 Programs that are compared take turns, and each figure is the median of those pairs, with their
 quartiles, so that a slow spell hits both alike. `--against` names the interpreter of another
@@ -78,7 +78,7 @@ def side_by_side(name: str, one: Rate, other: Rate, given: argparse.Namespace) -
     sizes = []
     for rate in (one, other):
         rate(100)  # this one compiles
-        sizes.append(int(rate(20_000) * given.seconds))
+        sizes.append(int(rate(int(rate(5000) / 2)) * given.seconds))
     pairs = [(one(sizes[0]), other(sizes[1])) for _ in range(given.repeats)]
     low, middle, high = quantiles(first / second for first, second in pairs)
     first, second = map(median, zip(*pairs, strict=True))
@@ -124,7 +124,7 @@ def measure(given: argparse.Namespace) -> None:
 
 def arguments(description: str | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=(description or "").splitlines()[0])
-    parser.add_argument("--seconds", type=float, default=1, help="about how long each timing is")
+    parser.add_argument("--seconds", type=float, default=2, help="about how long each timing is")
     parser.add_argument("--repeats", type=int, default=9)
     parser.add_argument("--against", metavar="PYTHON", help="of another installation")
     return parser.parse_args()

@@ -1,6 +1,6 @@
 """How fast dominosim plays and starts, beside other programs.
 
-    python experiments/speed.py [--seconds 1] [--repeats 9] [--against PYTHON]
+    python experiments/speed.py [--seconds 2] [--repeats 9] [--against PYTHON]
 
 Run it on a quiet machine. It starts with `self_play.py`, whose flags these are. The peers come with
 the `bench` extra.

@@ -6,7 +6,7 @@ The order of the moves and the lots that are drawn are those of `turn.list_moves
 from typing import Annotated
 
 from dominosim._engine.lanes.table import LaneTable, draw, flip, pick
-from dominosim._engine.records import BLOCKED
+from dominosim._engine.records import BLOCKED, NO_TILE
 from dominosim._engine.rng import below_in_lanes
 from dominosim._engine.rules import MAX_PLACES
 from dominosim._engine.tiles import showing, touching
@@ -24,6 +24,7 @@ class Offer(Record):
     halves: Annotated[list[Lanes], MAX_PLACES]  # a bit for each half that the mover can show
     favourite: Annotated[list[Lanes], MAX_PLACES]  # the half that `greedy` would
     greed: Annotated[list[Lanes], MAX_PLACES]  # its rank, or -1 if the group is empty
+    drawn: Lanes  # the tile drawn last, or NO_TILE. It joins the hand only if it is not played
 
 
 new_offer = on_stack(Offer)
@@ -39,7 +40,7 @@ def find_moves(
         halves = pick(hand.suit, suits, touching(offer.stem[group])) & offer.playable[group]
         offer.halves[group] = halves
         stuck &= halves == 0
-    drawn = table.drawn
+    drawn, offer.drawn = table.drawn, NO_TILE
     while True:
         keep_in_memory()
         drawing = (
@@ -49,7 +50,10 @@ def find_moves(
             table.drawn &= ~moving
             return stuck
         drawn -= drawing
-        tile = draw(table, suits, seat, drawing)
+        if some(drawing & (offer.drawn >= 0)):
+            flip(hand, suits, offer.drawn, drawing & (offer.drawn >= 0))
+        tile = draw(table, seat, drawing)
+        offer.drawn = where(drawing, tile, offer.drawn)
         a, b = touching(tile), showing(tile)
         a_bit, b_bit = bit_at(a) & drawing, bit_at(b) & drawing
         for group in range(groups):
@@ -123,9 +127,12 @@ def choose(table: LaneTable, offer: Offer, groups: int, seat: int, moving: Lanes
 
 
 @inline
-def take_move(table: LaneTable, suits: int, seat: int, move: Lanes, moving: Lanes) -> Lanes:
-    """Take a move's tile out of the hand. Return where that was the last."""
-    flip(table.hands[seat], suits, move, moving)
+def take_move(
+    table: LaneTable, suits: int, seat: int, drawn: Lanes, move: Lanes, moving: Lanes
+) -> Lanes:
+    """Take a move's tile from the hand, or keep the tile `drawn`. Return where none is left."""
+    # After a draw, the only tile that can be played is the one drawn, so one flip serves for both.
+    flip(table.hands[seat], suits, where(moving, move, drawn), moving ^ (drawn >= 0))
     table.held[seat] += moving
     table.passes &= ~moving
     return moving & (table.held[seat] == 0)

@@ -126,8 +126,8 @@ def flip(hand: LaneHand, suits: int, tile: Lanes, chosen: Lanes) -> None:
 
 
 @inline
-def draw(table: LaneTable, suits: int, seat: int, drawing: Lanes) -> Lanes:
-    """Move the boneyard's next tile to a hand, in the lanes of a mask, and return it."""
+def draw(table: LaneTable, seat: int, drawing: Lanes) -> Lanes:
+    """Take the boneyard's next tile, in the lanes of a mask. The caller adds it to the hand."""
     table.boneyard += drawing
     table.held[seat] -= drawing
     rules = table.rules
@@ -136,7 +136,6 @@ def draw(table: LaneTable, suits: int, seat: int, drawing: Lanes) -> Lanes:
     for start in range(0, most, 8):
         block = _pick_of_eight(table.pile[start:], 0, 7, table.boneyard)
         tile = where(table.boneyard >= start, block, tile)
-    flip(table.hands[seat], suits, tile, drawing)
     return tile
 
 

@@ -25,7 +25,17 @@ from dominosim._engine.lanes.table import (
     take_hands,
 )
 from dominosim._engine.line.play import SPINNER, choose_leader, plain_tip, tip_worth
-from dominosim._engine.records import BLOCKED, NOBODY, OUT, PLAYING, TARGET, Hidden, RuleSet, Table
+from dominosim._engine.records import (
+    BLOCKED,
+    NO_TILE,
+    NOBODY,
+    OUT,
+    PLAYING,
+    TARGET,
+    Hidden,
+    RuleSet,
+    Table,
+)
 from dominosim._engine.rng import below_in_lanes
 from dominosim._engine.rules import MAX_PLACES, SUITS
 from dominosim._engine.shuffle import lead_rank
@@ -93,12 +103,14 @@ def _tip_of(rules: RuleSet, a: Lanes, b: Lanes, spinner: Lanes) -> Lanes:
 
 
 @inline
-def _finish_play(lanes: LineLanes, suits: int, seat: int, move: Lanes, moving: Lanes) -> None:
+def _finish_play(
+    lanes: LineLanes, suits: int, seat: int, drawn: Lanes, move: Lanes, moving: Lanes
+) -> None:
     table = lanes.table
     side = seat & 1 if table.rules.teams else seat
     table.gained[side] += _score_of(lanes, lanes.count) & moving
     out, won = (
-        take_move(table, suits, seat, move, moving),
+        take_move(table, suits, seat, drawn, move, moving),
         moving & (table.gained[side] >= table.needed[side]),
     )
     table.ending = where(won, TARGET, where(out, OUT, table.ending))
@@ -128,7 +140,7 @@ def _lead(lanes: LineLanes, suits: int, seat: int, moving: Lanes) -> None:
     table.places, lanes.count = where(moving, 2, table.places), where(moving, a + b, lanes.count)
     lanes.spinners = where(moving, -spinner, lanes.spinners)
     lanes.led_double = where(moving, double, lanes.led_double)
-    _finish_play(lanes, suits, seat, move, moving)
+    _finish_play(lanes, suits, seat, NO_TILE, move, moving)
 
 
 @inline
@@ -174,7 +186,7 @@ def _take_turn(lanes: LineLanes, suits: int, places: int, seat: int, moving: Lan
             _favour(lanes, offer, place, base, base + 2 * (lanes.tip[place] & 15))
     move = choose(table, offer, places, seat, moving)
     _extend(lanes, places, move, moving)
-    _finish_play(lanes, suits, seat, move, moving)
+    _finish_play(lanes, suits, seat, offer.drawn, move, moving)
 
 
 @inline

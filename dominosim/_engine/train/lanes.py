@@ -14,18 +14,15 @@ from dominosim._engine.lanes.choice import (
 )
 from dominosim._engine.lanes.table import (
     LaneGames,
-    LaneHand,
     LaneTable,
     count_pips,
-    flip,
     lay_out_pile,
     load_table,
-    pick,
     shuffle,
     shuffle_boneyards,
     take_hands,
 )
-from dominosim._engine.records import BLOCKED, NOBODY, OUT, PLAYING, Hidden, Table
+from dominosim._engine.records import BLOCKED, NO_TILE, NOBODY, OUT, PLAYING, Hidden, Table
 from dominosim._engine.rules import MAX_PLACES, MAX_PLAYERS, SUITS
 from dominosim._engine.shuffle import ALL_TILES, position_of_double
 from dominosim._engine.tiles import make_move, place_of, showing, touching, up_to
@@ -37,14 +34,16 @@ from dominosim._engine.train.rules import (
     OPENING_SINGLE,
 )
 from dominosim._jit.decorators import inline, routine
-from dominosim._jit.intrinsics import at_address, clear
+from dominosim._jit.intrinsics import at_address, popcount
 from dominosim._jit.lanes import WIDTH, Lanes, bit_at, by_lane, keep_in_memory, some, where
 from dominosim._jit.records import Record
 
 
 class TrainLanes(Record):
     table: LaneTable
-    laid: LaneHand  # the tiles on the table
+    # A binary counter for each number, with its digits in that bit of these five. It counts the
+    # number's tiles on the table, from a start that brings it to 16 when none is left to lay.
+    laid: Annotated[list[Lanes], 5]
     end: Annotated[list[Lanes], MAX_PLAYERS + 1]
     marked: Lanes
     doubles: Lanes
@@ -56,7 +55,14 @@ _lanes_at = at_address(TrainLanes)
 
 
 @inline
-def _double_to_cover(lanes: TrainLanes, suits: int, trains: int) -> tuple[Lanes, Lanes]:
+def _count_laid(lanes: TrainLanes, tile: Lanes, laying: Lanes) -> None:
+    carry = (bit_at(touching(tile)) | bit_at(showing(tile))) & laying
+    for digit in range(5):
+        lanes.laid[digit], carry = lanes.laid[digit] ^ carry, lanes.laid[digit] & carry
+
+
+@inline
+def _double_to_cover(lanes: TrainLanes, trains: int) -> tuple[Lanes, Lanes]:
     """The bit of the train with the oldest open double, or 0; and the stem of a move there."""
     table = lanes.table
     while True:
@@ -66,7 +72,7 @@ def _double_to_cover(lanes: TrainLanes, suits: int, trains: int) -> tuple[Lanes,
         due, stem = pool & -pool, pool & 0
         for train in range(trains):
             stem = where(due == 1 << train, make_move(train, lanes.end[train], 0), stem)
-        closed = due & (pick(lanes.laid.suit, suits, touching(stem)) == up_to(table.rules.highest))
+        closed = due & (lanes.laid[4] & bit_at(touching(stem)) != 0)
         if not some(closed != 0):
             return due, stem
         lanes.doubles ^= closed
@@ -87,8 +93,8 @@ def _go(
         lanes.end[train] = where(bit == 1 << train, showing(move), lanes.end[train])
     lanes.marked = lanes.marked & ~(bit & 1 << seat) | stuck & (table.chain == 0) & 1 << seat
     lanes.doubles = lanes.doubles & ~bit | bit & double
-    flip(lanes.laid, suits, move, moving)
-    out = take_move(table, suits, seat, move, moving)
+    _count_laid(lanes, move, moving)
+    out = take_move(table, suits, seat, offer.drawn, move, moving)
     table.ending = where(out, OUT, table.ending)
     return stuck, moving & ~out & double
 
@@ -99,7 +105,7 @@ def _take_turn(lanes: TrainLanes, suits: int, trains: int, seat: int, moving: La
     chaining = moving & (lanes.unopened != 0)
     ordinary, double = moving & ~chaining, moving & 0
     if some(ordinary):
-        due, _ = _double_to_cover(lanes, suits, trains)
+        due, _ = _double_to_cover(lanes, trains)
         playable = where(due == 0, lanes.marked | 1 << seat | rules.shared_train, due)
         for train in range(trains):
             offer.stem[train] = make_move(train, lanes.end[train], 0)
@@ -113,7 +119,7 @@ def _take_turn(lanes: TrainLanes, suits: int, trains: int, seat: int, moving: La
     while some(chaining | double):
         stem = make_move(seat, lanes.end[seat], 0)
         if some(double):
-            due, due_stem = _double_to_cover(lanes, suits, trains)
+            due, due_stem = _double_to_cover(lanes, trains)
             stem, double = where(chaining, stem, due_stem), double & (due != 0)
         one_train.stem[0], one_train.playable[0] = stem, -1
         stuck, again = _go(lanes, suits, trains, one_train, 1, seat, chaining | double)
@@ -153,9 +159,10 @@ def _deal(lanes: TrainLanes, games: LaneGames, suits: int, trains: int) -> None:
         dealing = engine < 0
     shuffle_boneyards(table, state)
     for seat in range(rules.players):
-        take_move(table, suits, seat, make_move(0, engine, engine), holder == seat)
-    clear(lanes.laid)
-    flip(lanes.laid, suits, make_move(0, engine, engine), -1)
+        take_move(table, suits, seat, NO_TILE, make_move(0, engine, engine), holder == seat)
+    for digit in range(5):
+        lanes.laid[digit] = -(SUITS - 1 - rules.highest >> digit & 1)
+    _count_laid(lanes, make_move(0, engine, engine), -1)
     for train in range(trains):
         lanes.end[train] = engine
     lanes.marked = lanes.doubles = 0
@@ -215,8 +222,12 @@ def load(address: int, lane: int, table: Table, hidden: Hidden) -> int:
     lanes, layout = _lanes_at(address), table.layout
     load_table(lanes.table, lane, table, hidden)
     plain = by_lane(lanes)
-    for number in range(SUITS):
-        plain.laid.suit[number, lane] = layout.tiles.suit[number]
+    for digit in range(5):
+        digits = 0
+        for number in range(SUITS):
+            count = SUITS - 1 - table.rules.highest + popcount(layout.tiles.suit[number])
+            digits |= (count >> digit & 1) << number
+        plain.laid[digit, lane] = digits
     for train in range(layout.places):
         plain.end[train, lane] = layout.end[train]
     plain.marked[lane], plain.doubles[lane] = layout.marked, layout.doubles
