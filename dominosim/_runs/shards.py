@@ -9,7 +9,7 @@ from typing import Any
 
 from dominosim._runs.pool import TICK_SECONDS, Played, Pool, Request
 
-_SHARD_BYTES = 16 << 20
+_SHARD_BYTES = 12 << 20
 _BYTES_IN_FLIGHT = 128 << 20
 _GROWTH = 8
 
