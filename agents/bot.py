@@ -58,7 +58,7 @@ def fitted_for(rules: Rules) -> dict[str, float]:
     fitted: dict[str, dict[str, float]] = json.loads(LEVELS_FILE.read_text())
 
     def differences(preset: str) -> int:
-        usual = rules.presets[preset].defaults(rules.players, {})
+        usual = rules.defaults(preset, rules.players, {})
         return sum(value != rules.options[key] for key, value in usual.items())
 
     nearest = min((name for name in fitted if name in rules.presets), key=differences, default=None)

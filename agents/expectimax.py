@@ -8,7 +8,6 @@ from dominosim._facade import (
     MAX_MOVES,
     NO_TILE,
     PLAY,
-    PLAYING,
     InfoState,
     Record,
     Rng,
@@ -25,6 +24,7 @@ from dominosim._facade import (
     stuck_action,
 )
 
+from ._judgement.contract import is_over_for
 from ._judgement.policy import Judges, load_judges, weigh_move
 from ._judgement.utility import Utility, judged_worth, set_utility, worth_ceiling
 from ._search.branches import (
@@ -113,7 +113,7 @@ def _worth_after(
     node, branches, seat = new_node(), new_branches(), search.utility.seat
     follow(parent, seat, taken, node)
     table = node.table
-    if table.ending != PLAYING:
+    if is_over_for(table, seat):
         return min(ended_worth(search.utility, node), search.ceiling)
     if parent.table.turn == seat and taken.action != DRAW and not table.layout.chain:
         depth -= 1

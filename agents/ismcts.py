@@ -33,6 +33,7 @@ from dominosim._facade import (
     stopped,
 )
 
+from ._judgement.contract import unit
 from ._judgement.policy import Judges, load_judges, quick_value
 from ._judgement.utility import Utility, on_own_side, point_worth, set_utility
 from ._search.choice import BEYOND, MAX_BUDGET, best_searched
@@ -188,7 +189,9 @@ def ismcts(view: InfoState, rng: Rng, params: IsmctsSettings) -> int:
     set_utility(search.utility, view.table, params.judges.network)
     search.style.policy, search.style.opponents = params.policy, params.opponents
     search.style.horizon = params.horizon
-    scale = search.points_per_worth = 1 / point_worth(search.utility, view.table)
+    scale = search.points_per_worth = 1 / (
+        point_worth(search.utility, view.table) * unit(view.table)
+    )
     start_sampler(view, search.sampler)
     copy(root.table, view.table)
     form_belief(view, root.belief)

@@ -21,7 +21,14 @@ from dominosim._engine.families import family_modules
 from dominosim._engine.game import stopped
 from dominosim._engine.greed import greed, greediest
 from dominosim._engine.line.play import MAX_COUNT, count_after, score_of
-from dominosim._engine.line.rules import AWARD_DIFFERENCE, AWARD_NONE
+from dominosim._engine.line.rules import (
+    AWARD_DIFFERENCE,
+    AWARD_NET,
+    AWARD_NONE,
+    AWARD_POINT,
+    BOTH,
+    points_for_count,
+)
 from dominosim._engine.records import (
     DRAW,
     END_CHAIN,
@@ -37,6 +44,7 @@ from dominosim._engine.records import (
     InfoState,
     Moves,
     Params,
+    RuleSet,
     Table,
     Tiles,
     new_moves,
@@ -66,7 +74,7 @@ from dominosim._engine.tiles import (
     up_to,
 )
 from dominosim._engine.train.play import penalty
-from dominosim._engine.train.rules import COVER_SELF
+from dominosim._engine.train.rules import COVER_NEXT
 from dominosim._engine.turn import advance, list_moves, play, show_entry, show_stuck, stuck_action
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import F32, I16, I32, U8
@@ -93,8 +101,11 @@ from dominosim._players.player import resolve_agent
 
 __all__ = [
     "AWARD_DIFFERENCE",
+    "AWARD_NET",
     "AWARD_NONE",
-    "COVER_SELF",
+    "AWARD_POINT",
+    "BOTH",
+    "COVER_NEXT",
     "DRAW",
     "END_CHAIN",
     "ENGINE",
@@ -122,6 +133,7 @@ __all__ = [
     "Params",
     "Record",
     "Rng",
+    "RuleSet",
     "Rules",
     "Sampler",
     "SeatBelief",
@@ -174,6 +186,7 @@ __all__ = [
     "penalty",
     "pips_in",
     "play",
+    "points_for_count",
     "points_of",
     "popcount",
     "random_bits",

@@ -10,6 +10,7 @@ import numpy as np
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.inputs import parse_seed
 from dominosim._base.pieces import Move
+from dominosim._engine.rulebook import RulesName
 from dominosim._game.encoding import encoding_for, index_of_action, take_action
 from dominosim._game.game import Game, keep_advice, restart, state_of
 from dominosim._game.memory import address_of
@@ -66,7 +67,7 @@ class DominoEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(
         self,
-        rules: str,
+        rules: RulesName,
         *,
         players: int | None = None,
         options: Mapping[str, object] | None = None,

@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 
 import dominosim
-from dominosim._engine.families import PRESETS, resolve_rules
+from dominosim._engine.families import PRESETS
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._players.player import resolve_agent
 from dominosim._stats.formatting import signed_text
 from dominosim._stats.intervals import Estimate
@@ -35,8 +36,9 @@ def cheap_ratings(preset: str, games: int, seed: int) -> list[float]:
 
 def expert_lead(preset: str, games: int, seed: int) -> Estimate:
     """Return the rating of `expert` above the top of the ladder."""
-    sides = resolve_rules(preset).sides
-    lineup = ["expert", *[f"bot:skill={CHEAP_SKILL}"] * (sides - 1)]
+    rules = resolve_rules(preset)
+    sides = rules.sides
+    lineup = ["expert", *[f"bot:skill={CHEAP_SKILL}"] * (sides - 1)] * (rules.players // sides)
     row = dominosim.run(preset, lineup, games=games, seed=seed).players.iloc[0]
     rates = np.clip(row[["win_rate", "low", "high"]].to_numpy(float), 0.5 / games, 1 - 0.5 / games)
     return Estimate(*(rating_gap(rate, sides) for rate in rates))

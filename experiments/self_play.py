@@ -20,7 +20,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
-from dominosim._engine.families import PRESETS, resolve_rules
+from dominosim._engine.families import PRESETS
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._jit.lanes import WIDTH
 
 REFERENCE = Path(__file__).with_name("baseline.c")

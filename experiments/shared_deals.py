@@ -7,7 +7,8 @@ import argparse
 import tempfile
 
 import dominosim
-from dominosim._engine.families import PRESETS, resolve_rules
+from dominosim._engine.families import PRESETS
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._stats.groups import Mean
 
 PAIRS = (("greedy", "random"), ("heuristic", "greedy"), ("heuristic", "bot:skill=0.75"))

@@ -11,7 +11,7 @@ import argparse
 import time
 
 from dominosim._commands.plan import against_copies
-from dominosim._engine.families import resolve_rules
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
 from dominosim._runs.spec import deals_for

@@ -20,10 +20,10 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from dominosim._engine.belief import start_belief
-from dominosim._engine.families import resolve_rules
 from dominosim._engine.records import MAX_EVENTS, PLAYING, Table, new_moves, set_rules
 from dominosim._engine.rng import Rng, below, random_bits, uniform
 from dominosim._engine.rounds import deal, settle, start_game, win_share
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._jit.decorators import inline, kernel
 from dominosim._jit.fields import F32, I32

@@ -39,6 +39,7 @@ EVERY_TABLE = [
     rules_for(preset, players)
     for preset, family in PRESETS.items()
     for players in range(2, 5 if family == "line" else 9)
+    if players == 4 or not rules_for(preset).options.get("teams")
 ]
 
 
@@ -57,20 +58,27 @@ def seeded(examples):
 
 
 _LINE_OPTIONS = {
-    "lead": st.sampled_from(["lot", "winner", "rotate", "double"]),
+    "lead": st.sampled_from(["lot", "winner", "winner", "rotate", "double", "trailer"]),
     "spinners": st.sampled_from(["none", "first", "all"]),
     "draws": st.sampled_from([0, 1, 2, 3, "all"]),
     "reserve": st.sampled_from([0, 1, 2, 5, 200]),
-    "multiple": st.sampled_from([5, 3, 0]),
-    "award": st.sampled_from(["difference", "total", "none"]),
+    "multiple": st.sampled_from([5, 3, "both", 0]),
+    "award": st.sampled_from(["difference", "total", "net", "all", "point", "none"]),
     "target": st.sampled_from([0, 1, 15, 40, 100, 10_000]),
+    "first_lead": st.sampled_from(["any", "double"]),
+    "after_block": st.sampled_from(["lot", "lightest", "double"]),
+    "block_winner": st.sampled_from(["side", "hand"]),
+    "capicua": st.sampled_from([0, 7, 100]),
+    "pass_bonus": st.sampled_from([0, 0, 2, 25]),
+    "entry": st.sampled_from([0, 0, 3, 10]),
 }
 _TRAIN_OPTIONS = {
     "engine": st.sampled_from(["heaviest", "countdown"]),
     "starter": st.sampled_from(["holder", "rotate"]),
     "opening": st.sampled_from(["chain", "longest", "single"]),
     "shared": st.booleans(),
-    "cover": st.sampled_from(["next", "self"]),
+    "cover": st.sampled_from(["next", "self", "free"]),
+    "finish": st.sampled_from(["now", "lap"]),
     "blank": st.sampled_from([0, 25, 100]),
 }
 
@@ -88,6 +96,8 @@ def any_rules(draw, family, sets=(2, 3, 4, 5, 6, 6, 7, 9, 12, 15), most_rounds=5
     options["rounds"] = draw(st.integers(1, most_rounds))
     if line:
         options["teams"] = players == 4 and draw(st.booleans())
+        options["exact"] = options["target"] > 0 and draw(st.booleans())
+        options["head_start"] = draw(st.just(0) | st.integers(0, (options["target"] or 50) - 1))
     try:
         return rules_for("muggins" if line else "mexican-train", players, options)
     except InputError:  # nobody could score

@@ -2,7 +2,7 @@
 
 from dominosim._facade import Belief, Table, Tiles, by_family
 
-from .layers import Wide
+from .layers import Forecast, Wide
 from .weights import Weights
 
 # mypy: disable-error-code="empty-body"
@@ -16,13 +16,28 @@ def finish_turn(table: Table, hand: Tiles) -> None:
 
 
 @_by_family
-def is_decisive(table: Table) -> bool:
-    """Whether a play that has ended the round beats any that does not."""
+def is_over_for(table: Table, seat: int) -> bool:
+    """Whether a seat has no more to play in this round, since that has ended or is about to."""
+
+
+@_by_family
+def last_value(table: Table, seat: int, hand: Tiles, decisive: float) -> float:
+    """The value of such a position after the seat's play: `decisive` if it beats all others."""
+
+
+@_by_family
+def unit(table: Table) -> float:
+    """The points that one unit of the heuristic and the network stands for under these rules."""
+
+
+@_by_family
+def read_forecast(table: Table, out: Forecast) -> None:
+    """Turn the network's outputs into a forecast in these rules' points."""
 
 
 @_by_family
 def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles) -> float:
-    """The heuristic's value, in points, of the position after the seat's play."""
+    """The heuristic's value, in units, of the position after the seat's play."""
 
 
 @_by_family

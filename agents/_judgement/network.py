@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dominosim._facade import Belief, Table, Tiles, routine
 
-from .contract import first_layer
+from .contract import first_layer, read_forecast
 from .layers import Forecast, hidden_layer, new_narrow, new_wide, output_layer
 
 _CACHE_LINE = 64
@@ -27,6 +27,7 @@ def forecast(
     wide, narrow = new_wide(), new_narrow()
     network = first_layer(network, table, belief, seat, hand, wide)
     output_layer(hidden_layer(network, wide, narrow), narrow, out)
+    read_forecast(table, out)
 
 
 def network_file(family: str) -> Path:

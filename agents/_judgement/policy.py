@@ -23,7 +23,7 @@ from dominosim._facade import (
 )
 from dominosim.kit import below, weight
 
-from .contract import finish_turn, is_decisive, spread, weigh
+from .contract import finish_turn, is_over_for, last_value, spread, unit, weigh
 from .layers import new_forecast
 from .network import forecast, shipped_network
 from .weights import Weights
@@ -55,11 +55,11 @@ def load_judges(params: Any, seating: Seating) -> None:
 
 
 @inline
-def _try_move(table: Table, hand: Tiles, move: int, after: Table, rest: Tiles) -> int:
-    """Play a move on copies, with the best end to its turn. Return its points."""
+def _try_move(table: Table, hand: Tiles, move: int, after: Table, rest: Tiles) -> float:
+    """Play a move on copies, with the best end to its turn. Return its points, in units."""
     copy(after, table)
     copy(rest, hand)
-    points = play(after, rest, move)
+    points = play(after, rest, move) / unit(table)
     if after.layout.chain and after.ending == PLAYING:
         finish_turn(after, rest)
     return points
@@ -67,11 +67,11 @@ def _try_move(table: Table, hand: Tiles, move: int, after: Table, rest: Tiles) -
 
 @routine
 def weigh_move(weights: Weights, table: Table, belief: Belief, hand: Tiles, move: int) -> float:
-    """The heuristic's value of a move: a weighted sum of a few features, in points."""
+    """The heuristic's value of a move: a weighted sum of a few features, in units."""
     after, rest = new_table(), new_tiles()
     points = _try_move(table, hand, move, after, rest)
-    if after.ending != PLAYING:
-        return points + _DECISIVE_POINTS * is_decisive(after)
+    if is_over_for(after, table.turn):
+        return points + last_value(after, table.turn, rest, _DECISIVE_POINTS)
     return points + weigh(weights, after, belief, table.turn, rest)
 
 
@@ -80,23 +80,23 @@ def learned_value(network: int, table: Table, belief: Belief, hand: Tiles, move:
     """The points that a move scores, plus the margin that the network expects to follow."""
     after, rest, expected = new_table(), new_tiles(), new_forecast()
     points = _try_move(table, hand, move, after, rest)
-    if after.ending != PLAYING:
-        return points + _DECISIVE * is_decisive(after)
+    if is_over_for(after, table.turn):
+        return points + last_value(after, table.turn, rest, _DECISIVE)
     forecast(network, after, belief, table.turn, rest, expected)
     if table.rules.rounds == 1 and table.rules.multiple == 0:
-        return 3 * spread(table) * expected.win + 0.3 * expected.margin
-    return points + expected.margin
+        return (3 * spread(table) * expected.win + 0.3 * expected.margin) / unit(table)
+    return points + expected.margin / unit(table)
 
 
 @inline
 def quick_value(
     judges: Judges, policy: int, table: Table, belief: Belief, hand: Tiles, move: int
 ) -> float:
-    """A move's value to a policy, in about points."""
+    """A move's value to a policy, in about units."""
     if policy == RANDOM:
         return 0.0
     if policy == GREEDY:
-        return points_of(table, move) + _PER_PIP * weight(move)
+        return points_of(table, move) / unit(table) + _PER_PIP * weight(move)
     if policy == LEARNED:
         return learned_value(judges.network, table, belief, hand, move)
     return weigh_move(judges.weights, table, belief, hand, move)

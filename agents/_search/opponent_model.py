@@ -41,6 +41,8 @@ from dominosim._facade import (
 )
 from dominosim.kit import showing, touching, uniform, weight
 
+from .._judgement.contract import unit
+
 # With more, so few sampled worlds would explain them all that one would stand in for the rest.
 _MAX_PLAYS = 8
 
@@ -76,7 +78,7 @@ new_opponent_model, _new_tastes = on_stack(OpponentModel), on_stack(_Tastes)
 
 @inline
 def _appeal(table: Table, tastes: _Tastes, move: int) -> float:
-    return tastes.points * points_of(table, move) + tastes.weight * weight(move)
+    return tastes.points * points_of(table, move) / unit(table) + tastes.weight * weight(move)
 
 
 @inline

@@ -23,6 +23,7 @@ from dominosim._facade import (
     settle,
 )
 
+from .._judgement.contract import is_over_for
 from .._judgement.policy import POLICIES, Judges, quick_choice
 from .._judgement.utility import Utility, final_worth, judged_worth, on_own_side
 
@@ -83,7 +84,7 @@ def playout(world: World, utility: Utility, judges: Judges, style: Style, rng: R
             play_in(world, moves.move[choice])
             if table.layout.chain:
                 continue
-        if seat == utility.seat and table.ending == PLAYING:
+        if seat == utility.seat and not is_over_for(table, seat):
             turns += 1
             if turns == style.horizon:
                 return judged_worth(utility, table, world.belief, world.hidden.hands[seat])

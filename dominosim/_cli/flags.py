@@ -16,7 +16,7 @@ _SPEC = "NAME or FILE.py:NAME, then optionally :KEY=VALUE,KEY=VALUE. See `domino
 
 # By parameter: how it is written, with "..." if it repeats, and its help.
 _SHARED = {
-    "rules": ("RULES", "A preset, such as muggins. See `dominosim rules`."),
+    "rules": ("RULES", "A preset, such as muggins, or a rules file. See `dominosim rules`."),
     "agent": ("AGENT", _SPEC),
     "agents": ("AGENT...", _SPEC),
     "folder": ("DIR", "The folder of a stored run."),

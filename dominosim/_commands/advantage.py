@@ -13,7 +13,7 @@ from dominosim._base.inputs import (
 )
 from dominosim._base.text import counted, listed
 from dominosim._commands.plan import Plan, plays_games
-from dominosim._engine.families import changed_rules, resolve_rules
+from dominosim._engine.rulebook import RulesName, changed_rules, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
@@ -44,7 +44,7 @@ FLAGS = {
 
 @plays_games
 def advantage(
-    rules: str,
+    rules: RulesName,
     agent: object,
     *,
     players: Count | None = None,

@@ -8,7 +8,8 @@ import numpy as np
 from dominosim._base.errors import AgentError, InputError
 from dominosim._base.inputs import Count, Options, parse_count, parse_players, parse_seed
 from dominosim._commands import Printout
-from dominosim._engine.families import PRESETS, resolve_rules
+from dominosim._engine.families import PRESETS
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Adviser
 from dominosim._game.codes import tile_code, tiles_record
@@ -61,7 +62,7 @@ class Verdict:
 
 
 FLAGS = {
-    "rules": ("RULES", "Test only this preset. Default: all."),
+    "rules": ("RULES", "Test only this preset or rules file. Default: all."),
     "positions": ("--positions N", "Positions to test at each table."),
 }
 
@@ -95,7 +96,8 @@ def _tables(preset: str | None, players: int | None, options: Options) -> Iterat
     if players or options:
         raise InputError("--rule and --players need a preset, as in: check-agent AGENT muggins")
     for name, family in PRESETS.items():
-        yield resolve_rules(name, min(family.table_sizes))
+        if not resolve_rules(name).teams:
+            yield resolve_rules(name, min(family.table_sizes))
         yield resolve_rules(name, max(family.table_sizes))
     yield resolve_rules("muggins", options={"teams": True})
 

@@ -20,7 +20,7 @@ from dominosim._commands.plan import (
     plays_games,
     tally_at_looks,
 )
-from dominosim._engine.families import resolve_rules
+from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
@@ -44,7 +44,7 @@ FLAGS = {
 
 @plays_games
 def compare(
-    rules: str,
+    rules: RulesName,
     a: object,
     b: object,
     *,

@@ -20,7 +20,7 @@ from dominosim._base.inputs import (
 )
 from dominosim._base.text import as_typed, counted
 from dominosim._commands.plan import Plan, against_copies, name_opponents, plays_games, tally_games
-from dominosim._engine.families import resolve_rules
+from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.definition import Parameter
 from dominosim._players.player import Player, resolve_agent
@@ -54,7 +54,7 @@ FLAGS = {
 
 @plays_games
 def optimize(
-    rules: str,
+    rules: RulesName,
     agent: object,
     *,
     against: object = None,

@@ -11,7 +11,7 @@ from dominosim._base.errors import DominosimError, IllegalMoveError, InputError,
 from dominosim._base.inputs import Count, parse_agents, parse_count, parse_path
 from dominosim._base.text import printable
 from dominosim._commands import Printout
-from dominosim._engine.families import restore_rules
+from dominosim._engine.rulebook import restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.replay import Excerpt, Replay
 from dominosim._players.restore import restore_lineup

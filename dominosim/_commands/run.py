@@ -16,7 +16,7 @@ from dominosim._base.inputs import (
 )
 from dominosim._base.text import counted
 from dominosim._commands.plan import Plan, plays_games, tally_games
-from dominosim._engine.families import resolve_rules, restore_rules
+from dominosim._engine.rulebook import RulesName, resolve_rules, restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
@@ -32,7 +32,7 @@ FLAGS = {"games": ("--games N", "How many games, such as 5000, 250k or 1e6.")}
 
 @plays_games
 def run(
-    rules: str,
+    rules: RulesName,
     agents: Iterable[Any],
     *,
     games: Count = 10_000,

@@ -18,7 +18,7 @@ from dominosim._base.inputs import (
 )
 from dominosim._base.text import counted, listed
 from dominosim._commands.plan import Plan, distinct_labels, fill_seats, plays_games
-from dominosim._engine.families import changed_rules, resolve_rules
+from dominosim._engine.rulebook import RulesName, changed_rules, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import Player, resolve_agent
 from dominosim._runs.match import Match
@@ -50,7 +50,7 @@ FLAGS = {"games": ("--games N", "Games at each table.")}
 
 @plays_games
 def tournament(
-    rules: str,
+    rules: RulesName,
     agents: Sequence[object],
     *,
     players: Count | None = None,

@@ -21,7 +21,7 @@ from dominosim._commands.plan import (
     tally_at_looks,
     tally_games,
 )
-from dominosim._engine.families import resolve_rules
+from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
 from dominosim._runs.result import Result, ResultTable
@@ -51,7 +51,7 @@ FLAGS = {
 
 @plays_games
 def tune(
-    rules: str,
+    rules: RulesName,
     *,
     against: object,
     win_rate: float | str,

@@ -1,17 +1,19 @@
 """Rules as data: the kinds of option, presets, and what every family's rules must say."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import match_name, parse_flag, parse_whole
-from dominosim._base.text import as_typed
+from dominosim._base.text import as_typed, printable
 
 Value = int | bool | str
 Values = dict[str, Value]
+ByPlayers = Value | tuple[Value, ...]  # a tuple has a value for each player count, from two up
 
 SUITS = 16
 MAX_TILES = SUITS * (SUITS + 1) // 2
@@ -30,6 +32,9 @@ class Option(ABC):
     _: KW_ONLY
     key: str = ""  # what users call it, if not the field's name
     code: Callable[[Any], int] | None = None  # the field's value, if not the obvious one
+    # For an option that came after the first release: the value that gives the behaviour before
+    # it. That is its value in a preset, or a stored run, that does not name it.
+    absent: Value | None = None
 
     @property
     @abstractmethod
@@ -49,6 +54,7 @@ class Number(Option):
     low: int
     high: int | None = None
     words: tuple[str, ...] = ()
+    spelled: Callable[[str], str] = str  # turns other ways to write a number into digits
 
     @property
     def values(self) -> str:
@@ -58,7 +64,7 @@ class Number(Option):
     def parse(self, key: str, given: object) -> Value:
         if (word := str(given).strip().lower()) in self.words:
             return word
-        number = parse_whole(given)
+        number = parse_whole(self.spelled(word))
         if number is None or number < self.low or (self.high is not None and number > self.high):
             raise InputError(f"Rule '{key}' takes a whole number, {self.values}; got '{given}'.")
         return number
@@ -68,7 +74,7 @@ class Number(Option):
 class Choice(Option):
     """One of a list. The engine numbers words in the order given here."""
 
-    choices: tuple[str, ...] | tuple[int, ...]
+    choices: tuple[str | int, ...]
 
     @property
     def values(self) -> str:
@@ -76,7 +82,7 @@ class Choice(Option):
 
     def parse(self, key: str, given: object) -> Value:
         by_text: dict[str, Value] = {str(choice): choice for choice in self.choices}
-        number = parse_whole(given)
+        number = parse_whole(none_as_zero(str(given)) if 0 in self.choices else given)
         typed = given if number is None else number
         return by_text[match_name(typed, by_text, f"value of rule '{key}':")]
 
@@ -104,15 +110,25 @@ def option(kind: Option) -> Any:
     return kind
 
 
-SET = option(Number("the highest double in the set", 2, SUITS - 1, key="set"))
+def none_as_zero(text: str) -> str:
+    return "0" if text.strip().lower() == "none" else text
+
+
+def _set_as_number(text: str) -> str:
+    """Read `double-9` and `double nine`."""
+    name = re.sub(r"^double[\s_\u2010-\u2015-]*", "", text)
+    return {"six": "6", "nine": "9", "twelve": "12", "fifteen": "15"}.get(name, name)
+
+
+SET = option(
+    Number("the highest double in the set", 2, SUITS - 1, key="set", spelled=_set_as_number)
+)
 
 
 @dataclass(frozen=True)
 class Preset:
-    """A tuple holds one value for each player count, from two players up."""
-
     summary: str
-    options: Mapping[str, Value | tuple[int, ...]]
+    options: Mapping[str, ByPlayers]
     # The defaults that depend on the options that a user gives.
     follow: Callable[[Mapping[str, Value]], Values] = lambda _given: {}
 
@@ -120,16 +136,16 @@ class Preset:
         follow = changes.pop("follow", self.follow)
         return Preset(summary, {**self.options, **changes}, follow)
 
-    def defaults(self, players: int, given: Mapping[str, Value]) -> Values:
-        own = {k: v[players - 2] if isinstance(v, tuple) else v for k, v in self.options.items()}
-        return own | self.follow(given)
-
 
 class FirstTile(NamedTuple):
     """The tile that picks the first mover, and the changes that take that job from it."""
 
     name: str
     without: Values
+
+
+def for_players(options: Mapping[str, ByPlayers], players: int) -> Values:
+    return {key: v[players - 2] if isinstance(v, tuple) else v for key, v in options.items()}
 
 
 def tiles_in_set(highest: int) -> int:
@@ -143,6 +159,7 @@ class Rules(ABC):
     preset: str
     players: int
     options: Mapping[str, Value]
+    name: str = field(default="", compare=False)  # a rules file's label for them
 
     family: ClassVar[str]
     declared: ClassVar[type]  # the class whose fields are its options
@@ -170,6 +187,18 @@ class Rules(ABC):
         """The seat that must lead a round, if the options alone say."""
         return None
 
+    def lead_is_forced(self, first_round: bool, after_block: bool) -> bool:
+        """Whether a round starts with the best tile dealt, led by its holder."""
+        return False
+
+    def opening_scores(self, leader: int) -> list[int]:
+        """By seat, the scores that a game starts with."""
+        return [0] * self.players
+
+    @property
+    def points_depend_on_score(self) -> bool:
+        return False
+
     @abstractmethod
     def check(self) -> None:
         """Raise InputError for a combination of options that cannot be played."""
@@ -191,6 +220,28 @@ class Rules(ABC):
     def known_options(cls) -> dict[str, Option]:
         return {option.key: option for option in _options_by_field(cls.declared).values()}
 
+    @classmethod
+    def absent_options(cls) -> Values:
+        return {
+            k: each.absent for k, each in cls.known_options().items() if each.absent is not None
+        }
+
+    @classmethod
+    def preset_options(cls, preset: str) -> dict[str, ByPlayers]:
+        """Every option, in the order declared."""
+        values = {**cls.absent_options(), **cls.presets[preset].options}
+        return {key: values[key] for key in cls.known_options()}
+
+    @classmethod
+    def defaults(cls, preset: str, players: int, given: Mapping[str, Value]) -> Values:
+        """The preset's values, some of which follow the options that are given."""
+        return for_players(cls.preset_options(preset), players) | cls.presets[preset].follow(given)
+
+    @classmethod
+    def following(cls, preset: str) -> set[str]:
+        """The options whose defaults depend on others."""
+        return set(cls.presets[preset].follow(dict.fromkeys(cls.known_options(), 1)))
+
     @property
     def fields(self) -> dict[str, int]:
         """The value of each field of the kernels' `RuleSet` that these rules use."""
@@ -209,12 +260,20 @@ class Rules(ABC):
     @property
     def changes(self) -> Values:
         """The fewest options that turn the preset into these rules."""
-        defaults = self.presets[self.preset].defaults(self.players, self.options)
+        defaults = self.defaults(self.preset, self.players, self.options)
         return {key: value for key, value in self.options.items() if value != defaults[key]}
 
+    @property
+    def main_options(self) -> Values:
+        """All but the later options that are not in use."""
+        absent = self.absent_options()
+        return {k: value for k, value in self.options.items() if value != absent.get(k)}
+
     def describe(self) -> str:
-        options = " ".join(f"{key}={as_typed(value)}" for key, value in self.options.items())
-        return f"{self.preset}, {self.players} players: {options}"
+        shown = self.main_options | self.changes
+        options = " ".join(f"{key}={as_typed(shown[key])}" for key in self.options if key in shown)
+        title = f"{printable(self.name)} ({self.preset})" if self.name else self.preset
+        return f"{title}, {self.players} players: {options}"
 
     def to_dict(self) -> dict[str, Any]:
         return {"preset": self.preset, "players": self.players, "options": dict(self.options)}
@@ -227,3 +286,7 @@ class Rules(ABC):
 def _options_by_field(declared: type) -> dict[str, Option]:
     options = {name: each for name, each in vars(declared).items() if isinstance(each, Option)}
     return {name: replace(each, key=each.key or name) for name, each in options.items()}
+
+
+def rule_flags(changes: Mapping[str, Value]) -> str:
+    return " ".join(f"--rule {key}={as_typed(value)}" for key, value in changes.items())

@@ -171,7 +171,7 @@ class Encoding:
             "opening": (seats, 1),
             "may_hold": (seats * numbers, tiles),
             "tile_counts": (seats, tiles),
-            "scores": (seats, known.rounds * _ROUND_POINTS),
+            "scores": (seats, known.rounds * _ROUND_POINTS + known.head_start),
             "outs": (seats, known.rounds),
             "turn": (seats, 1),
             "boneyard": (1, tiles),

@@ -96,10 +96,10 @@ class Follower:
         if event.action not in ("draw", "play", "pass"):
             raise IllegalMoveError("Only a play, a draw or a pass can come here.")
         self.check_bounds(event)
-        if self.table.ending != PLAYING:
-            raise IllegalMoveError(f"The round is over ({ENDINGS[self.table.ending]}).")
         if self.in_chain and event.seat != self.table.turn:
             self.go_without_move(END_CHAIN)
+        if self.table.ending != PLAYING:
+            raise IllegalMoveError(f"The round is over ({ENDINGS[self.table.ending]}).")
         if event.seat != self.table.turn:
             raise IllegalMoveError(f"It is seat {self.table.turn}'s turn.")
         if event.tile in tiles_from(self.table.layout.tiles, self.table.rules.highest):

@@ -8,9 +8,9 @@ from dominosim._base import public
 from dominosim._base.errors import IllegalMoveError
 from dominosim._base.inputs import parse_count, parse_seed
 from dominosim._base.pieces import Event, Move, Tile
-from dominosim._engine.families import resolve_rules
 from dominosim._engine.game import set_deal
 from dominosim._engine.records import InfoState
+from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Advice
 from dominosim._game.codes import move_code, move_from, tile_code, tiles_from, tiles_record
@@ -123,7 +123,7 @@ class Game(Position):
 
     def __init__(
         self,
-        rules: str,
+        rules: RulesName,
         *,
         players: int | None = None,
         options: Mapping[str, object] | None = None,

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import partial, reduce
 
 import numpy as np
 
@@ -10,12 +11,19 @@ from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.inputs import parse_count
 from dominosim._base.pieces import Event, Tile, as_event, as_tiles
 from dominosim._engine.belief import BONEYARD, Slots
-from dominosim._engine.records import ANY_RANK, END_CHAIN, InfoState
-from dominosim._engine.rules import MAX_TILES, Rules
+from dominosim._engine.records import ANY_RANK, END_CHAIN, NO_TILE, InfoState
+from dominosim._engine.rules import MAX_TILES, NO_TARGET, Rules
 from dominosim._game.codes import move_from, tile_code, tiles_record, whole_set
 from dominosim._game.follow import Follower, naming
 from dominosim._game.memory import address_of, blank, bytes_of, clone
-from dominosim._game.steps import any_world_fits, find_onlookers_slots, rank_as_lead, show_event
+from dominosim._game.steps import (
+    any_world_fits,
+    find_onlookers_slots,
+    new_state,
+    rank_as_lead,
+    score_after,
+    show_event,
+)
 from dominosim._game.table import SeatTable
 
 _MAX_SCORE = 10**8  # more than a thousand rounds can give
@@ -29,6 +37,8 @@ def follow_history(
     scores: Sequence[int] | None,
     round: int,
     outs: Sequence[int] | None,
+    start_scores: Sequence[int] | None,
+    forced_lead: bool | None,
 ) -> SeatTable:
     seat = parse_count(seat, "seat", low=0, high=rules.players - 1)
     round = parse_count(round, "round", low=0, high=int(rules.options["rounds"]) - 1)
@@ -36,18 +46,28 @@ def follow_history(
     lines = filter(str.strip, re.split(r"[\n;]", history)) if isinstance(history, str) else history
     events = [as_event(line) for line in lines]
 
-    # Scores are given as they stand now, and the engine needs them as the round began.
+    # Scores are given as they stand now, and the engine needs them as the round began. A trial
+    # in which no points are lost shows what the round has added.
     trial = Follower(rules, round)
-    _follow(trial, seat, tiles, events)
-    scores = _before_round(rules, "scores", scores, trial.table.score, _MAX_SCORE)
-    outs = _before_round(rules, "outs", outs, trial.table.outs, round + 1)
-    if rules.teams and scores[:2] != scores[2:]:
+    trial.table.rules.target, trial.table.rules.exact, trial.table.rules.entry = NO_TARGET, False, 0
+    played = _follow(trial, seat, tiles, [event._replace(points=0) for event in events], False)
+    opening = rules.opening_scores(trial.table.first)
+    now = None if scores is None else _by_seat(rules, "scores", scores, _MAX_SCORE)
+    if start_scores is not None:
+        before = _by_seat(rules, "start_scores", start_scores, _MAX_SCORE)
+    else:
+        before = opening if now is None else _scores_before(rules, now, played)
+    if rules.teams and before[:2] != before[2:]:
         raise InputError("Partners share a score, so give seats 0 and 2, and 1 and 3, the same.")
-    if max(scores) >= trial.table.rules.target:
+    if max(before) >= rules.fields["target"]:
         raise InputError("With these scores the game was over before this round began.")
+    first_round = round == 0 and before == opening
+    forced = _is_forced(rules, first_round, forced_lead, round == 0, bool(events))
 
-    follower = Follower(rules, round, scores, outs)
-    followed = _follow(follower, seat, tiles, events)
+    follower = Follower(rules, round, before, _outs_before(rules, outs, trial))
+    followed = _follow(follower, seat, tiles, events, forced)
+    if now not in (None, reached := follower.table.score[: rules.players]):
+        raise InputError(f"From start_scores {before}, this history makes the scores {reached}.")
     _check_hands(follower, seat, tiles, followed)
     _end_chain(follower, seat, tiles, followed)
     return follower.view(seat, tiles_record(tiles))
@@ -63,33 +83,80 @@ def _read_hand(rules: Rules, hand: str | Iterable[Tile | str]) -> list[Tile]:
     return tiles
 
 
-def _before_round(
-    rules: Rules, name: str, now: Sequence[int] | None, gained: Sequence[int], most: int
-) -> list[int]:
-    if now is None:
-        return [0] * rules.players
-    given = list(now) if isinstance(now, Iterable) and not isinstance(now, str) else []
+def _by_seat(rules: Rules, name: str, numbers: Sequence[int], most: int) -> list[int]:
+    given = list(numbers) if isinstance(numbers, Iterable) and not isinstance(numbers, str) else []
     if len(given) != rules.players:
         raise InputError(f"Give {name} as one number for each of the {rules.players} seats.")
-    before = [parse_count(n, name, low=0, high=most) - gained[s] for s, n in enumerate(given)]
+    return [parse_count(number, name, low=0, high=most) for number in given]
+
+
+def _less(name: str, now: list[int], gained: list[int]) -> list[int]:
+    before = [total - added for total, added in zip(now, gained, strict=True)]
     if min(before) < 0:
         raise InputError(
-            f"This round's events alone make the {name} {gained[: rules.players]}."
-            f" Give the {name} as they stand now."
+            f"This round's events alone make the {name} {gained}. Give the {name} as they stand"
+            " now."
         )
     return before
 
 
-def _follow(follower: Follower, seat: int, hand: list[Tile], events: list[Event]) -> list[Event]:
+def _outs_before(rules: Rules, outs: Sequence[int] | None, trial: Follower) -> list[int]:
+    if outs is None:
+        return []
+    now = _by_seat(rules, "outs", outs, trial.table.round + 1)
+    return _less("outs", now, trial.table.outs[: rules.players])
+
+
+def _scores_before(rules: Rules, now: list[int], played: list[Event]) -> list[int]:
+    """`played` has each play's points before any are lost."""
+    sides = rules.sides
+    plays = [
+        [e.points for e in played if e.seat % sides == seat % sides] for seat in range(len(now))
+    ]
+    if not rules.points_depend_on_score:
+        return _less("scores", now, [*map(sum, plays)])
+    table, before = new_state(rules).shown.table, []
+    for score, points in zip(now, plays, strict=True):
+        step = partial(score_after, address_of(table))
+        starts = range(max(score - sum(points), 0), score + 1)
+        fitting = [start for start in starts if reduce(step, points, start) == score]
+        if len(fitting) != 1:
+            raise InputError(
+                f"With exact or entry, {'several' if fitting else 'no'} scores at the round's"
+                f" start lead to {score} now. Check the scores, and give start_scores too."
+            )
+        before += fitting
+    return before
+
+
+def _is_forced(
+    rules: Rules, first_round: bool, told: bool | None, may_be_first: bool, led: bool
+) -> bool:
+    """Whether the lead was forced. Taking a lead that has been made as free only loses evidence."""
+    likely = {rules.lead_is_forced(first_round, blocked) for blocked in (False, True)}
+    if told is None:
+        if len(likely) > 1 and not led:
+            raise InputError(
+                "With after_block=double, say whether the last round was blocked: give forced_lead."
+            )
+        return all(likely)
+    if bool(told) not in likely | {rules.lead_is_forced(may_be_first, False)}:
+        raise InputError(f"Under these rules, forced_lead cannot be {bool(told)} in this round.")
+    return bool(told)
+
+
+def _follow(
+    follower: Follower, seat: int, hand: list[Tile], events: list[Event], forced: bool
+) -> list[Event]:
     """Put the events on the table, and return them with their places filled in."""
     rules, followed = follower.rules, []
     if not events or events[0].action != "engine":
-        _open_without_event(follower, seat, hand, events)
+        _open_without_event(follower, seat, hand, events, forced)
     for index, event in enumerate(events):
         with naming(f"history[{index}]", event):
             if index == 0 and not rules.has_engine:
                 follower.check_bounds(event)
-                follower.seat_leader(event.seat, event.tile if rules.first_tile else None)
+                follower.seat_leader(event.seat, event.tile if forced else None)
             if index == 0 and rules.has_engine and not follower.table.layout.laid:
                 follower.lay_engine(event)
                 followed.append(event)
@@ -106,7 +173,7 @@ def _follow(follower: Follower, seat: int, hand: list[Tile], events: list[Event]
 
 
 def _open_without_event(
-    follower: Follower, seat: int, hand: list[Tile], events: list[Event]
+    follower: Follower, seat: int, hand: list[Tile], events: list[Event], forced: bool
 ) -> None:
     """Set a countdown's engine aside, or let the viewer lead if nothing has happened yet."""
     rules = follower.rules
@@ -116,7 +183,7 @@ def _open_without_event(
         raise InputError("Start the history with the engine and its holder: '2 engine 9-9'.")
     elif not events:
         best = max(hand, key=lambda tile: rank_as_lead(tile_code(tile)), default=Tile(0, 0))
-        follower.seat_leader(seat, best if rules.first_tile else None)
+        follower.seat_leader(seat, best if forced else None)
 
 
 def _check_hands(follower: Follower, seat: int, hand: list[Tile], events: list[Event]) -> None:
@@ -131,8 +198,9 @@ def _check_hands(follower: Follower, seat: int, hand: list[Tile], events: list[E
         raise IllegalMoveError(f"Seat {seat} cannot lead: a higher tile was dealt.")
 
     def goes_wrong_by(last: int) -> bool:
-        so_far = Follower(follower.rules, follower.table.round)
-        _follow(so_far, seat, hand, events[: last + 1])
+        start = follower.state.shown.start
+        so_far = Follower(follower.rules, start.round, start.score[:])
+        _follow(so_far, seat, hand, events[: last + 1], start.forced_lead != NO_TILE)
         return not _some_deal_fits(so_far.state.shown, seat, hand, events, last + 1)
 
     first = bisect_left(range(len(events)), True, key=goes_wrong_by)

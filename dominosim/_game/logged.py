@@ -13,7 +13,7 @@ from dominosim._game.codes import tile_code
 from dominosim._game.follow import Follower, naming
 from dominosim._game.game import Position
 from dominosim._game.memory import address_of, clone
-from dominosim._game.steps import change_hand, close_round, rank_as_lead, show_event
+from dominosim._game.steps import change_hand, close_round, rank_as_lead
 from dominosim._render.snapshot import short_name
 
 
@@ -27,14 +27,15 @@ def logged_positions(
     """
     rows = zip(*(moves[name].tolist() for name in ("round_id", *Event._fields)), strict=True)
     scores = outs = (0,) * rules.players
-    over = False
+    over = blocked = False
     for number, (_, group) in enumerate(groupby(rows, key=lambda row: row[0])):
         if over:
             raise IllegalMoveError(f"Round {number} comes after the end of the game.")
         events = [as_event(Event(row[1], ACTIONS[row[2]], *row[3:])) for row in group]
-        for event, position in _LoggedRound(rules, number, scores, outs).positions(events):
+        for event, position in _LoggedRound(rules, number, scores, outs).positions(events, blocked):
             yield event, position
             scores, outs, over = position.scores, position.outs, position.over
+        blocked = position.ending == "blocked"
     if not over:
         raise IllegalMoveError("The moves stop before the end of the game.")
 
@@ -42,7 +43,9 @@ def logged_positions(
 class _LoggedRound(Follower):
     """A follower that knows the hands too."""
 
-    def positions(self, events: Sequence[Event]) -> Iterator[tuple[Event | None, Position]]:
+    def positions(
+        self, events: Sequence[Event], after_block: bool
+    ) -> Iterator[tuple[Event | None, Position]]:
         self._taken: set[Tile] = set()
         dealt = self.rules.players * self.table.rules.hand
         for step, event in enumerate(events):
@@ -51,7 +54,7 @@ class _LoggedRound(Follower):
                     self._deal(event)
                     continue
                 if step == dealt:
-                    self._open(event)
+                    self._open(event, after_block)
                     yield event if self.rules.has_engine else None, self._position()
                 if step > dealt or not self.rules.has_engine:
                     yield self._follow_with_hand(event), self._position()
@@ -78,11 +81,14 @@ class _LoggedRound(Follower):
             raise IllegalMoveError(f"Each seat is first dealt {self.table.rules.hand} tiles.")
         self._change_hand(event, gained=True)
 
-    def _open(self, event: Event) -> None:
+    def _open(self, event: Event, after_block: bool) -> None:
         best = max(self._taken, key=lambda tile: rank_as_lead(tile_code(tile)))
         if not self.rules.has_engine:
             self.check_bounds(event)
-            self.seat_leader(event.seat, best if self.rules.first_tile else None)
+            if first_round := self.table.round == 0:
+                self.table.score[: self.rules.players] = self.rules.opening_scores(event.seat)
+            forced = self.rules.lead_is_forced(first_round, after_block)
+            self.seat_leader(event.seat, best if forced else None)
             return
         self.lay_engine(event)
         if event.seat != NOBODY:
@@ -92,8 +98,11 @@ class _LoggedRound(Follower):
         elif event.tile in self._taken:
             raise IllegalMoveError("That tile was dealt.")
 
+    def _mover_can_play(self) -> bool:
+        return bool(Position(self.rules, self.state).view().moves)
+
     def go_without_move(self, action: int) -> None:
-        if Position(self.rules, self.state).view().moves:
+        if self._mover_can_play():
             raise IllegalMoveError(f"Seat {self.table.turn} holds a tile that it has to play.")
         super().go_without_move(action)
 
@@ -103,6 +112,9 @@ class _LoggedRound(Follower):
             self._change_hand(event, gained=event.action == "draw")
         if event.action == "draw":
             self.state.dealer.hidden.pile[self.table.boneyard] = tile_code(Tile(event.a, event.b))
+        # No row marks the end of an opening chain, but the hand shows that the turn has moved on.
+        if self.in_chain and not self._mover_can_play():
+            self.go_without_move(END_CHAIN)
         if self.table.ending != PLAYING:
             close_round(address_of(self.state))
         return followed
@@ -148,7 +160,6 @@ class PlayedGame(Sequence[Position]):
         names = tuple(map(short_name, self.agents))
         for _, position in logged_positions(self._rules, self._moves):
             position._names = names
-            _end_spent_chain(position)
             yield position
 
     def __len__(self) -> int:
@@ -171,13 +182,6 @@ class PlayedGame(Sequence[Position]):
         if self._kept[0].round != number:
             self._kept = list(islice(self, self._spans[number].start, self._spans[number].stop))
         return self._kept
-
-
-def _end_spent_chain(position: Position) -> None:
-    """No row marks the end of an opening chain, but the hand shows that the turn has moved on."""
-    in_chain = position._record.table.layout.chain and position.ending is None
-    if in_chain and not position.view().moves:
-        show_event(address_of(position._record), END_CHAIN, 0)
 
 
 def step_of(position: Position) -> int:

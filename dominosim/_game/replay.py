@@ -12,7 +12,7 @@ from dominosim._base.errors import InputError, StorageError
 from dominosim._base.inputs import Count, parse_path
 from dominosim._base.pieces import UNUSED, Event
 from dominosim._base.text import format_table
-from dominosim._engine.families import restore_rules
+from dominosim._engine.rulebook import restore_rules
 from dominosim._game.game import Position
 from dominosim._game.logged import PlayedGame, step_of
 from dominosim._game.saved import Saved

@@ -5,8 +5,8 @@ from typing import Any
 
 from dominosim._base.errors import InputError
 from dominosim._base.pieces import Move
-from dominosim._engine.families import restore_rules
 from dominosim._engine.records import ACTIONS, ENGINE, NO_TILE
+from dominosim._engine.rulebook import restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.codes import move_code, move_from, tile_code
 from dominosim._game.memory import address_of

@@ -11,6 +11,7 @@ from dominosim._engine.game import (
     start_history,
     start_round,
 )
+from dominosim._engine.line.play import adjusted
 from dominosim._engine.records import NOBODY, PLAY, Entrant, InfoState, Table, Tiles, set_rules
 from dominosim._engine.rounds import game_over, settle, start_game, win_share
 from dominosim._engine.rules import Rules
@@ -168,3 +169,10 @@ def find_onlookers_slots(address: int, slots: int) -> None:
 @kernel
 def any_world_fits(slots: int) -> bool:
     return can_fill(_slots_at(slots))
+
+
+@kernel
+def score_after(table: int, score: int, points: int) -> int:
+    """A side's score after a play worth `points` with its bonus, unless they are lost."""
+    rules = _table_at(table).rules
+    return score + adjusted(rules, points, False, score == 0, rules.target - score)

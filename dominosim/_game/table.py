@@ -11,6 +11,7 @@ from dominosim._engine.records import (
     END_CHAIN,
     ENDINGS,
     ENGINE,
+    NO_TILE,
     PLAY,
     PLAYING,
     InfoState,
@@ -90,6 +91,16 @@ class PublicTable:
         return tuple(self._record.table.score[: self.players])
 
     @property
+    def start_scores(self) -> tuple[int, ...]:
+        """By seat, the scores as this round began."""
+        return tuple(self._record.start.score[: self.players])
+
+    @property
+    def forced_lead(self) -> bool:
+        """Whether this round has to start with the best tile dealt."""
+        return self._record.start.forced_lead != NO_TILE
+
+    @property
     def outs(self) -> tuple[int, ...]:
         """How many rounds each seat has gone out in."""
         return tuple(self._record.table.outs[: self.players])
@@ -124,7 +135,8 @@ class PublicTable:
     def open_double(self) -> int | None:
         """The train whose double the mover has to cover, if any."""
         table = self._record.table
-        due = table.layout.doubles and not table.layout.unopened and self.ending is None
+        waits = table.layout.unopened or table.layout.free_go
+        due = table.layout.doubles and not waits and self.ending is None
         return bits(table.playable)[0] if due else None
 
     @property

@@ -9,9 +9,9 @@ from dominosim._base import public
 from dominosim._base.errors import IllegalMoveError
 from dominosim._base.inputs import parse_seed
 from dominosim._base.pieces import Event, Move, Tile
-from dominosim._engine.families import resolve_rules
 from dominosim._engine.game import stream_key
 from dominosim._engine.records import InfoState
+from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Advice, consult
 from dominosim._game.codes import move_code, tiles_record
@@ -33,7 +33,7 @@ class View(SeatTable):
 
     @staticmethod
     def from_history(
-        rules: str,
+        rules: RulesName,
         *,
         seat: int,
         hand: str | Iterable[Tile | str],
@@ -43,14 +43,19 @@ class View(SeatTable):
         options: Mapping[str, object] | None = None,
         round: int = 0,
         outs: Sequence[int] | None = None,
+        start_scores: Sequence[int] | None = None,
+        forced_lead: bool | None = None,
     ) -> "View":
         """The view of a seat at somebody else's table, from this round's public events.
 
-        `hand`, `scores` and `outs` are as they stand after those events. Raises IllegalMoveError,
+        `hand`, `scores` and `outs` are as they stand after those events. `start_scores` and
+        `forced_lead` are needed only where the rules leave them in doubt. Raises IllegalMoveError,
         naming the event, if the history cannot have happened.
         """
         resolved = resolve_rules(rules, players, options)
-        seen = follow_history(resolved, seat, hand, history, scores, round, outs)
+        seen = follow_history(
+            resolved, seat, hand, history, scores, round, outs, start_scores, forced_lead
+        )
         return View(resolved, seen._record, seen.seat, seen._record.hand)
 
     def points(self, move: Move | Tile | str) -> int:

@@ -18,7 +18,8 @@ def headline(table: Snapshot) -> str:
     if table.turn is not None:
         now = f"{who(table, table.turn)} to move"
     elif table.ending == "out":
-        now = f"{who(table, table.tile_counts.index(0))} went out"
+        out = [who(table, seat) for seat, held in enumerate(table.tile_counts) if not held]
+        now = f"{listed(out)} went out"
     elif table.ending == "target":
         now = f"{who(table, table.history[-1].seat)} reached the target"
     else:
@@ -31,7 +32,7 @@ def facts(table: Snapshot) -> str:
     options, said = table.rules.options, drawing_for(table.rules).state_words(table)
     said.append(f"Boneyard {table.boneyard}")
     if options.get("target"):
-        said.append(f"Target {options['target']}")
+        said.append(f"Target {'exactly ' if options.get('exact') else ''}{options['target']}")
     else:
         best = "Lowest" if table.rules.sign < 0 else "Highest"
         said.append(f"{best} score after {counted(int(options['rounds']), 'round')} wins")

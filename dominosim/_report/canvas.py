@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 
 from dominosim._base.errors import InputError
 from dominosim._base.text import as_typed
-from dominosim._engine.families import restore_rules
+from dominosim._engine.rulebook import restore_rules
 from dominosim._render.picture import Plot
 from dominosim._runs.result import Result
 from dominosim._stats.formatting import column_names

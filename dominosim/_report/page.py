@@ -11,7 +11,9 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from dominosim._base.text import as_typed, counted
-from dominosim._engine.families import PRESETS, restore_rules
+from dominosim._engine.families import PRESETS
+from dominosim._engine.rulebook import corrected_since, restore_rules
+from dominosim._engine.rules import rule_flags
 from dominosim._report.canvas import short_rules
 from dominosim._report.catalogue import figures
 from dominosim._report.spreadsheet import to_csv
@@ -37,7 +39,7 @@ def render(result: Result, run: StoredRun) -> str:
         if result.rules
         else _table(_run_rows(result, run), style="prose"),
         _tag("h2", "To reproduce"),
-        _tag("pre", result.command_line),
+        _tag("pre", _command_line(result.command_line, result.rules)),
         _table(_agent_rows(run.info), style="prose"),
         _tag("p", f"Made by dominosim {run.info['version']}.", "note"),
         _tag("h2", "All the numbers"),
@@ -52,6 +54,11 @@ def render(result: Result, run: StoredRun) -> str:
     ]
     lines = ["<!DOCTYPE html>", '<html lang="en">', "<head>", *head, "</head>", "<body>", *body]
     return "\n".join(filter(None, [*lines, "</body>", "</html>\n"]))
+
+
+def _command_line(line: str, rules: Mapping[str, Any] | None) -> str:
+    """A line that was stored before its preset was corrected needs the old rule spelled out."""
+    return f"{line} {rule_flags(corrected_since(rules) if rules else {})}".strip()
 
 
 def _tag(name: str, text: object, style: str = "") -> str:
@@ -111,7 +118,10 @@ def _run_rows(result: Result, run: StoredRun) -> list[dict[str, str]]:
     """Return the rules and the command of each run of an experiment."""
     infos = (run.lineups[name].info for name in result.table["run"].unique())
     return [
-        {"rules": restore_rules(info["rules"]).describe(), "command": info["command_line"]}
+        {
+            "rules": restore_rules(info["rules"]).describe(),
+            "command": _command_line(info["command_line"], info["rules"]),
+        }
         for info in infos
     ]
 

@@ -9,6 +9,8 @@ from dominosim._base.digests import json_digest
 from dominosim._base.errors import StorageError
 from dominosim._base.inputs import LOG_LEVELS
 from dominosim._base.version import ENGINE_VERSION, VERSION
+from dominosim._engine.rulebook import corrected_since, with_absent_options
+from dominosim._engine.rules import rule_flags
 from dominosim._runs.files import read_json
 
 Manifest: TypeAlias = dict[str, Any]
@@ -131,12 +133,17 @@ def _changes(kind: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Itera
 
 
 def _rule_differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+    before, old = old, old and with_absent_options(old)
     if old.get("preset") != new.get("preset"):
         yield f"its rules are {old.get('preset')}, not {new.get('preset')}"
     elif old.get("players") != new.get("players"):
         yield f"it has {old.get('players')} players, not {new.get('players')}"
     else:
         yield from _changes("rule ", old.get("options", {}), new.get("options", {}))
+        later = old.get("options", {}).keys() - before.get("options", {}).keys()
+        corrected = later and corrected_since(before)
+        if corrected and any(new["options"][key] != value for key, value in corrected.items()):
+            yield f"the preset has been corrected since, and {rule_flags(corrected)} carries it on"
 
 
 def _agent_differences(old: list[Manifest], new: list[Manifest]) -> Iterator[str]:

@@ -10,11 +10,14 @@ from types import TracebackType
 from typing import Any, Self
 
 from dominosim._base.errors import InputError
-from dominosim._base.inputs import Count, Out, match_name, parse_threads
-from dominosim._base.text import counted, plain
+from dominosim._base.inputs import DEFAULT_FOLDER, Count, Out, match_name, parse_threads
+from dominosim._base.text import counted
+from dominosim._engine.rulebook import corrected_since
+from dominosim._engine.rules import rule_flags
 from dominosim._jit.lanes import HAS_WIDE_VECTORS
 from dominosim._runs.columns import Selection
 from dominosim._runs.folder import Folder, Journal, holds, inspect, resolve_folder
+from dominosim._runs.manifest import differences, read_manifest
 from dominosim._runs.match import Batch, Match
 from dominosim._runs.pool import Pool, Request, ThreadPool
 from dominosim._runs.progress import Progress
@@ -73,8 +76,7 @@ class Session:
         self.spec = spec
         self.cpu_seconds = 0.0
         self.venue = venue
-        is_this_run = partial(holds, wanted=spec.manifest())
-        self._path = resolve_folder(venue.out, spec.folder_name(), spec.folder_pattern, is_this_run)
+        self._path = _folder_of(spec, venue.out)
         self._progress = Progress(venue.progress)
         self._paces: dict[object, Pace] = {}
         self._folder: Folder | None = None
@@ -83,6 +85,8 @@ class Session:
     def __enter__(self) -> Self:
         if self._path:
             inspect(self._path, self.spec.manifest())
+        if self.venue.out is DEFAULT_FOLDER and self._path and not self._path.exists():
+            self._point_out_old_rules()
         with ExitStack() as stack:
             stack.callback(self._progress.close)
             self._pool = stack.enter_context(closing(self._open_pool()))
@@ -174,6 +178,24 @@ class Session:
         note = f"The folder holds {more} than this result uses, and keeps them."
         return replace(result, notes=[*result.notes, note])
 
+    def _point_out_old_rules(self) -> None:
+        """Name a folder that this command made under a rule that has since been corrected."""
+        rules = self.spec.rules
+        old = {
+            k: v
+            for k, v in rules.absent_options().items()
+            if k not in rules.changes and rules.options[k] != v
+        }
+        path = old and _folder_of(
+            replace(self.spec, rules=replace(rules, options={**rules.options, **old})),
+            DEFAULT_FOLDER,
+        )
+        if path and path.exists() and corrected_since(read_manifest(path)["rules"]):
+            self._progress.say(
+                f"This preset has been corrected since '{path}' was played, so this is a new run. "
+                f"{rule_flags(old)} carries that one on."
+            )
+
     def _holds_a_longer_run(self, folder: Folder) -> bool:
         """Whether run.json and the summary describe more games than this result, and must stay."""
         return self._surplus > 0 and bool(folder.manifest["finished"] or folder.manifest["parts"])
@@ -198,6 +220,11 @@ class Session:
         return Folder(self._folder.path / name, _as_run(match, None).manifest())
 
 
+def _folder_of(spec: RunSpec, out: Out) -> Path | None:
+    is_this_run = partial(holds, wanted=spec.manifest())
+    return resolve_folder(out, spec.folder_name(), spec.folder_pattern, is_this_run)
+
+
 def _as_run(match: Match, games: int | None) -> RunSpec:
     """Return the `run` command that plays the same games as one line-up of a larger command."""
     return RunSpec(
@@ -206,8 +233,9 @@ def _as_run(match: Match, games: int | None) -> RunSpec:
 
 
 def _claim(folder: Folder, match: Match) -> None:
-    recorded = [folder.manifest[key] for key in ("rules", "seed", "log")]
-    if recorded != [plain(match.rules.to_dict()), match.seed, match.log]:
+    if differences(
+        folder.manifest, {"rules": match.rules.to_dict(), "seed": match.seed, "log": match.log}
+    ):
         raise ValueError("A match in the run's own folder needs the run's rules, seed and log.")
     folder.require(
         agents=[player.to_dict(match.rules) for player in match.players],

@@ -85,6 +85,7 @@ class RunSpec:
     def folder_name(self) -> str:
         """Name a folder after the arguments and the code. More games do not change the name."""
         manifest = self.manifest()
+        manifest["rules"] = self._main_rules
         for entrant in manifest["entrants"]:
             entrant.pop("version", None)  # its fingerprint says as much
         identity = json_digest(*(manifest[key] for key in (*IDENTITY, "code")))
@@ -96,9 +97,16 @@ class RunSpec:
         return f"{self.command}-{self.rules.preset}-*-seed{self.seed}-*"
 
     def lineup_name(self) -> str:
-        """Name a folder after the arguments alone, so that other code is refused there."""
-        about = (self.rules.to_dict(), [p.label for p in self.agents], self.seed, self.log)
+        """Name a folder after the arguments alone, so that other code is refused there.
+
+        The digest at its end stays the same from release to release, though the title may not.
+        """
+        about = (self._main_rules, [p.label for p in self.agents], self.seed, self.log)
         return f"{self._title}-{json_digest(*about, self._settings)[:8]}"
+
+    @property
+    def _main_rules(self) -> dict[str, Any]:
+        return self.rules.to_dict() | {"options": self.rules.main_options}
 
     @property
     def _title(self) -> str:

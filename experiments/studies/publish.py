@@ -54,6 +54,7 @@ def play_file(file: Path, bench: Bench) -> Tables:
     return {
         name: table.assign(run=table.run.map(numbers)).replace(checkout, "", regex=True)
         for name, table in result.tables.items()
+        if name != "fairness"  # a reading of the summary
     }
 
 

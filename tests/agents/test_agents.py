@@ -19,7 +19,7 @@ from positions import SEARCHES, choices, on_a_budget, probe, spread_out
 from referee.table import full_set, other_half, pips, tile
 
 import dominosim
-from dominosim._engine.families import resolve_rules
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._game.codes import tiles_record
 from dominosim._game.memory import address_of, blank
 from dominosim._game.steps import tiles_at

@@ -13,7 +13,7 @@ from running import invoke
 import dominosim
 from dominosim import InputError
 from dominosim._commands import tune as tuning
-from dominosim._engine.families import resolve_rules
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
 from dominosim_agents.bot import CHEAP_SKILL, LEVELS, RANDOM_SKILL, fitted_for
@@ -26,8 +26,9 @@ SMALL = {"set": 4, "hand": 4, "rounds": 1}
 
 
 def play(preset, agent, deals, options=None):
-    rules = resolve_rules(preset, 2, options)
-    return Match(rules, (resolve_agent(agent), resolve_agent("greedy")), 0, "moves").play(0, deals)
+    pairs = 1 + resolve_rules(preset).teams
+    lineup = (resolve_agent(agent), resolve_agent("greedy")) * pairs
+    return Match(resolve_rules(preset, 2 * pairs, options), lineup, 0, "moves").play(0, deals)
 
 
 def same_moves(one, other):

@@ -125,7 +125,7 @@ def minimax(position, seat, play):
     points = now.points()
     margin = lead = points[seat] - points[1 - seat]
     if "engine" in now.options:
-        margin, lead = -margin, -lead or (now.went_out == seat) - (now.went_out == 1 - seat)
+        margin, lead = -margin, -lead or (seat in now.went_out) - (1 - seat in now.went_out)
     return (lead > 0) + (lead == 0) / 2, margin
 
 

@@ -119,7 +119,7 @@ def test_a_mistake_exits_2_with_a_line(cli, arguments, cause):
 def test_rules(cli):
     assert "250/200/200" in cli("rules").out
     assert "who leads a round" in cli("rules", "Five Up").out
-    assert len(json.loads(cli("rules", "--json").out)["presets"]) == 6
+    assert len(json.loads(cli("rules", "--json").out)["presets"]) == 12
     one = json.loads(cli("rules", "all-fives", "--players=3", "--rule=set=9", "--json").out)
     assert (one["options"]["hand"], one["options"]["set"]) == (7, 9)
 

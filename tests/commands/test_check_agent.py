@@ -25,13 +25,13 @@ def test_every_built_in_agent_passes_on_every_preset(name):
     budgets = {key: size for key, size in SMALL_BUDGETS.items() if key in player.params}
     verdict = check_agent(player.with_params(**budgets), positions=4).to_dict()
     assert verdict["failures"] == {}
-    assert verdict["positions"] == 13 * 4
+    assert verdict["positions"] == 21 * 4
 
 
 @pytest.mark.parametrize("example", ["python_agent.py:flexible", "numba_agent.py:flexible"])
 def test_the_examples_pass(example, capsys):
     assert invoke(["check-agent", str(EXAMPLES / example), "--positions", "10"]) == 0
-    assert "passes at 130 positions" in capsys.readouterr().out
+    assert "passes at 210 positions" in capsys.readouterr().out
 
 
 def plays_an_unseen_tile(view, rng):

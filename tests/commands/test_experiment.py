@@ -41,7 +41,7 @@ def test_a_sweep_stacks_the_results_of_its_runs():
 def test_the_commands_other_tables_are_stacked_too():
     text = 'command = "advantage"\nagent = "greedy"\nrules = "block"\ngames = 50\n'
     result = study(text + '[sweep]\noptions.lead = ["lot", "double"]', "out")
-    assert list(result.tables) == ["summary", "rounds", "split"]
+    assert list(result.tables) == ["summary", "rounds", "split", "fairness"]
     assert result.rounds.lead.tolist() == ["lot", "lot", "double", "double"]
     alone = dominosim.advantage("block", "greedy", games=50, options={"lead": "double"}).split
     pd.testing.assert_frame_equal(result.split[list(alone)], alone)
@@ -175,3 +175,15 @@ def test_a_file_is_checked_whole_before_any_game(monkeypatch, text, cause):
     with pytest.raises(InputError, match=f"study.toml.*{cause}"):
         study(text, "out")
     assert not Path("out").exists()
+
+
+def test_a_sweep_of_advantage_names_the_fairest_setting_and_those_level_with_it():
+    text = 'command = "advantage"\nagent = "greedy"\nrules = "muggins"\ngames = 20_000\n'
+    result = study(text + "sweep.options.head_start = [0, 5, 6, 60]")
+    table = result.fairness.set_index("head_start")
+    edges = result.summary.query("turn_order == 0").set_index("head_start").edge
+    assert table.unfairness.tolist() == pytest.approx(edges.abs().tolist())
+    assert table.may_be_fairest.to_dict() == {0: False, 5: True, 6: True, 60: False}
+    (best,) = table.index[table.fairest]
+    assert f"The fairest setting is head_start={best}" in result.answer
+    assert f"cannot tell it from head_start={11 - best}." in result.answer

@@ -6,7 +6,7 @@ import tracemalloc
 
 import pandas as pd
 import pytest
-from logged_games import PRESETS
+from logged_games import EVERY_TABLE, PRESETS
 from running import invoke
 
 import dominosim
@@ -150,14 +150,14 @@ def test_the_turn_is_told_from_the_tile(rules, options, control):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_and_player_count_gets_answers(preset):
-    for players in range(2, 5 if PRESETS[preset] == "line" else 9):
-        shared = {"players": players, "games": 8}
+    for rules in (each for each in EVERY_TABLE if each.preset == preset):
+        shared = {"players": rules.players, "games": 8}
         turns = dominosim.advantage(preset, "random", **shared).turn_orders
-        assert turns["win_rate"].sum() == pytest.approx(1)
+        assert turns["win_rate"].sum() == pytest.approx(rules.players / rules.sides)
         assert (turns["high"] - turns["low"] > 0.2).all()
-        assert dominosim.compare(preset, "greedy", "random", **shared).par == 1 / players
+        assert dominosim.compare(preset, "greedy", "random", **shared).par == 1 / rules.sides
     standings = dominosim.tournament(preset, THREE, **shared).standings
-    assert standings["win_rate"].mean() == pytest.approx(1 / players)
+    assert standings["win_rate"].mean() == pytest.approx(1 / rules.sides)
 
 
 @pytest.mark.parametrize(

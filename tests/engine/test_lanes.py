@@ -14,11 +14,11 @@ from running import PAIR, PROGRAM, assert_same_rows, invoke, run
 
 from dominosim import InputError
 from dominosim._engine.contract import reckon
-from dominosim._engine.families import resolve_rules
 from dominosim._engine.lanes.batch import new_lanes
 from dominosim._engine.lanes.table import LaneGames, LaneTable, unload
 from dominosim._engine.line import lanes as line_lanes
 from dominosim._engine.records import ENDINGS, Table, new_leftovers
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.train import lanes as train_lanes
 from dominosim._game.game import state_of
 from dominosim._game.memory import address_of, clone

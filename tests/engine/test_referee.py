@@ -22,6 +22,10 @@ LINE = {
     "target": 0,
     "rounds": 1,
     "teams": False,
+    "first_lead": "any",
+    "block_winner": "side",
+    "exact": False,
+    **dict.fromkeys(["capicua", "pass_bonus", "entry", "head_start"], 0),
 }
 LINE_GAME = [
     (0, "deal", 5, 5, -1, 0),

@@ -10,9 +10,16 @@ PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf
 
 
 def column_of(preset):
-    table = next(t for t in re.findall(r"(?m)^\| option .*(?:\n\|.*)+", PAGE) if f"`{preset}`" in t)
-    head, _, *rows = (line.replace("†", "").strip("| ").split(" | ") for line in table.split("\n"))
-    return {row[0].split("`")[1]: row[head.index(f"`{preset}`")] for row in rows}
+    """A preset's cells. An option that only its family's other table has takes its first value."""
+    tables = re.findall(r"(?m)^\| option .*(?:\n\|.*)+", PAGE)
+    own = next(table for table in tables if f"`{preset}`" in table.split("\n")[0])
+    others = cells(tables[1], "values") if own == tables[0] else {}
+    return {key: cell.split(",")[0] for key, cell in others.items()} | cells(own, f"`{preset}`")
+
+
+def cells(table, heading):
+    head, _, *rows = ([*map(str.strip, line.split("|"))] for line in table.split("\n"))
+    return {row[1].split("`")[1]: row[head.index(heading)].replace("†", "") for row in rows}
 
 
 def value_for(cell, players):

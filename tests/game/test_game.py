@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from logged_games import PRESETS, any_rules, games_in, new_game, play_batch, rules_for, seeded
 
 from dominosim import AgentError, Event, Game, IllegalMoveError, InputError, Move, Tile, kit
-from dominosim._engine.families import resolve_rules
 from dominosim._engine.records import ACTIONS
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._game import logged as log_reader
 
 

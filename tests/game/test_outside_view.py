@@ -26,6 +26,8 @@ def rebuild(view, history):
         scores=view.scores,
         round=view.round,
         outs=view.outs,
+        start_scores=view.start_scores,
+        forced_lead=view.forced_lead,
     )
 
 

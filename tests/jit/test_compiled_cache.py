@@ -11,7 +11,7 @@ from logged_games import EVERY_TABLE, play_batch
 from numba.core import event
 
 import dominosim
-from dominosim._engine.families import resolve_rules
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._players.player import resolve_agent
 
 pytestmark = pytest.mark.slow

@@ -8,7 +8,7 @@ from logged_games import EVERY_TABLE, name_of
 from running import run
 
 from dominosim import AgentError, Game, InputError, kit
-from dominosim._engine.families import resolve_rules, restore_rules
+from dominosim._engine.rulebook import resolve_rules, restore_rules
 from dominosim._players import sources
 from dominosim._players.player import installed_agents, resolve_agent
 
@@ -22,7 +22,7 @@ from dominosim._players.player import installed_agents, resolve_agent
         ("muggins", 2, {"traget": 100}, "Did you mean 'target'"),
         ("muggins", 2, {"shared": True}, "Unknown muggins rule 'shared'"),
         ("muggins", 2, {"lead": "winer"}, "Did you mean 'winner'"),
-        ("muggins", 2, {"multiple": 4}, "Choose from: 5, 3, 0"),
+        ("muggins", 2, {"multiple": 4}, "Choose from: 5, 3, both, 0"),
         ("muggins", 2, {"set": 16}, "2 to 15; got '16'"),
         ("muggins", 2, {"hand": 2.5}, "whole number"),
         ("muggins", 2, {"draws": -1}, "0 or more, or all"),

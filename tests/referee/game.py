@@ -44,7 +44,9 @@ class Referee:
         if self.family == "train":
             return TrainRound(self.options, hands, len(self.rounds), events[0]), events[1:]
         previous = self.rounds[-1] if self.rounds else None
-        return LineRound(self.options, hands, self.scores, previous, events[0].seat), events
+        current = LineRound(self.options, hands, self.scores, previous, events[0].seat)
+        self.scores = current.scores_before
+        return current, events
 
     def _hands(self, rows):
         hands = [set() for _ in range(self.players)]
@@ -77,7 +79,7 @@ class Referee:
         if self.family == "line":
             merits = self.scores
         else:
-            outs = [played.went_out for played in self.rounds]
+            outs = [seat for played in self.rounds for seat in played.went_out]
             merits = [(-score, outs.count(seat)) for seat, score in enumerate(self.scores)]
         seats_a_side = 2 if self.options.get("teams") else 1
         tied_sides = merits.count(max(merits)) // seats_a_side

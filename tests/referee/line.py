@@ -75,23 +75,37 @@ class LineRound(Round):
         self.scores_before = list(scores)
         self.scored = [0] * self.players
         self.sides = [[0, 2], [1, 3]] if options["teams"] else [[s] for s in range(self.players)]
-        self.by_lot = False
+        self.by_lot = self.forced = self.capicua = False
+        self.last_player = None
         self.first = self.turn = self._rightful_leader(previous, leader)
         require(leader == self.first, f"seat {self.first} leads, not seat {leader}")
+        if previous is None:
+            for seat in set(range(self.players)) - set(self._side_of(leader)):
+                self.scores_before[seat] += options["head_start"]
 
     def _rightful_leader(self, previous, claimed):
-        lead = self.options["lead"]
-        if lead == "double":
+        way = self.options["lead"]
+        if previous is None and way != "double":
+            way = self.options["first_lead"]
+        elif way == "winner" and previous.ending == "blocked":
+            way = self.options["after_block"]
+        if way == "double":
+            self.forced = True
             return max(range(self.players), key=lambda s: max(map(lead_rank, self.hands[s])))
-        if previous is None:
+        if way == "lot":
+            require(claimed in range(self.players), f"there is no seat {claimed}")
+            self.by_lot = True
+            return claimed
+        if way == "any":
             return 0
-        if lead == "rotate":
-            return (previous.first + 1) % self.players
-        if lead == "winner" and previous.ending == "out":
-            return previous.went_out
-        require(claimed in range(self.players), f"there is no seat {claimed}")
-        self.by_lot = True
-        return claimed
+        if way == "winner":
+            return previous.went_out[0]
+        in_turn = [(previous.first + step + 1) % self.players for step in range(self.players)]
+        if way == "trailer":
+            return min(in_turn, key=lambda seat: self.scores_before[seat])
+        if way == "lightest":
+            return min(in_turn, key=lambda seat: pips(previous.hands[seat]))
+        return in_turn[0]
 
     def _fits(self, hand):
         return {
@@ -105,7 +119,7 @@ class LineRound(Round):
         hand = self.hands[self.turn]
         if self.layout.places:
             return self._fits(hand)
-        if self.options["lead"] == "double":
+        if self.forced:
             hand = [max(hand, key=lead_rank)]
         return {(*tile(*held), 0) for held in hand}
 
@@ -117,9 +131,24 @@ class LineRound(Round):
     def position_after(self, play):
         return self._layout_after(play).position(with_count=self.options["multiple"] != 0)
 
+    def _score_of(self, seat):
+        return self.scores_before[seat] + self.scored[seat]
+
+    def _unless_too_many(self, seat, points):
+        too_many = self.options["exact"] and self._score_of(seat) + points > self.options["target"]
+        return 0 if too_many else points
+
     def points_for(self, play):
         count, multiple = self._layout_after(play).count(), self.options["multiple"]
-        return count if multiple and count % multiple == 0 else 0
+        if multiple == "both":
+            points = (count % 5 == 0) * count // 5 + (count % 3 == 0) * count // 3
+        else:
+            points = count if multiple and count % multiple == 0 else 0
+        if self.last_player == self.turn:
+            points += self.options["pass_bonus"]
+        if self._score_of(self.turn) == 0 and points < self.options["entry"]:
+            return 0
+        return self._unless_too_many(self.turn, points)
 
     def _can_be_drawn(self):
         return self.options["draws"] != 0 and len(self.boneyard) > self.options["reserve"]
@@ -131,6 +160,9 @@ class LineRound(Round):
     def is_blocked(self):
         return not self._can_be_drawn() and not any(self._fits(hand) for hand in self.hands)
 
+    def lap_goes_on(self):
+        return False
+
     def pass_turn(self):
         self.next_turn()
 
@@ -139,10 +171,13 @@ class LineRound(Round):
 
     def lay(self, a, b, place):
         points = self.points_for((a, b, place))
+        shown = {each.shows for each in self.layout.places}
+        self.capicua = a != b and {a, b} <= shown and not self.hands[self.turn]
+        self.last_player = self.turn
         self.layout.lay(a, b, place)
         for seat in self._side_of(self.turn):
             self.scored[seat] += points
-        if 0 < self.options["target"] <= self.scores_before[self.turn] + self.scored[self.turn]:
+        if 0 < self.options["target"] <= self._score_of(self.turn):
             self.ending = "target"
         self.next_turn()
         return points
@@ -152,20 +187,32 @@ class LineRound(Round):
 
     def _awarded_side(self):
         if self.ending == "out":
-            return self._side_of(self.went_out)
-        fewest = min(map(self._held_by, self.sides))
-        lightest = [side for side in self.sides if self._held_by(side) == fewest]
-        return lightest[0] if self.ending == "blocked" and len(lightest) == 1 else []
+            return self._side_of(self.went_out[0])
+        if self.options["block_winner"] == "hand":
+            weights = [min(pips(self.hands[seat]) for seat in side) for side in self.sides]
+        else:
+            weights = [self._held_by(side) for side in self.sides]
+        alone = self.ending == "blocked" and weights.count(min(weights)) == 1
+        return self.sides[weights.index(min(weights))] if alone else []
+
+    def _award(self, winner):
+        own = self._held_by(winner)
+        others = [self._held_by(side) for side in self.sides if side != winner]
+        award = {
+            "none": 0,
+            "point": 1,
+            "total": sum(others),
+            "all": sum(others) + own,
+            "net": max(0, sum(others) - own),
+            "difference": max(0, sum(held - own for held in others)),
+        }[self.options["award"]]
+        multiple = self.options["multiple"]
+        if multiple in (3, 5) and self.options["award"] != "point":
+            award = multiple * round(award / multiple)
+        return self._unless_too_many(winner[0], award + self.capicua * self.options["capicua"])
 
     def points(self):
         """What the finished round adds to each seat's score."""
         winner = self._awarded_side()
-        others = [self._held_by(side) for side in self.sides if side != winner]
-        award = {
-            "none": 0,
-            "total": sum(others),
-            "difference": max(0, sum(held - self._held_by(winner) for held in others)),
-        }[self.options["award"]]
-        if multiple := self.options["multiple"]:
-            award = multiple * round(award / multiple)
+        award = self._award(winner) if winner else 0
         return [self.scored[s] + (award if s in winner else 0) for s in range(self.players)]

@@ -34,7 +34,7 @@ class Round:
     """Follows one round, event by event.
 
     A family supplies `plays` (every legal `(touching half, other half, place)` of the seat to
-    move), `position_after`, `may_draw`, `is_blocked`, `lay` and `pass_turn`.
+    move), `position_after`, `may_draw`, `is_blocked`, `lap_goes_on`, `lay` and `pass_turn`.
     """
 
     def __init__(self, options, hands):
@@ -45,7 +45,7 @@ class Round:
         self.first = self.turn = None
         self.drawn = 0
         self.ending = None
-        self.went_out = None
+        self.went_out = []
 
     def distinct_plays(self):
         """The legal plays, in groups that each lead to one position."""
@@ -80,7 +80,7 @@ class Round:
         else:
             require(row[2:] == (-1, -1, -1, 0), f"{row}: unused fields are set")
             self.pass_turn()
-        self.notice_block()
+        self.notice_end()
 
     def _follow_play(self, row):
         play = (row.a, row.b, row.place)
@@ -89,8 +89,10 @@ class Round:
         points = self.lay(*play)
         require(row.points == points, f"{row}: the play scores {points}")
         if self.ending is None and not self.hands[row.seat]:
-            self.ending, self.went_out = "out", row.seat
+            self.went_out.append(row.seat)
 
-    def notice_block(self):
-        if self.ending is None and self.is_blocked():
+    def notice_end(self):
+        if self.ending is None and self.went_out:
+            self.ending = None if self.lap_goes_on() else "out"
+        elif self.ending is None and self.is_blocked():
             self.ending = "blocked"

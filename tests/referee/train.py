@@ -38,7 +38,8 @@ class TrainRound(Round):
         self.marked = set()
         self.history = []
         self.yet_to_open = set() if options["opening"] == "single" else set(range(self.players))
-        self.notice_block()
+        self.free_go = False
+        self.notice_end()
 
     def end_of(self, train):
         return self.trains[train][-1][1] if self.trains[train] else self.engine
@@ -64,7 +65,7 @@ class TrainRound(Round):
         hand = self.hands[self.turn]
         if self.turn in self.yet_to_open:
             return self._opening_plays(hand)
-        if doubles := self.open_doubles():
+        if (doubles := self.open_doubles()) and not self.free_go:
             return self._fits(hand, doubles[:1])
         shared = {self.players} if self.options["shared"] else set()
         return self._fits(hand, {self.turn} | shared | self.marked)
@@ -90,7 +91,11 @@ class TrainRound(Round):
         trains = range(len(self.trains))
         return not self.boneyard and not any(self._fits(hand, trains) for hand in self.hands)
 
+    def lap_goes_on(self):
+        return self.options["finish"] == "lap" and bool(self.yet_to_open)
+
     def next_turn(self):
+        self.free_go = False
         self.yet_to_open.discard(self.turn)
         super().next_turn()
 
@@ -106,8 +111,8 @@ class TrainRound(Round):
         if self.turn in self.yet_to_open:
             if not self._fits(self.hands[self.turn], [train]):
                 self.next_turn()
-        elif self.options["cover"] == "self" and a == b and train in self.open_doubles():
-            self.drawn = 0
+        elif self.options["cover"] != "next" and a == b and train in self.open_doubles():
+            self.drawn, self.free_go = 0, self.options["cover"] == "free"
         else:
             self.next_turn()
         return 0

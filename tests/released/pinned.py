@@ -15,7 +15,7 @@ TABLES = {
     ],
     "train": [
         ("mexican-train", 4, {}),
-        ("mexican-train-standard", 2, {"rounds": 2}),
+        ("mexican-train-standard", 2, {"rounds": 2, "finish": "now"}),
         ("mexican-train", 3, {"set": 6, "hand": 7, "opening": "longest", "blank": 25}),
     ],
 }

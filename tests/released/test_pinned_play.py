@@ -59,7 +59,14 @@ YARDSTICKS = {
     "all-fives": "60c2853e3dd1306b",
     "block": "cd2d258e044cbdfa",
     "mexican-train": "6ac37152b282f7d2",
-    "mexican-train-standard": "58e237e74db0b5b4",
+    "mexican-train-standard finish=now": "58e237e74db0b5b4",
+    "mexican-train-standard": "aab15f8f4907f059",
+    "draw": "621596b0a697e407",
+    "partnership": "33912302875f525e",
+    "dominican": "502122a9639c047e",
+    "cuban": "1892db1b93336115",
+    "jamaican": "b97017fbbc8dbc78",
+    "fives-and-threes": "e229313d9f4abfe7",
 }
 CODES = {
     "ending": ["out", "blocked", "target"],
@@ -67,13 +74,14 @@ CODES = {
 }
 
 
-@pytest.mark.parametrize("preset", YARDSTICKS)
-def test_the_yardsticks_fill_every_table_as_they_always_have(preset):
-    hashed = hashlib.sha256()
-    for players in (2, 4):
-        tables = play_batch(rules_for(preset, players), ["greedy", "random"], 10, seed=2024)
+@pytest.mark.parametrize("game", YARDSTICKS)
+def test_the_yardsticks_fill_every_table_as_they_always_have(game):
+    hashed, (preset, *changes) = hashlib.sha256(), game.split()
+    for players in [4] if rules_for(preset).options.get("teams") else [2, 4]:
+        rules = rules_for(preset, players, dict(each.split("=") for each in changes))
+        tables = play_batch(rules, ["greedy", "random"], 10, seed=2024)
         for table in sorted(tables):
             for name, values in sorted(tables[table].items()):
                 numbers = [*map(CODES[name].index, values)] if name in CODES else values
                 hashed.update(np.array(numbers, "<f8").tobytes())
-    assert hashed.hexdigest()[:16] == YARDSTICKS[preset]
+    assert hashed.hexdigest()[:16] == YARDSTICKS[game]

@@ -13,7 +13,8 @@ from dominosim_agents.expert import expert
 from dominosim_agents.heuristic import heuristic
 
 RELEASE = Path(__file__).parents[1] / "data" / "0.1.0"
-COMMANDS = (RELEASE / "commands.txt").read_text().splitlines()
+TYPED = (RELEASE / "commands.txt").read_text().splitlines()
+COMMANDS = [line.replace("-standard ", "-standard --rule finish=now ") for line in TYPED]
 RUNS = Path("results", "runs")
 
 
@@ -120,3 +121,16 @@ def test_a_new_expert_outdates_only_the_bots_that_ask_it(monkeypatch):
     for agent in searching:
         with pytest.raises(dominosim.StorageError, match=f"'{agent}' has changed"):
             run(agent, 4)
+
+
+def test_a_run_under_the_corrected_rule_says_how_to_carry_it_on(capsys):
+    (command,) = set(TYPED) - set(COMMANDS)
+    (folder,) = RUNS.glob("run-mexican-train-standard-*")
+    before = data_in(folder)
+    assert invoke([*command.split(), f"--out={folder}"]) == 2
+    assert "--rule finish=now carries it on" in capsys.readouterr().err
+    assert Path(call(command)["folder"]) != folder
+    assert "--rule finish=now" in capsys.readouterr().err
+    assert data_in(folder) == before
+    assert dominosim.replay(folder, 0)[-1].options["finish"] == "now"
+    assert "--rule finish=now" in dominosim.report(folder).read_text()

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from dominosim._engine.families import resolve_rules
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match, Stop, Stopped
 

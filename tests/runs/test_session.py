@@ -6,7 +6,7 @@ from running import PAIR, snapshot, tables
 
 import dominosim
 from dominosim import StorageError
-from dominosim._engine.families import resolve_rules
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs import writer
 from dominosim._runs.match import Match

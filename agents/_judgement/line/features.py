@@ -4,12 +4,16 @@ import numpy as np
 
 from dominosim._facade import (
     AWARD_DIFFERENCE,
+    AWARD_NET,
     AWARD_NONE,
+    AWARD_POINT,
+    BOTH,
     F32,
     MAX_COUNT,
     SUITS,
     Belief,
     Record,
+    RuleSet,
     SeatBelief,
     Table,
     Tiles,
@@ -22,6 +26,8 @@ from dominosim._facade import (
     none_of,
     on_stack,
     partner,
+    points_for_count,
+    points_of,
     popcount,
     routine,
     score_of,
@@ -30,18 +36,20 @@ from dominosim._facade import (
     without_lowest,
 )
 
-# By multiple and count: the count's remainder, and the mask of the halves that make it score.
-_REMAINDER = np.array([[n % max(m, 1) for n in range(MAX_COUNT + 1)] for m in range(6)], np.int8)
+# By multiple: how often the counts that score repeat. Then by multiple and count: the count's
+# remainder, and the mask of the halves that make it score.
+_PERIOD = np.array([*range(BOTH), 15], np.int8)
+_REMAINDER = (np.arange(MAX_COUNT + 1) % np.maximum(_PERIOD, 1)[:, None]).astype(np.int8)
 _SCORING_HALVES = np.array(
     [
         [
-            sum(1 << half for half in range(-n % m, SUITS, m)) if m else 0
-            for n in range(MAX_COUNT + 1)
+            sum(1 << half for half in range(SUITS) if points_for_count(m, n + half + 15 * m))
+            for n in range(15)
         ]
-        for m in range(6)
+        for m in range(BOTH + 1)
     ],
     np.int32,
-)
+)[np.arange(BOTH + 1)[:, None], _REMAINDER]
 
 
 class LineFeatures(Record):
@@ -93,6 +101,16 @@ new_line_features = on_stack(LineFeatures)
 
 
 @inline
+def points_in_a_unit(rules: RuleSet) -> float:
+    """The weights and the network expect plays to score their count, and awards to be pips."""
+    if rules.award != AWARD_NONE and rules.award != AWARD_POINT:
+        return 1.0
+    if rules.multiple == BOTH:
+        return 0.3
+    return 1.0 if rules.multiple else 0.04
+
+
+@inline
 def _scoring_halves(table: Table, place: int) -> int:
     end, base = table.layout.end[place], table.layout.count - table.layout.worth[place]
     singles: int = _SCORING_HALVES[table.rules.multiple & 7, base & MAX_COUNT]
@@ -119,14 +137,14 @@ def _describe_reply(
         while scoring:
             move = make_move(place, end, lowest_bit(scoring))
             scoring = without_lowest(scoring)
-            count, likely = count_after(layout, move), candidates_for(seat_belief, move)
+            scored, likely = points_of(table, move), candidates_for(seat_belief, move)
             threats += likely
-            points += likely * count
-            fatal += likely * (count >= needed)
-            worst = max(worst, count * (likely > 0))
+            points += likely * scored
+            fatal += likely * (scored >= needed)
+            worst = max(worst, scored * (likely > 0))
     out.reply_chance = 1 - none_of(threats * per_candidate)
-    out.reply = out.reply_chance * points / (threats + 1e-9)
-    out.worst_reply = worst
+    out.reply = out.reply_chance * points / (threats + 1e-9) / points_in_a_unit(table.rules)
+    out.worst_reply = worst / points_in_a_unit(table.rules)
     out.fatal_reply = 1 - none_of(fatal * per_candidate)
     out.stuck = none_of(fits * per_candidate)
     out.goes_out = (held == 1) * (1 - out.stuck)
@@ -153,9 +171,9 @@ def _describe_fits(table: Table, hand: Tiles, out: LineFeatures) -> None:
             remainders |= 1 << _REMAINDER[multiple, count & MAX_COUNT]
             best = max(best, score_of(table, count))
     out.fits, out.open_ends, out.private_ends = fits, open_ends, private_ends
-    out.doubles_fit, out.own_points = doubles, best
+    out.doubles_fit, out.own_points = doubles, best / points_in_a_unit(table.rules)
     if multiple:
-        out.remainders = popcount(remainders) / multiple
+        out.remainders = popcount(remainders) / _PERIOD[multiple]
         out.can_repeat = remainders >> _REMAINDER[multiple, layout.count & MAX_COUNT] & 1
 
 
@@ -197,6 +215,8 @@ def describe_line(table: Table, belief: Belief, seat: int, hand: Tiles, out: Lin
     out.partner_tiles = rules.teams * table.held[partner(table, seat)]
     out.draws = min(rules.draws, 4)
     out.boneyard = min(max(table.boneyard - rules.reserve, 0), 16) * (rules.draws > 0)
-    out.plays_score = 5 / rules.multiple if rules.multiple else 0
-    out.award, out.award_is_difference = rules.award != AWARD_NONE, rules.award == AWARD_DIFFERENCE
+    out.plays_score = 5 / (3 if rules.multiple == BOTH else rules.multiple) if rules.multiple else 0
+    # Beside plays that score their count, an award of one point is as good as none.
+    out.award = rules.award != AWARD_NONE and not (rules.award == AWARD_POINT and rules.multiple)
+    out.award_is_difference = rules.award == AWARD_DIFFERENCE or rules.award == AWARD_NET
     out.players, out.highest = rules.players, rules.highest

@@ -1,10 +1,10 @@
 """How line games are judged, as `contract.py` asks."""
 
-from dominosim._facade import TARGET, Belief, Table, Tiles, inline
+from dominosim._facade import AWARD_POINT, PLAYING, TARGET, Belief, Table, Tiles, inline
 
-from ..layers import Wide, hidden_layer
+from ..layers import Forecast, Wide, hidden_layer
 from ..weights import Weights
-from .features import describe_line, new_line_features
+from .features import LineFeatures, describe_line, new_line_features, points_in_a_unit
 
 
 @inline
@@ -13,8 +13,38 @@ def finish_turn(table: Table, hand: Tiles) -> None:
 
 
 @inline
-def is_decisive(table: Table) -> bool:
-    return table.ending == TARGET  # the award is the same wherever a last tile goes
+def is_over_for(table: Table, seat: int) -> bool:
+    return table.ending != PLAYING
+
+
+@inline
+def last_value(table: Table, seat: int, hand: Tiles, decisive: float) -> float:
+    # The award is the same wherever a last tile goes.
+    return decisive if table.ending == TARGET else 0.0
+
+
+@inline
+def unit(table: Table) -> float:
+    return points_in_a_unit(table.rules)
+
+
+@inline
+def read_forecast(table: Table, out: Forecast) -> None:
+    if table.rules.award == AWARD_POINT and table.rules.multiple == 0:
+        sides = 2 if table.rules.teams else table.rules.players
+        out.margin = (sides * out.win - 1) / (sides - 1)  # only winning the round counts
+    else:
+        out.margin *= unit(table)
+
+
+@inline
+def _bonuses(table: Table, seen: LineFeatures) -> float:
+    """The points to expect from `pass_bonus` and `capicua`, on the seat's next play."""
+    rules, all_pass = table.rules, 1.0
+    for _ in range(rules.players - 1):
+        all_pass *= seen.stuck  # the next player's chance stands for the others'
+    both_ways = seen.tiles == 1 and seen.open_ends == 2
+    return all_pass * (rules.pass_bonus * (seen.fits > 0) + rules.capicua * both_ways)
 
 
 @inline
@@ -39,6 +69,8 @@ def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles
         + weights.count * seen.count * seen.plays_score
         + weights.pips * seen.pips * seen.award
     )
+    if table.rules.pass_bonus or table.rules.capicua:
+        value += _bonuses(table, seen) / unit(table)
     return value
 
 
@@ -53,7 +85,7 @@ def first_layer(
 
 @inline
 def spread(table: Table) -> float:
-    return table.rules.highest * 4.5  # a side also scores about that much in a round
+    return table.rules.highest * 4.5 * unit(table)  # a side also scores about that much a round
 
 
 @inline

@@ -1,7 +1,7 @@
 """The features of a train position, for the seat that has just played or passed."""
 
 from dominosim._facade import (
-    COVER_SELF,
+    COVER_NEXT,
     F32,
     Belief,
     Record,
@@ -170,4 +170,4 @@ def describe_train(
         out.cover_chance = covers / max(unseen_count(table, seat), 1)
     out.moves_again = table.turn == seat
     out.boneyard, out.players, out.highest = min(table.boneyard, 40), rules.players, rules.highest
-    out.shared, out.self_cover = rules.shared, rules.cover == COVER_SELF
+    out.shared, out.self_cover = rules.shared, rules.cover != COVER_NEXT

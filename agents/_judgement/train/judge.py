@@ -2,18 +2,21 @@
 
 from dominosim._facade import (
     END_CHAIN,
+    NOBODY,
     PLAYING,
     Belief,
     Table,
     Tiles,
     inline,
     make_move,
+    penalty,
+    pips_in,
     play,
     routine,
     show_stuck,
 )
 
-from ..layers import Wide, hidden_layer
+from ..layers import Forecast, Wide, hidden_layer
 from ..weights import Weights
 from .features import describe_train, new_train_features
 from .plan import new_plan, plan_chain
@@ -25,13 +28,31 @@ def finish_turn(table: Table, hand: Tiles) -> None:
     plan_chain(hand, table.layout.end[seat], plan)
     for step in range(plan.length):
         play(table, hand, make_move(seat, plan.path.number[step], plan.path.number[step + 1]))
-    if table.ending == PLAYING:
+    if table.layout.chain and table.ending == PLAYING:
         show_stuck(table, END_CHAIN)
 
 
 @inline
-def is_decisive(table: Table) -> bool:
-    return True
+def is_over_for(table: Table, seat: int) -> bool:
+    lapping = table.went_out != NOBODY and not table.layout.unopened >> seat & 1
+    return table.ending != PLAYING or lapping
+
+
+@inline
+def last_value(table: Table, seat: int, hand: Tiles, decisive: float) -> float:
+    if table.held[seat] == 0:
+        return decisive
+    return -penalty(table, pips_in(table, hand), hand.suit[0] & 1)
+
+
+@inline
+def unit(table: Table) -> float:
+    return 1.0
+
+
+@inline
+def read_forecast(table: Table, out: Forecast) -> None:
+    """They are in points already."""
 
 
 @inline

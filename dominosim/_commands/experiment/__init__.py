@@ -11,6 +11,7 @@ from typing import Any
 from dominosim._base.errors import StorageError
 from dominosim._base.inputs import Count, Out, parse_games, parse_path, parse_seed
 from dominosim._base.text import counted
+from dominosim._commands.experiment.fairness import fairest
 from dominosim._commands.experiment.file import Study, read_study
 from dominosim._commands.experiment.plans import SweptRun, check_runs, describe
 from dominosim._commands.experiment.summary import stack, write_tables
@@ -62,6 +63,7 @@ def experiment(
     flags = [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
     line = shlex.join(["dominosim", "experiment", str(study.path), *flags])
     path = _folder_of(out, study, runs[0].spec)
+    runs = _under_stored_names(runs, path)
     notices = Progress(progress)
     results = []
     with ExitStack() as open_folder:
@@ -71,7 +73,7 @@ def experiment(
         try:
             for number, run in enumerate(runs, 1):
                 notices.say(f"Run {number} of {len(runs)}. {describe(run.point)}".strip())
-                where = path and path / run.spec.lineup_name()
+                where = path and path / run.name
                 results.append(replace(run.plan, venue=replace(venue, out=where)).run())
         except KeyboardInterrupt as interrupt:
             if path:
@@ -91,14 +93,22 @@ def _folder_of(out: Out, study: Study, first: RunSpec) -> Path | None:
         out,
         f"{stem}-{mark}",
         f"{stem}-??????",
-        lambda path: holds(path / first.lineup_name(), first.manifest()),
+        lambda path: any(
+            holds(each, first.manifest()) for each in path.glob(f"*{first.lineup_name()[-9:]}")
+        ),
     )
+
+
+def _under_stored_names(runs: Sequence[SweptRun], path: Path | None) -> list[SweptRun]:
+    """A run that an earlier release stored may have another title, but has the same digest."""
+    stored = {each.name[-9:]: each.name for each in path.glob("*-????????")} if path else {}
+    return [replace(run, name=stored.get(run.name[-9:], run.name)) for run in runs]
 
 
 def _claim(path: Path, study: Study, line: str, runs: Sequence[SweptRun]) -> Folder:
     """Take the folder, once every run in it is known to be one that can carry on."""
     wanted = new_manifest(command="experiment", command_line=line, settings={"of": study.command})
-    manifests = {run.spec.lineup_name(): run.spec.manifest() for run in runs}
+    manifests = {run.name: run.spec.manifest() for run in runs}
     stored = inspect(path, wanted) or wanted
     kept = [name for name in stored["lineups"] if (path / name / MANIFEST).exists()]
     if kept and not manifests.keys() & kept:
@@ -133,9 +143,12 @@ def _summarise(
     folder: Folder | None,
 ) -> Result:
     tables, swept = stack(runs, results)
+    verdict = ""
+    if study.command == "advantage" and len(runs) > 1:
+        tables["fairness"], verdict = fairest(runs, results, swept)
     games = sum(values_of(result).get("games", 0) for result in results) or None
     total = f", reporting on {counted(games, 'game')}" if games else ""
-    names = {run.spec.lineup_name() for run in runs}
+    names = {run.name for run in runs}
     others = len({*folder.manifest["lineups"]} - names) if folder else 0
     note = f"The folder also keeps {counted(others, 'run')} that the file no longer asks for."
     seeds = {run.spec.seed for run in runs}
@@ -147,7 +160,7 @@ def _summarise(
         folder.path if folder else None,
         tables=tables,
         values={"of": study.command, "swept": swept, "games": games},
-        answer=f"{counted(len(runs), 'run')} of {study.command}{total}.",
+        answer=f"{counted(len(runs), 'run')} of {study.command}{total}. {verdict}".strip(),
         notes=[note] if others else [],
     )
     return replace(result, heading=study.title)

@@ -4,7 +4,6 @@ import inspect
 import itertools
 import math
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
@@ -13,6 +12,7 @@ from typing import Any
 
 from dominosim._base.errors import AgentError, InputError
 from dominosim._base.inputs import match_name, read_text
+from dominosim._base.toml import parse_toml
 from dominosim._commands import COMMANDS
 from dominosim._commands.plan import Plan, planner_of
 from dominosim._runs.session import Venue
@@ -54,7 +54,7 @@ def blaming(path: Path, where: str) -> Iterator[None]:
 def read_study(path: Path) -> Study:
     text = read_text(path, "experiment file")
     with blaming(path, ""):
-        document = _parse(text)
+        document = parse_toml(text)
         command = _take(document, "command")
         if command is None:
             raise InputError(f"The key 'command' is missing. Give one of: {', '.join(_SWEPT)}.")
@@ -81,22 +81,6 @@ def read_study(path: Path) -> Study:
             if parameter.default is parameter.empty and not given:
                 raise InputError(f"The key '{name}' is missing; {command} needs it.")
     return Study(path, title.strip(), command, planner, placeholders - {*known}, fixed, points)
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise InputError("It is nested too deeply to be read.") from None
-    except ValueError as error:
-        hint = ""
-        if place := re.search(r"at line (\d+)", str(error)):
-            line = text.split("\n")[int(place[1]) - 1].strip()[:80]
-            hint = f" The line is: {ascii(line)[1:-1]}"
-        raise InputError(
-            f"It is not valid TOML: {error}.{hint}\n"
-            'Text, and numbers such as "250k" or "35%", need plain quotes.'
-        ) from None
 
 
 def _take(document: dict[str, Any], name: str) -> Any:

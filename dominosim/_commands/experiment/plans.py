@@ -4,14 +4,15 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from dominosim._base.errors import InputError
-from dominosim._base.inputs import match_name, parse_count, read_number
+from dominosim._base.inputs import parse_count, read_number
 from dominosim._base.text import as_typed
 from dominosim._commands.experiment.file import AGENT_KEYS, OPTION, PLACEHOLDER, Study, blaming
 from dominosim._commands.plan import Plan
-from dominosim._engine.families import PRESETS
+from dominosim._engine.rulebook import is_rules_file, open_rules, parse_options
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._players.player import resolve_agent
 from dominosim._runs.spec import RunSpec
@@ -22,6 +23,7 @@ _AGENT_FILE = re.compile(r".+?\.py\s*(:|$)", re.IGNORECASE)
 @dataclass(frozen=True)
 class SweptRun:
     plan: Plan
+    name: str  # of its folder
     point: dict[str, Any]
     """The value of each key that is swept anywhere in the study, in its clean form."""
 
@@ -44,7 +46,13 @@ def check_runs(study: Study, overrides: Mapping[str, Any]) -> list[SweptRun]:
         arguments = _arguments(study, values, point)
         with blaming(study.path, f"the run with {describe(point)}" if point else ""):
             plan = study.planner(**arguments)
-        runs.append(SweptRun(plan, {k: _clean(k, values, arguments, plan.spec) for k in swept}))
+        runs.append(
+            SweptRun(
+                plan,
+                plan.spec.lineup_name(),
+                {k: _clean(k, values, arguments, plan.spec) for k in swept},
+            )
+        )
     return runs
 
 
@@ -55,14 +63,17 @@ def _arguments(study: Study, values: dict[str, Any], point: Mapping[str, Any]) -
         return blaming(study.path, f"key '{'sweep.' * (key in point)}{key}'")
 
     with at("rules"):
-        preset = match_name(values["rules"], PRESETS, "preset")
-    known = PRESETS[preset].known_options()
+        rules = values["rules"]
+        if is_rules_file(rules):
+            rules = study.path.parent / os.path.expanduser(rules)
+        preset = open_rules(rules).preset
     arguments: dict[str, Any] = {"options": {}}
     for key, value in values.items():
         with at(key):
             if key.startswith(OPTION):
-                name = match_name(key.removeprefix(OPTION), known, f"{preset} rule")
-                arguments["options"][name] = known[name].parse(name, value)
+                arguments["options"] |= parse_options(preset, {key.removeprefix(OPTION): value})
+            elif key == "rules":
+                arguments[key] = rules
             elif key == "agents":
                 arguments[key] = [_agent(study, spec, values) for spec in value]
             elif key in AGENT_KEYS:
@@ -98,7 +109,8 @@ def _clean(key: str, values: Mapping[str, Any], arguments: Mapping[str, Any], sp
     if key in AGENT_KEYS:
         return arguments[key].label if key in arguments else None
     understood = {**spec.settings, **spec.limits, "seed": spec.seed, "log": spec.log}
-    understood |= {"rules": spec.rules.preset, "players": spec.rules.players}
+    in_file = is_rules_file(values["rules"]) and (spec.rules.name or Path(values["rules"]).stem)
+    understood |= {"rules": in_file or spec.rules.preset, "players": spec.rules.players}
     value = understood.get(key, values.get(key))
     if isinstance(value, list | tuple):
         return " ".join(value)

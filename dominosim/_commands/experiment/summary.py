@@ -29,15 +29,18 @@ def stack(
     shown: list[dict[str, str]] = []
     for run, result, tables in zip(runs, results, measured, strict=True):
         point = {columns[key]: value for key, value in run.point.items()}
-        before = point | {"rules": run.spec.rules.preset, "players": run.spec.rules.players}
-        after = {"run": run.spec.lineup_name()}
+        before = point | {
+            "rules": point.get("rules", run.spec.rules.preset),
+            "players": run.spec.rules.players,
+        }
+        after = {"run": run.name}
         for name, rows in tables.items():
             stacked.setdefault(name, []).extend(before | row | after for row in rows)
         cells = {name: "" if value is None else as_typed(value) for name, value in point.items()}
         printed = [t.shown for t in tables_of(result).values() if t.shown]
         shown += [cells | dict(row) for row in (printed[0] if printed else [{}])]
     return {
-        name: ResultTable(_one_type_a_column(rows), shown if name == _MAIN else ())
+        name: ResultTable(one_type_a_column(rows), shown if name == _MAIN else ())
         for name, rows in stacked.items()
     }, list(columns.values())
 
@@ -62,7 +65,7 @@ def _columns(keys: list[str], taken: set[str]) -> dict[str, str]:
     return columns
 
 
-def _one_type_a_column(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def one_type_a_column(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Give each row every column, and turn a mix such as 2 and "all" into text."""
     names = dict.fromkeys(name for row in rows for name in row)
     full = [names | row for row in rows]

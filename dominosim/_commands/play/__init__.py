@@ -8,13 +8,13 @@ from dominosim._base.errors import InputError
 from dominosim._base.inputs import (
     Count,
     Options,
-    match_name,
     parse_count,
     parse_players,
     parse_seed,
 )
 from dominosim._commands.play.terminal import HELP, Sitting, terminal_console
-from dominosim._engine.families import PRESETS, resolve_rules
+from dominosim._engine.families import PRESETS
+from dominosim._engine.rulebook import RulesName, open_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.game import Game
 from dominosim._game.table import name_seats
@@ -39,7 +39,7 @@ FLAGS = {
 
 
 def play(
-    rules: str,
+    rules: RulesName,
     agents: Sequence[object] = (),
     *,
     players: Count | None = None,
@@ -73,9 +73,10 @@ def play(
     console.write(f"To play the same tiles again: {again.command_line}")
 
 
-def _table_for(preset: str, agents: int, players: int | None, options: Options) -> Rules:
+def _table_for(rules: RulesName, agents: int, players: int | None, options: Options) -> Rules:
     """There is one agent for each opponent, or one for them all."""
-    preset = match_name(preset, PRESETS, "preset")
+    book = open_rules(rules).changed(options)
+    preset = book.preset
     if agents > 1 and players not in (None, agents + 1):
         raise InputError(
             f"You and {agents} agents make {agents + 1} players, not {players}. "
@@ -90,4 +91,4 @@ def _table_for(preset: str, agents: int, players: int | None, options: Options) 
         raise InputError(
             f"{preset} takes {allowed[0]} to {allowed[-1]} players, you included; got {players}."
         )
-    return resolve_rules(preset, players, options)
+    return book.resolve(players)

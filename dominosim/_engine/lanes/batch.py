@@ -5,7 +5,7 @@ from typing import Any
 
 from dominosim._engine.batch import Schedule, book_round, next_fixture
 from dominosim._engine.game import round_key
-from dominosim._engine.lanes.table import LaneGames, LaneTable, load_scores, unload
+from dominosim._engine.lanes.table import LaneGames, LaneTable, begin_round, unload
 from dominosim._engine.records import new_leftovers, set_rules
 from dominosim._engine.rng import subkey
 from dominosim._engine.rules import MAX_PLAYERS, Rules
@@ -46,9 +46,7 @@ def _fill_lanes(shard: LaneShard, lanes: LaneTable) -> bool:
             for seat in range(table.rules.players):
                 by_lane(lanes).random[seat, lane] = -(shard.random >> game.fixture.player[seat] & 1)
         plain.round_id[lane] = table.round
-        for seat in range(MAX_PLAYERS):
-            game.before[seat] = table.score[seat]
-        load_scores(lanes, lane, table)
+        begin_round(lanes, lane, game)
         busy |= game.playing
     return busy
 

@@ -59,6 +59,8 @@ class LaneTable(Record):
     pips: Annotated[list[Lanes], MAX_PLAYERS]  # counted once the round is over
     gained: Annotated[list[Lanes], MAX_PLAYERS]  # in this round, under a side's first seat
     needed: Annotated[list[Lanes], MAX_PLAYERS]  # likewise, to reach the target
+    scoreless: Annotated[list[Lanes], MAX_PLAYERS]  # likewise, where the round began on 0
+    capicua: Lanes
     boneyard: Lanes
     drawn: Lanes
     forced_lead: Lanes
@@ -186,7 +188,7 @@ def take_hands(table: LaneTable, suits: int) -> None:
             flip(hand, suits, table.pile[left & 255], -1)
         table.held[seat], table.gained[seat] = rules.hand, 0
     table.boneyard, table.forced_lead, table.ending = left, NO_TILE, PLAYING
-    table.drawn = table.passes = table.places = table.chain = 0
+    table.drawn = table.passes = table.places = table.chain = table.capicua = 0
 
 
 @inline
@@ -207,16 +209,24 @@ def count_pips(table: LaneTable, suits: int) -> None:
 
 
 @inline
-def load_scores(lanes: LaneTable, lane: int, table: Table) -> None:
+def _load_scores(lanes: LaneTable, lane: int, table: Table) -> None:
     for seat in range(table.rules.players):
         by_lane(lanes).needed[seat, lane] = min(table.rules.target - table.score[seat], _FAR_OFF)
+        by_lane(lanes).scoreless[seat, lane] = -int(table.score[seat] == 0)
+
+
+@inline
+def begin_round(lanes: LaneTable, lane: int, game: LaneGame) -> None:
+    for seat in range(MAX_PLAYERS):
+        game.before[seat], game.table.held[seat] = game.table.score[seat], 1  # nobody is out
+    _load_scores(lanes, lane, game.table)
 
 
 @inline
 def load_table(lanes: LaneTable, lane: int, table: Table, hidden: Hidden) -> None:
     """Put what all families share of a position in one lane. The caller sets its streams."""
     plain = by_lane(lanes)
-    load_scores(lanes, lane, table)
+    _load_scores(lanes, lane, table)
     for seat in range(table.rules.players):
         plain.held[seat, lane], plain.gained[seat, lane] = table.held[seat], 0
         for number in range(SUITS):
@@ -227,19 +237,19 @@ def load_table(lanes: LaneTable, lane: int, table: Table, hidden: Hidden) -> Non
     plain.turn[lane], plain.first[lane] = table.turn, table.first
     plain.passes[lane], plain.ending[lane] = table.passes, table.ending
     plain.places[lane], plain.chain[lane] = table.layout.places, table.layout.chain
-    plain.forced_lead[lane] = table.forced_lead
+    plain.forced_lead[lane], plain.capicua[lane] = table.forced_lead, table.layout.capicua
 
 
 @inline
 def unload(lanes: LaneTable, lane: int, table: Table, left: Leftovers) -> None:
     """Bring the table that a lane started from to the end of its round, ready for `reckon`."""
     plain = by_lane(lanes)
-    left.blank = 0
+    table.first, table.ending = plain.first[lane], plain.ending[lane]
+    table.layout.capicua, left.blank, out = plain.capicua[lane] & 1, 0, table.ending == OUT
+    table.went_out = where(out, plain.turn[lane], NOBODY)
     for seat in range(table.rules.players):
         table.score[seat] += plain.gained[min(seat, partner(table, seat)), lane]
+        # With finish=lap, a seat may have gone out before the position that was loaded.
+        table.outs[seat] += out & (plain.held[seat, lane] == 0) & (table.held[seat] != 0)
         table.held[seat], left.pips[seat] = plain.held[seat, lane], plain.pips[seat, lane]
         left.blank |= (plain.hands[seat].suit[0, lane] & 1) << seat
-    table.first, table.ending = plain.first[lane], plain.ending[lane]
-    out, seat = table.ending == OUT, plain.turn[lane] & 7
-    table.went_out = where(out, seat, NOBODY)
-    table.outs[seat] += out

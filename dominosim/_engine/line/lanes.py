@@ -16,6 +16,7 @@ from dominosim._engine.lanes.choice import (
 from dominosim._engine.lanes.table import (
     LaneGames,
     LaneTable,
+    begin_round,
     count_pips,
     lay_out_pile,
     load_table,
@@ -24,7 +25,15 @@ from dominosim._engine.lanes.table import (
     shuffle_boneyards,
     take_hands,
 )
-from dominosim._engine.line.play import SPINNER, choose_leader, plain_tip, tip_worth
+from dominosim._engine.line.play import (
+    SPINNER,
+    adjusted,
+    choose_leader,
+    give_head_start,
+    plain_tip,
+    tip_worth,
+)
+from dominosim._engine.line.rules import BOTH
 from dominosim._engine.records import (
     BLOCKED,
     NO_TILE,
@@ -52,6 +61,7 @@ class LineLanes(Record):
     worth: Annotated[list[Lanes], MAX_PLACES]
     count: Lanes
     spinners: Lanes
+    last_player: Lanes
     led_double: Lanes  # where the only tile on the table is a double
     # The rule `multiple`; its reciprocal, for `scale`; and a bit for each half that it divides:
     multiple: Lanes
@@ -81,12 +91,48 @@ def _score_of(lanes: LineLanes, count: Lanes) -> Lanes:
 
 
 @inline
-def _favour(lanes: LineLanes, offer: Offer, group: int, base: Lanes, with_double: Lanes) -> None:
+def _points_for(lanes: LineLanes, seat: int, count: Lanes) -> Lanes:
+    table, rules = lanes.table, lanes.table.rules
+    if rules.multiple == BOTH:
+        thirds, fifths = scale(count, 2**16 // 3 + 1), scale(count, 2**16 // 5 + 1)
+        points = (thirds & (3 * thirds == count)) + (fifths & (5 * fifths == count))
+    else:
+        points = _score_of(lanes, count)
+    if not rules.adjusts:
+        return points
+    side = seat & 1 if rules.teams else seat
+    gained, again = table.gained[side], lanes.last_player == seat + 1
+    scoreless = table.scoreless[side] & (gained == 0)
+    return adjusted(rules, points, again, scoreless, table.needed[side] - gained)
+
+
+@routine
+def _favour_by_trial(
+    lanes: LineLanes, seat: int, halves: Lanes, end: Lanes, base: Lanes, with_double: Lanes
+) -> tuple[Lanes, Lanes]:
+    """The best half and its rank, where a higher count need not be worth more."""
+    favourite, best = halves & 0, halves | -1
+    for half in range(lanes.table.rules.highest + 1):
+        points = _points_for(lanes, seat, where(end == half, with_double, base + half))
+        greed = greed_for(points, end + half) | (halves & 1 << half == 0)
+        favourite, best = where(greed > best, half, favourite), max(best, greed)
+    return favourite, best
+
+
+@inline
+def _favour(
+    lanes: LineLanes, offer: Offer, group: int, seat: int, base: Lanes, with_double: Lanes
+) -> None:
     """Find `greedy`'s move in a group, where showing a half makes the count `base` plus that.
 
     It is the highest half that scores, or else the highest of all, unless the double scores more.
     """
     halves, end = offer.halves[group], touching(offer.stem[group])
+    rules = lanes.table.rules
+    if rules.multiple == BOTH or rules.exact or rules.entry:
+        found = _favour_by_trial(lanes, seat, halves, end, base, with_double)
+        offer.favourite[group], offer.greed[group] = found
+        return
     double = halves & bit_at(end)
     short = _round_down(lanes, max(base, 1) + lanes.multiple - 1) - base  # of a count that scores
     scoring = (halves ^ double) & lanes.divided * bit_at(short)
@@ -108,7 +154,8 @@ def _finish_play(
 ) -> None:
     table = lanes.table
     side = seat & 1 if table.rules.teams else seat
-    table.gained[side] += _score_of(lanes, lanes.count) & moving
+    table.gained[side] += _points_for(lanes, seat, lanes.count) & moving
+    lanes.last_player = where(moving, seat + 1, lanes.last_player)
     out, won = (
         take_move(table, suits, seat, drawn, move, moving),
         moving & (table.gained[side] >= table.needed[side]),
@@ -125,7 +172,7 @@ def _lead(lanes: LineLanes, suits: int, seat: int, moving: Lanes) -> None:
         offer.stem[high] = make_move(0, high, 0)
         offer.halves[high] = table.hands[seat].suit[high] & up_to(high)
         if rules.multiple:
-            _favour(lanes, offer, high, high, 2 * high)
+            _favour(lanes, offer, high, seat, high, 2 * high)
     if not rules.multiple:
         favour_heaviest(offer, groups)
     move = where(forced < 0, choose(table, offer, groups, seat, moving & (forced < 0)), forced)
@@ -183,8 +230,13 @@ def _take_turn(lanes: LineLanes, suits: int, places: int, seat: int, moving: Lan
     elif some(moving & ~table.random[seat]):
         for place in range(places):
             base = lanes.count - lanes.worth[place]
-            _favour(lanes, offer, place, base, base + 2 * (lanes.tip[place] & 15))
+            _favour(lanes, offer, place, seat, base, base + 2 * (lanes.tip[place] & 15))
     move = choose(table, offer, places, seat, moving)
+    if rules.capicua:
+        last, fits = moving & (table.held[seat] == 1), moving & 0
+        for place in range(places):  # the half that touches fits, of course
+            fits |= (lanes.tip[place] & 15 == showing(move)) & (table.places > place)
+        table.capicua |= last & fits & (touching(move) != showing(move))
     _extend(lanes, places, move, moving)
     _finish_play(lanes, suits, seat, offer.drawn, move, moving)
 
@@ -214,6 +266,10 @@ def _deal(table: LaneTable, games: LaneGames, suits: int) -> None:
     if some(table.turn == NOBODY):
         _force_leads(table, table.turn == NOBODY)
     table.first, table.ending = table.turn, where(games.idle, BLOCKED, PLAYING)
+    if rules.head_start:
+        for lane in range(WIDTH):
+            give_head_start(games.lane[lane].table, turn[lane])
+            begin_round(table, lane, games.lane[lane])
 
 
 @inline
@@ -233,6 +289,7 @@ def _play_round(lanes: LineLanes, games: LaneGames, deal: bool, suits: int, plac
         _set_multiple(lanes, table.rules.multiple)
     if deal:
         _deal(table, games, suits)
+        lanes.last_player = 0
     for seat in range(table.rules.players):
         leading = (table.ending == PLAYING) & (table.turn == seat) & (table.places == 0)
         if some(leading):
@@ -253,6 +310,11 @@ def _double_six(address: int, games: LaneGames, deal: bool) -> int:
 
 
 @routine
+def _double_nine(address: int, games: LaneGames, deal: bool) -> int:
+    return _play_round(_lanes_at(address), games, deal, 10, 2)
+
+
+@routine
 def _double_six_with_spinner(address: int, games: LaneGames, deal: bool) -> int:
     return _play_round(_lanes_at(address), games, deal, 7, 4)
 
@@ -264,7 +326,12 @@ def _any_size(address: int, games: LaneGames, deal: bool) -> int:
 
 
 # By the most suits and places that each can play, smallest first.
-SIZES = {(7, 2): _double_six, (7, 4): _double_six_with_spinner, (SUITS, MAX_PLACES): _any_size}
+SIZES = {
+    (7, 2): _double_six,
+    (7, 4): _double_six_with_spinner,
+    (10, 2): _double_nine,
+    (SUITS, MAX_PLACES): _any_size,
+}
 
 
 @routine
@@ -276,5 +343,6 @@ def load(address: int, lane: int, table: Table, hidden: Hidden) -> int:
     for place in range(layout.places):
         plain.tip[place, lane], plain.worth[place, lane] = layout.tip[place], layout.worth[place]
     plain.count[lane], plain.spinners[lane] = layout.count, layout.spinners
+    plain.last_player[lane] = layout.last_player
     plain.led_double[lane] = -int(layout.laid == 1 and layout.end[0] == layout.end[1])
     return 0

@@ -5,11 +5,21 @@ from inspect import unwrap
 import numpy as np
 
 from dominosim._engine.line.rules import (
-    AWARD_NONE,
+    AWARD_ALL,
+    AWARD_DIFFERENCE,
+    AWARD_NET,
+    AWARD_POINT,
     AWARD_TOTAL,
+    BOTH,
+    FIRST_DOUBLE,
     LEAD_DOUBLE,
+    LEAD_LOT,
     LEAD_ROTATE,
-    LEAD_WINNER,
+    LEAD_TRAILER,
+    LIGHTEST_HAND,
+    THEN_DOUBLE,
+    THEN_LIGHTEST,
+    points_for_count,
 )
 from dominosim._engine.records import (
     BLOCKED,
@@ -20,6 +30,7 @@ from dominosim._engine.records import (
     Layout,
     Leftovers,
     Moves,
+    RuleSet,
     Table,
     Tiles,
 )
@@ -39,7 +50,8 @@ from dominosim._engine.tiles import (
     take_from_hand,
     touching,
 )
-from dominosim._jit.decorators import inline, shared
+from dominosim._jit.decorators import inline, routine, shared
+from dominosim._jit.fields import I32
 from dominosim._jit.lanes import Each, where
 
 # `Layout.tip` is the number that a place shows plus one of these, which says what lies there.
@@ -65,7 +77,7 @@ _WORTH = np.array([_TIP_WORTH, [a + b for a, b in _HALVES]], np.uint8)  # row 1 
 _TIP = np.array([unwrap(plain_tip)(a, b) for a, b in _HALVES], np.uint8)
 MAX_COUNT = 1023
 _POINTS = np.array(  # by multiple and count
-    [[n if m and n % m == 0 else 0 for n in range(MAX_COUNT + 1)] for m in range(6)], np.int16
+    [[points_for_count(m, n) for n in range(MAX_COUNT + 1)] for m in range(BOTH + 1)], np.int16
 )
 
 
@@ -73,6 +85,30 @@ _POINTS = np.array(  # by multiple and count
 def score_of(table: Table, count: int) -> int:
     """The points for making `count`."""
     return int(_POINTS[table.rules.multiple & 7, count & MAX_COUNT])
+
+
+@shared
+def adjusted(rules: RuleSet, points: Each, again: Each, scoreless: Each, needed: Each) -> Each:
+    """A play's points, from what its count scores.
+
+    `again` is where the last play was this seat's too, `scoreless` where its side has no score,
+    and `needed` how far that is from the target.
+    """
+    points += where(again, rules.pass_bonus, 0)
+    points = where(scoreless & (points < rules.entry), 0, points)
+    return where(points > needed, 0, points) if rules.exact else points
+
+
+@routine
+def _adjusted_for_mover(table: Table, points: int) -> int:
+    score, again = table.score[table.turn], table.layout.last_player == table.turn + 1
+    return adjusted(table.rules, points, again, score == 0, table.rules.target - score)
+
+
+@inline
+def _points_for(table: Table, count: int) -> int:
+    points = score_of(table, count)
+    return _adjusted_for_mover(table, points) if table.rules.adjusts else points
 
 
 @inline
@@ -151,14 +187,15 @@ def _lay(table: Table, move: int) -> int:
         _lead(table, move, spinner)
     layout.laid += 1
     table.playable = _distinct_places(layout)
-    points = score_of(table, count)
+    points = _points_for(table, count)
+    layout.last_player = table.turn + 1
     credit(table, table.turn, points)
     return points
 
 
 @inline
 def points_of(table: Table, move: int) -> int:
-    return score_of(table, count_after(table.layout, move))
+    return _points_for(table, count_after(table.layout, move))
 
 
 @inline
@@ -172,9 +209,19 @@ def _next_turn(table: Table) -> None:
     table.drawn = 0
 
 
+@routine
+def _fits_both_ways(layout: Layout, move: int) -> bool:
+    ends = 0
+    for place in range(layout.places):
+        ends |= 1 << layout.end[place]
+    return not is_double(move) and ends >> touching(move) & ends >> showing(move) & 1 != 0
+
+
 @inline
 def show_play(table: Table, move: int) -> int:
     held = take_from_hand(table, move)
+    if table.rules.capicua and not held:
+        table.layout.capicua = _fits_both_ways(table.layout, move)
     points = _lay(table, move)
     if table.score[table.turn] >= table.rules.target:
         table.ending = TARGET
@@ -194,16 +241,43 @@ def end_turn(table: Table, action: int) -> None:
 
 
 @inline
+def _first_with_least(table: Table, amounts: list[I32]) -> int:
+    """The seat with the least amount; of equals, the first after this round's leader."""
+    best = seat = next_seat(table, table.first)
+    for _ in range(table.rules.players - 1):
+        seat = next_seat(table, seat)
+        best = seat if amounts[seat] < amounts[best] else best
+    return best
+
+
+@inline
 def choose_leader(table: Table, lot: int) -> int:
     """Who leads round `table.round`, from how the last one ended; NOBODY if the tiles choose."""
     rules = table.rules
     if rules.lead == LEAD_DOUBLE:
         return NOBODY
     if table.round == 0:
-        return 0
+        return NOBODY if rules.first_lead == FIRST_DOUBLE else 0
+    if rules.lead == LEAD_LOT:
+        return lot
     if rules.lead == LEAD_ROTATE:
-        return table.round % rules.players
-    return table.went_out if rules.lead == LEAD_WINNER and table.went_out != NOBODY else lot
+        return next_seat(table, table.first)
+    if rules.lead == LEAD_TRAILER:
+        return _first_with_least(table, table.score)
+    if table.went_out != NOBODY:
+        return table.went_out
+    if rules.after_block == THEN_LIGHTEST:
+        return table.layout.lightest
+    return NOBODY if rules.after_block == THEN_DOUBLE else lot
+
+
+@inline
+def give_head_start(table: Table, leader: int) -> None:
+    """Call once a round's leader is known."""
+    if table.rules.head_start and table.round == 0:
+        for seat in range(table.rules.players):
+            leads = seat == leader or seat == partner(table, leader)
+            table.score[seat] = 0 if leads else table.rules.head_start
 
 
 @inline
@@ -228,6 +302,7 @@ def deal_round(table: Table, hidden: Hidden, rng: Rng) -> int:
                 if lead_rank(tile) > best:
                     best, leader, forced = lead_rank(tile), seat, tile
     open_round(table, leader, forced)
+    give_head_start(table, leader)
     return NOBODY
 
 
@@ -240,30 +315,49 @@ def _side_pips(table: Table, left: Leftovers, seat: int) -> int:
 def _award(table: Table, own_pips: int, other_pips: int) -> int:
     """What the side that won a round gets, from its own pips and all the other sides'."""
     rules = table.rules
-    if rules.award == AWARD_NONE:
-        return 0
-    other_sides = 1 if rules.teams else rules.players - 1
-    pips = other_pips if rules.award == AWARD_TOTAL else max(0, other_pips - other_sides * own_pips)
-    if rules.multiple == 0:
-        return pips
-    return (pips + 2) // 5 * 5 if rules.multiple == 5 else (pips + 1) // 3 * 3
+    if rules.award == AWARD_DIFFERENCE:
+        pips = max(0, other_pips - (1 if rules.teams else rules.players - 1) * own_pips)
+    elif rules.award == AWARD_TOTAL:
+        pips = other_pips
+    elif rules.award == AWARD_NET:
+        pips = max(0, other_pips - own_pips)
+    elif rules.award == AWARD_ALL:
+        pips = other_pips + own_pips
+    else:
+        return int(rules.award == AWARD_POINT)
+    if rules.multiple == 5:
+        return (pips + 2) // 5 * 5
+    return (pips + 1) // 3 * 3 if rules.multiple == 3 else pips
+
+
+@inline
+def _block_winner(table: Table, left: Leftovers) -> int:
+    """A seat of the one side with the fewest pips, or with the lightest hand; or else NOBODY."""
+    rules, fewest, winner = table.rules, 1 << 30, NOBODY
+    for side in range(2 if rules.teams else rules.players):
+        pips = _side_pips(table, left, side)
+        if rules.block_winner == LIGHTEST_HAND:
+            pips = min(left.pips[side], left.pips[partner(table, side)])
+        if pips <= fewest:
+            winner, fewest = side if pips < fewest else NOBODY, pips
+    return winner
 
 
 @inline
 def reckon(table: Table, left: Leftovers) -> None:
-    if table.ending == TARGET:
+    rules, winner, bonus = table.rules, table.went_out, table.rules.capicua * table.layout.capicua
+    if table.ending == BLOCKED:
+        winner = _block_winner(table, left)
+        if rules.after_block == THEN_LIGHTEST:
+            table.layout.lightest = _first_with_least(table, left.pips)
+    if winner == NOBODY:
         return
-    all_pips, fewest, lightest = 0, 1 << 30, NOBODY
-    for side in range(2 if table.rules.teams else table.rules.players):
-        pips = _side_pips(table, left, side)
-        all_pips += pips
-        if pips <= fewest:
-            lightest = side if pips < fewest else NOBODY
-            fewest = pips
-    winner = lightest if table.ending == BLOCKED else table.went_out
-    if winner != NOBODY:
-        own_pips = _side_pips(table, left, winner)
-        credit(table, winner, _award(table, own_pips, all_pips - own_pips))
+    all_pips, own_pips = 0, _side_pips(table, left, winner)
+    for seat in range(rules.players):
+        all_pips += left.pips[seat]
+    points = _award(table, own_pips, all_pips - own_pips) + bonus
+    if not rules.exact or table.score[winner] + points <= rules.target:
+        credit(table, winner, points)
 
 
 @inline

@@ -1,5 +1,8 @@
 """The options and presets of line games, and the checks that a combination can be played."""
 
+import math
+from typing import Any
+
 from dominosim._base.errors import InputError
 from dominosim._engine.rules import (
     MAX_ROUNDS,
@@ -13,19 +16,39 @@ from dominosim._engine.rules import (
     Number,
     Preset,
     Rules,
+    Values,
+    none_as_zero,
     option,
 )
 from dominosim._jit.fields import I8, I16, I32
 
-LEADS = ("lot", "winner", "rotate", "double")
-LEAD_LOT, LEAD_WINNER, LEAD_ROTATE, LEAD_DOUBLE = range(len(LEADS))
-AWARDS = ("difference", "total", "none")
-AWARD_DIFFERENCE, AWARD_TOTAL, AWARD_NONE = range(len(AWARDS))
+LEADS = ("lot", "winner", "rotate", "double", "trailer")
+LEAD_LOT, LEAD_WINNER, LEAD_ROTATE, LEAD_DOUBLE, LEAD_TRAILER = range(len(LEADS))
+FIRST_LEADS = ("any", "double")
+FIRST_ANY, FIRST_DOUBLE = range(len(FIRST_LEADS))
+AFTER_BLOCKS = ("lot", "lightest", "double")
+THEN_LOT, THEN_LIGHTEST, THEN_DOUBLE = range(len(AFTER_BLOCKS))
+AWARDS = ("difference", "total", "net", "all", "point", "none")
+AWARD_DIFFERENCE, AWARD_TOTAL, AWARD_NET, AWARD_ALL, AWARD_POINT, AWARD_NONE = range(len(AWARDS))
+BLOCK_WINNERS = ("side", "hand")
+LIGHTEST_SIDE, LIGHTEST_HAND = range(len(BLOCK_WINNERS))
+BOTH = 6  # as the field `multiple`: fives and threes
+MAX_HEAD_START = 1_000_000
 _SPINNERS = {"none": 0, "first": 1, "all": SUITS}  # how many doubles may become one
 
 
 def _tiles(count: int | str) -> int:
     return MAX_TILES if count == "all" else min(int(count), MAX_TILES)
+
+
+def _points(summary: str, most: int | None) -> Any:
+    return Number(summary, 0, most, spelled=none_as_zero, absent=0)
+
+
+def points_for_count(multiple: int, count: int) -> int:
+    if multiple == BOTH:
+        return sum(count // each for each in (3, 5) if count % each == 0)
+    return count if multiple and count % multiple == 0 else 0
 
 
 class LineOptions:
@@ -35,17 +58,47 @@ class LineOptions:
     spinners: I8 = option(
         Choice("which doubles open two more ends", (*_SPINNERS,), code=_SPINNERS.__getitem__)
     )
-    draws: I16 = option(Number("the most draws in a turn", 0, words=("all",), code=_tiles))
-    reserve: I16 = option(Number("tiles that are never drawn", 0, code=_tiles))
+    draws: I16 = option(
+        Number("the most draws in a turn", 0, words=("all",), spelled=none_as_zero, code=_tiles)
+    )
+    reserve: I16 = option(
+        Number("tiles that are never drawn", 0, spelled=none_as_zero, code=_tiles)
+    )
     multiple: I8 = option(
-        Choice("a play scores a count that is a multiple of this; 0: never", (5, 3, 0))
+        Choice(
+            "a play scores a count that is a multiple of this; 0: never",
+            (5, 3, "both", 0),
+            code=lambda value: BOTH if value == "both" else value,
+        )
     )
     award: I8 = option(Choice("what the winner of a round gets", AWARDS))
     target: I32 = option(
-        Number("the score that ends the game; 0: none", 0, 10_000, code=lambda n: n or NO_TARGET)
+        Number(
+            "the score that ends the game; 0: none",
+            0,
+            10_000,
+            spelled=none_as_zero,
+            code=lambda n: n or NO_TARGET,
+        )
     )
     rounds: I16 = option(Number("the most rounds in a game", 1, MAX_ROUNDS))
     teams: bool = option(Flag("seats 0 and 2 play against seats 1 and 3"))
+    first_lead: I8 = option(Choice("what the first round starts with", FIRST_LEADS, absent="any"))
+    after_block: I8 = option(
+        Choice("who leads after a block, with lead=winner", AFTER_BLOCKS, absent="lot")
+    )
+    block_winner: I8 = option(
+        Choice("whose pips must be fewest to win a block", BLOCK_WINNERS, absent="side")
+    )
+    capicua: I8 = _points("the bonus for going out with a tile that fits both ways", 100)
+    pass_bonus: I8 = _points(
+        "the bonus for a play when nobody else has played since one's last", 100
+    )
+    exact: bool = option(Flag("points that would pass the target are lost", absent=False))
+    entry: I8 = _points("the least that a play must score for a side with no score", 100)
+    head_start: I32 = _points("the starting score of the sides that do not lead first", None)
+
+    adjusts: bool  # whether a play's points can differ from what its count scores
 
 
 _MUGGINS = Preset(
@@ -64,6 +117,28 @@ _MUGGINS = Preset(
         "teams": False,
     },
 )
+
+_DRAW = _MUGGINS.changed(
+    "the plain drawing game, to 100",
+    lead="winner",
+    spinners="none",
+    draws="all",
+    reserve=2,
+    multiple=0,
+    award="net",
+    target=100,
+)
+_PARTNERSHIP = _DRAW.changed(
+    "two pairs, with every tile dealt, to 100",
+    hand=7,
+    teams=True,
+    draws=0,
+    reserve=0,
+    award="total",
+    lead="rotate",
+    first_lead="double",
+)
+_CARIBBEAN = {"lead": "winner", "after_block": "lightest"}
 
 _PRESETS = {
     "muggins": _MUGGINS,
@@ -89,6 +164,42 @@ _PRESETS = {
         rounds=1,
         follow=lambda given: {"rounds": MAX_ROUNDS} if given.get("target") else {},
     ),
+    "draw": _DRAW,
+    "partnership": _PARTNERSHIP,
+    "dominican": _PARTNERSHIP.changed(
+        "pairs, with bonuses for a capicua and for making everyone pass, to 200",
+        **_CARIBBEAN,
+        award="all",
+        target=200,
+        capicua=25,
+        pass_bonus=25,
+    ),
+    "cuban": _PARTNERSHIP.changed(
+        "pairs, with a double-9 set of which 15 tiles stay out, to 100",
+        **_CARIBBEAN,
+        set=9,
+        hand=10,
+        first_lead="any",
+        block_winner="hand",
+    ),
+    "jamaican": _PARTNERSHIP.changed(
+        "pairs, for a point a round, to 6",
+        **_CARIBBEAN,
+        award="point",
+        target=6,
+        block_winner="hand",
+    ),
+    "fives-and-threes": _DRAW.changed(
+        "the pub game, to exactly 61",
+        hand=(9, 7, 6),
+        lead="rotate",
+        draws=0,
+        reserve=0,
+        multiple="both",
+        award="none",
+        target=61,
+        exact=True,
+    ),
 }
 
 
@@ -107,11 +218,32 @@ class LineRules(Rules):
 
     @property
     def first_tile(self) -> FirstTile | None:
-        forced = self.options["lead"] == "double"
-        return FirstTile("highest double", {"lead": "lot"}) if forced else None
+        plain: Values = {"lead": "lot", "first_lead": "any"}
+        without = {key: value for key, value in plain.items() if self.options[key] == "double"}
+        return FirstTile("highest double", without) if without else None
 
     def due_leader(self, round: int) -> int | None:
-        return round % self.players if self.options["lead"] == "rotate" else None
+        rotates = (self.options["lead"], self.options["first_lead"]) == ("rotate", "any")
+        return round % self.players if rotates else None
+
+    def lead_is_forced(self, first_round: bool, after_block: bool) -> bool:
+        options = self.options
+        if first_round:
+            return "double" in (options["lead"], options["first_lead"])
+        follows_block = after_block and options["lead"] == "winner"
+        return options["after_block" if follows_block else "lead"] == "double"
+
+    def opening_scores(self, leader: int) -> list[int]:
+        head_start, sides = int(self.options["head_start"]), self.sides
+        return [head_start * (seat % sides != leader % sides) for seat in range(self.players)]
+
+    @property
+    def points_depend_on_score(self) -> bool:
+        return bool(self.options["exact"] or self.options["entry"])
+
+    def derived_fields(self) -> dict[str, int]:
+        adjusts = self.points_depend_on_score or bool(self.options["pass_bonus"])
+        return super().derived_fields() | {"adjusts": adjusts}
 
     def lanes_obstacle(self) -> str | None:
         # A lane's 16 bits must hold all the points of a round.
@@ -121,16 +253,52 @@ class LineRules(Rules):
     def check(self) -> None:
         options = self.options
         if self.teams and self.players != 4:
-            raise InputError(f"teams=true needs 4 players; got {self.players}.")
-        if options["award"] != "none":
-            return
+            raise InputError(
+                f"teams=true needs 4 players; got {self.players}. Seats 0 and 2 play against seats"
+                " 1 and 3."
+            )
+        if options["exact"] and not options["target"]:
+            raise InputError("exact=true needs a target to hit. Give one, or exact=false.")
+        limit = int(options["target"]) or MAX_HEAD_START
+        if int(options["head_start"]) >= limit:
+            named = f"the target, {limit:,}" if options["target"] else f"{limit:,}"
+            raise InputError(f"head_start must be below {named}; got {options['head_start']}.")
+        if options["award"] == "none":
+            self._check_plays_can_score()
+        if options["exact"] and options["rounds"] == MAX_ROUNDS:
+            self._check_target_can_be_hit()
+
+    def _check_plays_can_score(self) -> None:
+        options, fields = self.options, self.fields
         if options["multiple"] == 0:
             raise InputError(
                 "Nobody can score with multiple=0 and award=none. Give a multiple or an award."
             )
-        if options["hand"] == 1 and 2 * int(options["set"]) < int(options["multiple"]):
+        if options["hand"] == 1 and options["multiple"] == 5 and options["set"] == 2:
             raise InputError(
                 "Nobody can score: with hand=1 the lead ends the round, no tile of this set counts"
                 f" {options['multiple']}, and award=none. Use a larger hand or set, or give an"
                 " award."
+            )
+        # No count is above that with the highest doubles at the tips, and then the highest halves.
+        highest, places = fields["highest"], self.max_places
+        top = sum(max(2 * (highest - place), highest) for place in range(places))
+        most = max(points_for_count(fields["multiple"], count) for count in range(top + 1))
+        most = min(most + fields["pass_bonus"], fields["target"] if options["exact"] else NO_TARGET)
+        if fields["entry"] > most and not (options["capicua"] or options["head_start"]):
+            raise InputError(
+                f"Nobody can score: entry={options['entry']}, but no play is worth more than"
+                f" {most}, and award=none. Use a lower entry, or give an award."
+            )
+
+    def _check_target_can_be_hit(self) -> None:
+        fields = self.fields
+        play = 1 if fields["multiple"] == BOTH else fields["multiple"]
+        award = {AWARD_NONE: 0, AWARD_POINT: 1}.get(fields["award"], play or 1)
+        step = math.gcd(play, award, fields["capicua"], fields["pass_bonus"])
+        if all((fields["target"] - start) % step for start in (0, fields["head_start"])):
+            raise InputError(
+                f"The game would never end: scores go up in steps of {step}, so with exact=true"
+                f" none can hit {fields['target']}. Use a target that {step} divides, or give"
+                " rounds."
             )

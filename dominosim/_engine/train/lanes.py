@@ -31,6 +31,7 @@ from dominosim._engine.train.rules import (
     COVER_SELF,
     ENGINE_COUNTDOWN,
     ENGINE_HEAVIEST,
+    FINISH_LAP,
     OPENING_SINGLE,
 )
 from dominosim._jit.decorators import inline, routine
@@ -48,6 +49,7 @@ class TrainLanes(Record):
     marked: Lanes
     doubles: Lanes
     unopened: Lanes
+    went_out: Lanes  # where a chain has emptied a hand, and the round ends with the lap
 
 
 STATE = TrainLanes
@@ -123,9 +125,14 @@ def _take_turn(lanes: TrainLanes, suits: int, trains: int, seat: int, moving: La
             stem, double = where(chaining, stem, due_stem), double & (due != 0)
         one_train.stem[0], one_train.playable[0] = stem, -1
         stuck, again = _go(lanes, suits, trains, one_train, 1, seat, chaining | double)
-        lanes.unopened &= ~(chaining & stuck & 1 << seat)
-        table.chain = table.chain - chaining & ~stuck
-        chaining, double = chaining & ~stuck & (table.ending == PLAYING), double & again
+        done = chaining & (stuck | (table.ending == OUT))
+        lanes.unopened &= ~(done & 1 << seat)
+        if rules.finish == FINISH_LAP:
+            lanes.went_out |= done & ~stuck
+            lapped = where(lanes.unopened == 0, OUT, PLAYING)
+            table.ending = where(done & lanes.went_out, lapped, table.ending)
+        table.chain = table.chain - chaining & ~done
+        chaining, double = chaining & ~done, double & again
     pass_on(table, seat, moving & (table.ending == PLAYING))
 
 
@@ -165,7 +172,7 @@ def _deal(lanes: TrainLanes, games: LaneGames, suits: int, trains: int) -> None:
     _count_laid(lanes, make_move(0, engine, engine), -1)
     for train in range(trains):
         lanes.end[train] = engine
-    lanes.marked = lanes.doubles = 0
+    lanes.marked = lanes.doubles = lanes.went_out = 0
     lanes.unopened = 0 if rules.opening == OPENING_SINGLE else up_to(rules.players - 1)
     table.first = holder
     for lane in range(WIDTH):
@@ -231,5 +238,5 @@ def load(address: int, lane: int, table: Table, hidden: Hidden) -> int:
     for train in range(layout.places):
         plain.end[train, lane] = layout.end[train]
     plain.marked[lane], plain.doubles[lane] = layout.marked, layout.doubles
-    plain.unopened[lane] = layout.unopened
+    plain.unopened[lane], plain.went_out[lane] = layout.unopened, -int(table.went_out != NOBODY)
     return 0

@@ -4,6 +4,8 @@ from dominosim._engine.records import (
     BLOCKED,
     END_CHAIN,
     NOBODY,
+    OUT,
+    PLAYING,
     Hidden,
     Leftovers,
     Moves,
@@ -27,14 +29,22 @@ from dominosim._engine.tiles import (
 )
 from dominosim._engine.train.chain import keep_longest
 from dominosim._engine.train.rules import (
-    COVER_SELF,
+    COVER_FREE,
+    COVER_NEXT,
     ENGINE_COUNTDOWN,
+    FINISH_LAP,
     OPENING_LONGEST,
     OPENING_SINGLE,
     STARTER_HOLDER,
 )
 from dominosim._jit.decorators import inline
-from dominosim._jit.intrinsics import highest_bit, lowest_bit
+from dominosim._jit.intrinsics import highest_bit, lowest_bit, without_lowest
+
+
+@inline
+def _is_open(table: Table, number: int) -> bool:
+    """Whether some tile that would cover this number's double is not yet on the table."""
+    return table.layout.tiles.suit[number] != up_to(table.rules.highest)
 
 
 @inline
@@ -42,21 +52,28 @@ def _double_to_cover(table: Table) -> int:
     """The bit of the train with the oldest open double, or 0."""
     layout = table.layout
     while layout.doubles:
-        # Only opening chains leave several, and they did so in turn order.
-        from_first = layout.doubles >> table.first << table.first
-        train = lowest_bit(from_first if from_first else layout.doubles)
-        if layout.tiles.suit[layout.end[train]] != up_to(table.rules.highest):
+        train, others = lowest_bit(layout.doubles), without_lowest(layout.doubles)
+        while others:
+            if layout.laid_at[lowest_bit(others)] < layout.laid_at[train]:
+                train = lowest_bit(others)
+            others = without_lowest(others)
+        if _is_open(table, layout.end[train]):
             return 1 << train
         layout.doubles &= ~(1 << train)
     return 0
 
 
 @inline
-def _start_ordinary_turn(table: Table, seat: int) -> None:
+def _start_go(table: Table, seat: int, due: int) -> None:
     table.turn = seat
     table.drawn = 0
-    due = _double_to_cover(table)
     table.playable = due if due else 1 << seat | table.layout.marked | table.rules.shared_train
+
+
+@inline
+def _start_ordinary_turn(table: Table, seat: int) -> None:
+    table.layout.free_go = False
+    _start_go(table, seat, _double_to_cover(table))
 
 
 @inline
@@ -132,7 +149,10 @@ def points_of(table: Table, move: int) -> int:
 def _end_first_turn(table: Table) -> None:
     table.layout.unopened &= ~(1 << table.turn)
     table.layout.chain = 0
-    _start_turn(table, next_seat(table, table.turn))
+    if table.went_out != NOBODY and not table.layout.unopened:
+        table.ending = OUT
+    else:
+        _start_turn(table, next_seat(table, table.turn))
 
 
 @inline
@@ -145,6 +165,7 @@ def _lay(table: Table, move: int) -> None:
     layout.doubles &= ~(1 << train)
     if is_double(move):
         layout.doubles |= 1 << train
+        layout.laid_at[train] = layout.laid
 
 
 @inline
@@ -152,10 +173,13 @@ def _go_on(table: Table, move: int) -> None:
     """Decide whose turn it is after a play that did not end the round."""
     if table.layout.unopened:
         table.layout.chain += 1
-    elif table.rules.cover == COVER_SELF and is_double(move) and _double_to_cover(table):
-        _start_ordinary_turn(table, table.turn)
-    else:
+    elif table.rules.cover == COVER_NEXT or not (
+        is_double(move) and _is_open(table, showing(move))
+    ):
         _start_ordinary_turn(table, next_seat(table, table.turn))
+    else:
+        table.layout.free_go = table.rules.cover == COVER_FREE
+        _start_go(table, table.turn, 0 if table.layout.free_go else 1 << place_of(move))
 
 
 @inline
@@ -166,6 +190,9 @@ def show_play(table: Table, move: int) -> int:
         _go_on(table, move)
     else:
         go_out(table)
+        if table.rules.finish == FINISH_LAP and table.layout.unopened & ~(1 << table.turn):
+            table.ending = PLAYING
+            _end_first_turn(table)
     return 0
 
 

@@ -1,5 +1,8 @@
 """The options and presets of train games, and the checks that a combination can be played."""
 
+import math
+from collections.abc import Mapping
+
 from dominosim._base.errors import InputError
 from dominosim._engine.rules import (
     MAX_PLAYERS,
@@ -12,7 +15,11 @@ from dominosim._engine.rules import (
     Number,
     Preset,
     Rules,
+    Value,
+    Values,
+    none_as_zero,
     option,
+    tiles_in_set,
 )
 from dominosim._jit.fields import I8, I16
 
@@ -22,8 +29,10 @@ STARTERS = ("holder", "rotate")
 STARTER_HOLDER, STARTER_ROTATE = range(len(STARTERS))
 OPENINGS = ("chain", "longest", "single")
 OPENING_CHAIN, OPENING_LONGEST, OPENING_SINGLE = range(len(OPENINGS))
-COVERS = ("next", "self")
-COVER_NEXT, COVER_SELF = range(len(COVERS))
+COVERS = ("next", "self", "free")
+COVER_NEXT, COVER_SELF, COVER_FREE = range(len(COVERS))
+FINISHES = ("now", "lap")
+FINISH_NOW, FINISH_LAP = range(len(FINISHES))
 
 # An exact longest chain is too slow to find in hands much larger than this.
 _MAX_HAND_FOR_LONGEST = 20
@@ -37,8 +46,11 @@ class TrainOptions:
     opening: I8 = option(Choice("what a player's first turn is", OPENINGS))
     shared: bool = option(Flag("add the public Mexican train"))
     cover: I8 = option(Choice("who gets the first go at covering a double", COVERS))
-    blank: I8 = option(Number("the penalty for holding 0-0", 0, 100))
+    blank: I8 = option(Number("the penalty for holding 0-0", 0, 100, spelled=none_as_zero))
     rounds: I16 = option(Number("rounds in a game", 1, MAX_ROUNDS))
+    finish: I8 = option(
+        Choice("when a round ends if an opening chain empties a hand", FINISHES, absent="now")
+    )
 
     shared_train: I16  # its bit, or 0
 
@@ -66,6 +78,7 @@ _PRESETS = {
         engine="countdown",
         shared=True,
         cover="self",
+        finish="lap",
         rounds=13,
         follow=lambda given: {"rounds": int(given["set"]) + 1} if "set" in given else {},
     ),
@@ -81,6 +94,21 @@ class TrainRules(Rules):
     sign = -1
     has_engine = True
 
+    @classmethod
+    def defaults(cls, preset: str, players: int, given: Mapping[str, Value]) -> Values:
+        """A hand that a smaller set cannot deal is scaled down with the set."""
+        defaults = super().defaults(preset, players, given)
+        tiles, hand = tiles_in_set(int(given.get("set", defaults["set"]))), int(defaults["hand"])
+        most = (tiles - cls(preset, players, defaults | dict(given)).set_aside) // players
+        if hand > most:
+            scaled = math.ceil(hand * tiles / tiles_in_set(int(defaults["set"])))
+            defaults["hand"] = max(min(scaled, most), 2)
+        return defaults
+
+    @classmethod
+    def following(cls, preset: str) -> set[str]:
+        return super().following(preset) | {"hand"}
+
     @property
     def max_places(self) -> int:
         return self.players + bool(self.options["shared"])
@@ -95,7 +123,8 @@ class TrainRules(Rules):
         return int(self.options["engine"] == "countdown")
 
     def lanes_obstacle(self) -> str | None:
-        return "opening=longest" if self.options["opening"] == "longest" else None
+        beyond = {"opening": "longest", "cover": "free"}.items()
+        return next((f"{key}={value}" for key, value in beyond if self.options[key] == value), None)
 
     def check(self) -> None:
         hand = int(self.options["hand"])
