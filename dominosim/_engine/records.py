@@ -70,16 +70,16 @@ class Table(Record):
     score: Annotated[list[I32], MAX_PLAYERS]  # partners both carry their side's
     outs: Annotated[list[I16], MAX_PLAYERS]  # rounds in which each seat went out
     held: Annotated[list[I32], MAX_PLAYERS]  # tiles in each hand
-    round: I32
     boneyard: U32
     drawn: I32  # in this turn
-    forced_lead: I32  # the tile that must be led, or NO_TILE
-    best_dealt: I32  # the start of the round proves that no tile of a higher rank was dealt
     turn: U32
     first: U32  # who took the first turn of this round
     passes: I32  # in a row, counting only those that bring a block nearer
     ending: I32
-    went_out: I32  # in the round that ended last, or NOBODY
+    round: I16
+    forced_lead: I16  # the tile that must be led, or NO_TILE
+    best_dealt: I16  # the start of the round proves that no tile of a higher rank was dealt
+    went_out: I16  # in the round that ended last, or NOBODY
 
 
 class Hidden(Record):

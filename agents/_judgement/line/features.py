@@ -143,8 +143,8 @@ def _describe_reply(
             fatal += likely * (scored >= needed)
             worst = max(worst, scored * (likely > 0))
     out.reply_chance = 1 - none_of(threats * per_candidate)
-    out.reply = out.reply_chance * points / (threats + 1e-9) / points_in_a_unit(table.rules)
-    out.worst_reply = worst / points_in_a_unit(table.rules)
+    out.reply = out.reply_chance * points / (threats + 1e-9)
+    out.worst_reply = worst
     out.fatal_reply = 1 - none_of(fatal * per_candidate)
     out.stuck = none_of(fits * per_candidate)
     out.goes_out = (held == 1) * (1 - out.stuck)
@@ -171,7 +171,7 @@ def _describe_fits(table: Table, hand: Tiles, out: LineFeatures) -> None:
             remainders |= 1 << _REMAINDER[multiple, count & MAX_COUNT]
             best = max(best, score_of(table, count))
     out.fits, out.open_ends, out.private_ends = fits, open_ends, private_ends
-    out.doubles_fit, out.own_points = doubles, best / points_in_a_unit(table.rules)
+    out.doubles_fit, out.own_points = doubles, best
     if multiple:
         out.remainders = popcount(remainders) / _PERIOD[multiple]
         out.can_repeat = remainders >> _REMAINDER[multiple, layout.count & MAX_COUNT] & 1
@@ -205,6 +205,11 @@ def describe_line(table: Table, belief: Belief, seat: int, hand: Tiles, out: Lin
     _describe_reply(table, belief.seat[table.turn], seat, hand, out)
     _describe_fits(table, hand, out)
     _describe_hand(table, seat, hand, out)
+    unit = points_in_a_unit(rules)
+    if unit != 1:
+        out.reply /= unit
+        out.worst_reply /= unit
+        out.own_points /= unit
     out.count, out.count_scores = layout.count, score_of(table, layout.count) > 0
     out.places, out.spinner_to_come = layout.places, layout.spinners < rules.spinners
     fewest = table.held[table.turn]

@@ -13,6 +13,6 @@ class LineLayout:
     spinners: I32
     worth: Annotated[list[I8], MAX_PLACES]  # what each place adds to the count
     tip: Annotated[list[I8], MAX_PLACES]  # equal for places that are interchangeable
-    last_player: I32  # one more than the seat that laid the last tile, or 0
+    last_player: I32  # one more than the seat that laid the last tile; kept only if `adjusts`
     capicua: I8  # 1 if the tile that went out fitted both ways
     lightest: I8  # after a block, the seat with the fewest pips

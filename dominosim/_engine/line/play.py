@@ -50,7 +50,7 @@ from dominosim._engine.tiles import (
     take_from_hand,
     touching,
 )
-from dominosim._jit.decorators import inline, routine, shared
+from dominosim._jit.decorators import inline, shared
 from dominosim._jit.fields import I32
 from dominosim._jit.lanes import Each, where
 
@@ -99,16 +99,10 @@ def adjusted(rules: RuleSet, points: Each, again: Each, scoreless: Each, needed:
     return where(points > needed, 0, points) if rules.exact else points
 
 
-@routine
+@inline
 def _adjusted_for_mover(table: Table, points: int) -> int:
     score, again = table.score[table.turn], table.layout.last_player == table.turn + 1
     return adjusted(table.rules, points, again, score == 0, table.rules.target - score)
-
-
-@inline
-def _points_for(table: Table, count: int) -> int:
-    points = score_of(table, count)
-    return _adjusted_for_mover(table, points) if table.rules.adjusts else points
 
 
 @inline
@@ -187,15 +181,18 @@ def _lay(table: Table, move: int) -> int:
         _lead(table, move, spinner)
     layout.laid += 1
     table.playable = _distinct_places(layout)
-    points = _points_for(table, count)
-    layout.last_player = table.turn + 1
+    points = score_of(table, count)
+    if table.rules.adjusts:
+        points = _adjusted_for_mover(table, points)
+        layout.last_player = table.turn + 1
     credit(table, table.turn, points)
     return points
 
 
 @inline
 def points_of(table: Table, move: int) -> int:
-    return _points_for(table, count_after(table.layout, move))
+    points = score_of(table, count_after(table.layout, move))
+    return _adjusted_for_mover(table, points) if table.rules.adjusts else points
 
 
 @inline
@@ -209,7 +206,7 @@ def _next_turn(table: Table) -> None:
     table.drawn = 0
 
 
-@routine
+@inline
 def _fits_both_ways(layout: Layout, move: int) -> bool:
     ends = 0
     for place in range(layout.places):
@@ -220,7 +217,7 @@ def _fits_both_ways(layout: Layout, move: int) -> bool:
 @inline
 def show_play(table: Table, move: int) -> int:
     held = take_from_hand(table, move)
-    if table.rules.capicua and not held:
+    if not held and table.rules.capicua:
         table.layout.capicua = _fits_both_ways(table.layout, move)
     points = _lay(table, move)
     if table.score[table.turn] >= table.rules.target:
