@@ -48,6 +48,26 @@ def module_digest(module: str, file: str, source: bytes | None = None) -> str:
     return digest(sorted(digests.values()))
 
 
+def source_digest(source: bytes) -> str:
+    return _read(source)[0]
+
+
+def neighbour_sources(folder: Path, source: bytes) -> dict[str, bytes]:
+    """By relative path, the files in `folder` that a source may come to import."""
+    found: dict[str, bytes] = {}
+    pending: list[tuple[tuple[str, ...], bytes]] = [((), source)]
+    while pending:
+        package, current = pending.pop()
+        for level, target in _read(current)[1]:
+            parts = [*(package[: len(package) + 1 - level] if level else ()), *target.split(".")]
+            for stem in ("/".join(parts[: depth + 1]) for depth in range(len(parts))):
+                for name in (f"{stem}.py", f"{stem}/__init__.py"):
+                    if name not in found and parts[0] != "dominosim" and (folder / name).is_file():
+                        found[name] = (folder / name).read_bytes()
+                        pending.append((Path(name).parent.parts, found[name]))
+    return found
+
+
 def _home(module: str, path: Path) -> list[str]:
     return module.split(".") + ["__init__"] * (path.name == "__init__.py")
 

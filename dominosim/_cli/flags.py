@@ -27,6 +27,7 @@ _SHARED = {
     "log": ("--log LEVEL", "games, rounds or moves; each includes those before it."),
     "threads": ("--threads N", "Threads to play on. Default: every core."),
     "scheduler": ("--scheduler ADDRESS", "Play on the Dask cluster at this address."),
+    "worker_timeout": ("--worker-timeout S", "Seconds to wait while a cluster has no workers."),
     "backend": ("--backend NAME", "auto, lanes or scalar. It changes the speed, never the rows."),
     "plots": ("--plots DIR", "Save the plots in this folder, as PNG."),
     "as_json": ("--json", "Print one JSON object instead of text."),

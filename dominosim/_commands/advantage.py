@@ -56,6 +56,7 @@ def advantage(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    worker_timeout: Count = 60,
     backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
@@ -66,14 +67,14 @@ def advantage(
     `turn_orders` and `rounds` and, where the tiles choose the first mover, `split`.
     """
     resolved = resolve_rules(rules, parse_players(players), options)
-    lineup = (resolve_agent(agent),) * resolved.players
+    player = resolve_agent(agent)
     reach = None if precision is None else _parse_precision(precision)
     asked = None if games is None else parse_games(games)
     most = asked or (_MOST_GAMES if reach else _DEFAULT_GAMES)
     spec = RunSpec(
         "advantage",
         resolved,
-        lineup[:1],
+        (player,),
         parse_seed(seed),
         "moves" if parse_log(log) == "moves" else "rounds",
         settings={"players": resolved.players},
@@ -83,6 +84,8 @@ def advantage(
     split = tile is not None
 
     def play(session: Session) -> Result:
+        lineup = tuple(session.spec.agents) * resolved.players
+
         def self_play(rules: Rules, name: str | None, games: int, reach: float | None) -> Turns:
             turns = Turns(rules)
             with session.stream(
@@ -118,7 +121,7 @@ def advantage(
             notes=notes,
         )
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 def _parse_precision(precision: float | str) -> float:

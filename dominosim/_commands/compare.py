@@ -57,6 +57,7 @@ def compare(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    worker_timeout: Count = 60,
     backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
@@ -83,11 +84,10 @@ def compare(
         settings={"players": resolved.players},
         limits={"margin": within, "games": most},
     )
-    match = Match(resolved, against_copies(resolved, *pair), spec.seed, spec.log)
-    names = distinct_labels(pair)
 
     def play(session: Session) -> Result:
-        looks = []
+        match = Match(resolved, against_copies(resolved, *session.spec.agents), spec.seed, spec.log)
+        names, looks = distinct_labels(session.spec.agents), []
         with tally_at_looks(session, match, most) as tallies:
             for tally in tallies:
                 evidence = ConfidenceSequence(tally.wins[0], within)
@@ -117,7 +117,7 @@ def compare(
             ],
         )
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 def _answer(

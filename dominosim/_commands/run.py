@@ -42,6 +42,7 @@ def run(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    worker_timeout: Count = 60,
     backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
@@ -54,16 +55,18 @@ def run(
     resolved = resolve_rules(rules, len(lineup), options)
     count, number, level = parse_games(games), parse_seed(seed), parse_log(log)
     players = tuple(map(resolve_agent, lineup))
-    match = Match(resolved, players, number, level)
     spec = RunSpec("run", resolved, players, number, level, limits={"games": count})
 
     def play(session: Session) -> Result:
+        match = Match(resolved, tuple(session.spec.agents), number, level)
         session.expect(deals_for(match, count) * match.games_per_deal)
         tally = tally_games(session, match, count)
-        result = session.finish(**_findings(resolved, [player.label for player in players], tally))
+        result = session.finish(
+            **_findings(resolved, [each.label for each in match.players], tally)
+        )
         return replace(result, backend=session.venue.backend_for(match))
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 def summarise(stored: StoredRun) -> Result:

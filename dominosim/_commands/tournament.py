@@ -61,6 +61,7 @@ def tournament(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    worker_timeout: Count = 60,
     backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
@@ -69,32 +70,24 @@ def tournament(
     The result has the tables `standings` and `head_to_head`.
     """
     resolved = resolve_rules(rules, parse_players(players), options)
-    entrants = _entrants(agents)
-    per_table = parse_games(games)
+    asked = parse_games(games)
     spec = RunSpec(
         "tournament",
         resolved,
-        entrants,
+        _entrants(agents),
         parse_seed(seed),
         parse_log(log),
         settings={"players": resolved.players},
-        limits={"games": per_table},
+        limits={"games": asked},
     )
-    names = distinct_labels(entrants)
-    tables = balanced_tables(len(entrants), resolved.sides)
-    matches = [
-        Match(
-            resolved,
-            fill_seats(resolved, [entrants[agent] for agent in table]),
-            spec.seed,
-            spec.log,
-        )
-        for table in tables
-    ]
-    deals = deals_for(matches[0], per_table)
-    per_table = deals * matches[0].games_per_deal
 
     def play(session: Session) -> Result:
+        entrants = session.spec.agents
+        names, tables = distinct_labels(entrants), balanced_tables(len(entrants), resolved.sides)
+        lineups = (fill_seats(resolved, [entrants[agent] for agent in table]) for table in tables)
+        matches = [Match(resolved, lineup, spec.seed, spec.log) for lineup in lineups]
+        deals = deals_for(matches[0], asked)
+        per_table = deals * matches[0].games_per_deal
         league = League(len(entrants), resolved.sides, deals, resolved.sign)
         session.expect(per_table * len(tables))
         for number, (table, match) in enumerate(zip(tables, matches, strict=True), start=1):
@@ -118,7 +111,7 @@ def tournament(
             notes=[*standings.notes(), f"Played {counted(per_table, 'game')} at {where}."],
         )
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 def _entrants(agents: Sequence[object]) -> tuple[Player, ...]:
@@ -151,7 +144,8 @@ def seconds_per_move(session: Session, rules: Rules, player: Player, seed: int) 
     while True:
         # Only the last and longest trial counts, so that warming up does not.
         before = session.cpu_seconds
-        moves = sum(int(sum(batch.decisions)) for _, batch in session.play([(match, 0, deals)]))
+        trial = session.play([(match, 0, deals)], counts=False)
+        moves = sum(int(sum(batch.decisions)) for _, batch in trial)
         seconds = session.cpu_seconds - before
         enough = deals > 1 and seconds >= _ENOUGH_SECONDS and moves >= _ENOUGH_MOVES
         if enough or deals >= _MOST_DEALS:

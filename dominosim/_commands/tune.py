@@ -63,6 +63,7 @@ def tune(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    worker_timeout: Count = 60,
     backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
@@ -90,7 +91,7 @@ def tune(
     def play(session: Session) -> Result:
         return Tuning(session, target, asked).run()
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 class Tuning:

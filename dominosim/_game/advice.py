@@ -14,6 +14,7 @@ from dominosim._game.memory import address_of, as_numpy, blank, overwrite
 from dominosim._game.steps import GameState, ask_agent
 from dominosim._players.definition import CallPython, Seating
 from dominosim._players.player import Player, resolve_agent
+from dominosim._players.reads import blame
 
 
 class Advice(NamedTuple):
@@ -42,7 +43,7 @@ class Adviser:
             if isinstance(cause, KeyboardInterrupt):
                 raise cause from None
             raise AgentError(
-                f"The agent {self._seated.player.label} failed: {type(cause).__name__}: {cause}"
+                f"The agent {self._seated.player.label} failed: {blame(cause)}"
             ) from cause
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from dominosim._base import public
-from dominosim._base.errors import InputError, StorageError
+from dominosim._base.disk import save_file
+from dominosim._base.errors import InputError
 from dominosim._base.inputs import Count, parse_path
 from dominosim._base.pieces import UNUSED, Event
 from dominosim._base.text import format_table
@@ -106,13 +107,7 @@ class Excerpt:
             raise InputError(f"A picture's name ends in .png, .svg or .pdf, unlike '{path}'.")
         image = io.BytesIO()
         self._last.picture().savefig(image, format=kind)
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(image.getvalue())
-        except OSError as error:
-            raise StorageError(
-                f"Cannot write the picture '{path}': {error.strerror}. Choose another place."
-            ) from None
+        save_file(path, image.getvalue(), "picture")
         return path
 
     def _rounds(self) -> Iterator[list[Position]]:

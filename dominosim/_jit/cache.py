@@ -3,16 +3,19 @@
 import contextlib
 import inspect
 import sys
+import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.caching import CacheImpl, FunctionCache, IndexDataCacheFile, _CacheLocator
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from dominosim._base.digests import digest, folder_digest
+
+NOT_TO_CACHE = "__dominosim_not_to_cache__"  # marks the builtins of a user's agent file
 
 
 @cache
@@ -57,3 +60,29 @@ class SourceKeyedCache(FunctionCache):  # type: ignore[misc]
             with contextlib.suppress(OSError):
                 self.flush()
             return None
+
+
+class _Throwaway(_CacheLocator):  # type: ignore[misc]
+    """Where `cache=True` in an agent file keeps its code: for no longer than the function lasts.
+
+    Numba's cache would outlive both the arrays that it froze and the module name that it noted.
+    """
+
+    def __init__(self, file: str) -> None:
+        self._py_file, self._folder = file, tempfile.TemporaryDirectory(prefix="dominosim-")
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Throwaway | None":
+        return cls(file) if NOT_TO_CACHE in function.__builtins__ else None
+
+    def get_cache_path(self) -> str:
+        return self._folder.name
+
+    def get_source_stamp(self) -> int:
+        return 0
+
+    def get_disambiguator(self) -> str:
+        return "agent"
+
+
+CacheImpl._locator_classes.insert(0, _Throwaway)

@@ -19,6 +19,7 @@ from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
+from dominosim._base.errors import InputError
 from dominosim._jit.cache import SourceKeyedCache, cache_key
 from dominosim._jit.records import numba_type
 
@@ -26,17 +27,21 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels keep their data in records and allocate nothing, so they need no reference counts.
 _OPTIONS = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
+_NEEDS_JIT = (
+    "The engine cannot run with NUMBA_DISABLE_JIT=1: unset it, and debug a Numba agent with print()"
+    " and `dominosim check-agent`, which checks its array bounds."
+)
 
 
 @contextlib.contextmanager
-def _scalar_loops() -> Iterator[None]:
-    """Most loops here run two or three times, and vectorising those slows play and compiling."""
-    with global_compiler_lock:
-        before, config.LOOP_VECTORIZE = config.LOOP_VECTORIZE, 0
-        try:
-            yield
-        finally:
-            config.LOOP_VECTORIZE = before
+def configured(**settings: object) -> Iterator[None]:
+    """Change Numba's settings for a while."""
+    before = {name: getattr(config, name) for name in settings}
+    vars(config).update(settings)
+    try:
+        yield
+    finally:
+        vars(config).update(before)
 
 
 class Kernel(CPUDispatcher):  # type: ignore[misc]
@@ -55,7 +60,11 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
         if key:
             with contextlib.suppress(RuntimeError):  # no folder is writable
                 self._cache = SourceKeyedCache(self.py_func, key, self.signature)
-        with _scalar_loops():
+        if config.DISABLE_JIT:
+            raise InputError(_NEEDS_JIT)
+        # Most loops here run two or three times, and vectorising those slows play and compiling.
+        # Bounds checks that are meant for a user's agent must not reach our cached code.
+        with global_compiler_lock, configured(LOOP_VECTORIZE=0, BOUNDSCHECK=None):
             entry = super().compile(self.signature)
         compiled = self.overloads[self.signature.args]
         # Callers inherit these from the library, but one that comes from the cache has lost them.

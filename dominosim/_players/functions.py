@@ -3,6 +3,7 @@
 import ctypes
 import inspect
 import numbers
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
@@ -16,6 +17,7 @@ from dominosim._engine.records import MAX_PARAMETERS, Entrant, InfoState
 from dominosim._engine.rng import Rng, random_bits
 from dominosim._jit.decorators import Helper, routine
 from dominosim._jit.intrinsics import call_back, fields_of
+from dominosim._jit.read_only import REFUSAL, ReadOnly, read_only
 from dominosim._jit.records import Record, dtype_of, numba_type
 from dominosim._players.definition import (
     AgentDefinition,
@@ -78,19 +80,16 @@ class NumbaAgent(AgentDefinition):
         choose, params_type = self._dispatcher, numba.from_dtype(self._dtype)
 
         def spread_parameters(view: InfoState, rng: Rng, params: Any) -> Any:
-            return choose(view, rng, *fields_of(params))
+            return choose(read_only(view), rng, *fields_of(params))
 
         seen = (numba_type(InfoState), numba_type(Rng))
-        arguments = (*seen, *(field for _, field in params_type.members))
+        arguments = (ReadOnly(seen[0]), seen[1], *(field for _, field in params_type.members))
         try:
             choose.compile(arguments)
         except NumbaError as error:
-            raise AgentError(f"Numba cannot compile {self._name}: {error}") from error
+            raise _not_compiled(self._name, str(error)) from error
         except KeyError as error:  # how Numba reports a field that a record lacks
-            raise AgentError(
-                f"Numba cannot compile {self._name}: there is no attribute {error}."
-                " A Numba agent uses its view and rng through the functions of dominosim.kit."
-            ) from error
+            raise _not_compiled(self._name, f"Unknown attribute {error}") from error
         result = choose.overloads[arguments].signature.return_type
         if not isinstance(result, numba.types.Integer):
             raise AgentError(f"{self._name} must return the index of its move, not {result}.")
@@ -100,6 +99,23 @@ class NumbaAgent(AgentDefinition):
         entrant.address = self._kernel.address()
         for key, value in params.items():
             params_record(entrant, self._dtype)[key] = value
+
+
+class WritesToView(AgentError):
+    pass
+
+
+def _not_compiled(name: str, message: str) -> AgentError:
+    """Numba's own account would spell out the view's whole type."""
+    place = re.search(r'File "(.+)", line (\d+)', message)
+    where = f" ({place[1]}, line {place[2]})" if place else ""
+    cure = "A Numba agent uses its view and rng through the functions of dominosim.kit."
+    if REFUSAL in message:
+        return WritesToView(f"{REFUSAL}, but {name} writes to it{where}. {cure}")
+    if lacking := re.search(r"Unknown attribute ('\w+')( of type read-only|$)", message):
+        message = f"there is no attribute {lacking[1]}{where}. {cure}"
+    view = str(ReadOnly(numba_type(InfoState)))
+    return AgentError(f"Numba cannot compile {name}: {message.replace(view, 'view')}")
 
 
 class _Callback(Record):

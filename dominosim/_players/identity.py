@@ -3,57 +3,93 @@
 import functools
 import hashlib
 import pickle
+import sys
 import types
 from collections.abc import Iterator
 
 from dominosim._base.digests import digest
+from dominosim._players.reads import is_users
 
 
-def object_digest(agent: object) -> str:
-    """Covers the agent's code, and the values and own functions that the code refers to."""
+def object_digest(agent: object, deep: bool = False) -> str:
+    """Covers the agent's code, and the values and own functions that the code refers to.
+
+    Stored runs go by that digest, so it cannot grow. The `deep` one is stored beside it, and also
+    covers the attributes and bases of classes, and the user's other modules.
+    """
     inner = agent.func if isinstance(agent, functools.partial) else agent
-    return digest(_describe(agent, getattr(inner, "__module__", ""), {}))
+    return digest(_Walk(getattr(inner, "__module__", ""), deep).describe(agent))
 
 
-def _describe(value: object, home: str, seen: dict[int, object]) -> Iterator[str]:
-    value = getattr(value, "py_func", value)
-    if value is None or isinstance(value, bool | int | float | str | bytes):
-        yield repr(value)
-    elif id(value) not in seen:
-        seen[id(value)] = value  # held, so that its id is not used again
-        for part in _parts(value, home):
-            yield from _describe(part, home, seen)
+class _Walk:
+    def __init__(self, home: str, deep: bool) -> None:
+        self._home, self._deep = home, deep
+        self._seen: dict[int, object] = {}
 
+    def describe(self, value: object) -> Iterator[str]:
+        value = getattr(value, "py_func", value)
+        if value is None or isinstance(value, bool | int | float | str | bytes):
+            yield repr(value)
+        elif id(value) not in self._seen:
+            self._seen[id(value)] = value  # held, so that its id is not used again
+            for part in self._parts(value):
+                yield from self.describe(part)
 
-def _parts(value: object, home: str) -> list[object]:
-    if isinstance(value, types.ModuleType):
-        return [value.__name__]
-    if isinstance(value, types.CodeType):
-        return [value.co_code, value.co_names, value.co_consts]
-    if isinstance(value, types.FunctionType | type) and value.__module__ != home:
-        return [value.__module__, value.__qualname__]
-    if isinstance(value, types.FunctionType):
-        used = [value.__globals__.get(name) for name in _names(value.__code__)]
-        cells = [cell.cell_contents for cell in value.__closure__ or ()]
-        return [value.__code__, value.__defaults__, value.__kwdefaults__, *cells, *used]
-    if isinstance(value, type):
-        return [member for member in vars(value).values() if isinstance(member, types.FunctionType)]
-    if isinstance(value, types.MethodType):
-        return [value.__func__, value.__self__]
-    if isinstance(value, functools.partial):
-        return [value.func, value.args, value.keywords]
-    if isinstance(value, list | tuple):
-        return list(value)
-    if isinstance(value, dict):
-        return list(value.items())
-    if isinstance(value, set | frozenset):
-        return [*sorted(map(repr, value))]
-    if type(value).__module__ == home:
-        return [type(value), getattr(value, "__dict__", None)]
-    try:
-        return [hashlib.sha256(pickle.dumps(value)).digest()]
-    except Exception:  # each library refuses to pickle in its own way
-        return [type(value)]
+    def _enters(self, module: str) -> bool:
+        file = getattr(sys.modules.get(module), "__file__", None)
+        return module == self._home or (self._deep and (module == "__main__" or is_users(file)))
+
+    def _parts(self, value: object) -> list[object]:
+        if isinstance(value, types.ModuleType):
+            return [value.__name__]
+        if isinstance(value, types.CodeType):
+            return [value.co_code, value.co_names, value.co_consts]
+        if isinstance(value, types.FunctionType | type) and not self._enters(value.__module__):
+            return [value.__module__, value.__qualname__]
+        if isinstance(value, types.FunctionType):
+            return self._function_parts(value)
+        if isinstance(value, type):
+            return self._class_parts(value)
+        if isinstance(value, types.MethodType):
+            return [value.__func__, value.__self__]
+        if isinstance(value, functools.partial):
+            return [value.func, value.args, value.keywords]
+        if isinstance(value, list | tuple):
+            return list(value)
+        if isinstance(value, dict):
+            return list(value.items())
+        if isinstance(value, set | frozenset):
+            return [*sorted(map(repr, value))]
+        if self._enters(type(value).__module__):
+            slots = [object.__getstate__(value)] if self._deep else []
+            return [type(value), getattr(value, "__dict__", None), *slots]
+        try:
+            return [hashlib.sha256(pickle.dumps(value)).digest()]
+        except Exception:  # each library refuses to pickle in its own way
+            return [type(value)]
+
+    def _function_parts(self, function: types.FunctionType) -> list[object]:
+        names = [*_names(function.__code__)]
+        cells = [cell.cell_contents for cell in function.__closure__ or ()]
+        used = [*cells, *map(function.__globals__.get, names)]
+        modules = [each for each in used if isinstance(each, types.ModuleType) and self._deep]
+        used += [vars(m).get(name) for m in modules if self._enters(m.__name__) for name in names]
+        return [function.__code__, function.__defaults__, function.__kwdefaults__, *used]
+
+    def _class_parts(self, kind: type) -> list[object]:
+        members = vars(kind)
+        parts: list[object] = [m for m in members.values() if isinstance(m, types.FunctionType)]
+        if self._deep:
+            # Static and class methods, and properties, each wrap their function in their own way.
+            parts += [
+                next(
+                    (getattr(m, key) for key in ("__func__", "fget", "func") if hasattr(m, key)), m
+                )
+                for name, m in members.items()
+                if not name.startswith("__")
+            ]
+            parts += kind.__bases__
+        return parts
 
 
 def _names(code: types.CodeType) -> Iterator[str]:

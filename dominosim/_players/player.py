@@ -3,6 +3,8 @@
 A spec is `name` or `file.py:name`, then optionally `:key=value,key=value`.
 """
 
+import copy
+import os
 import re
 import warnings
 from collections.abc import Mapping
@@ -20,11 +22,11 @@ from dominosim._players.sources import InFile, InMemory, Installed, Source, entr
 
 
 class Player:
-    """Two players are equal when they have the same code and parameters, whatever their names."""
+    """Two players are equal if their code, data and parameters are, whatever their names."""
 
     def __init__(self, source: Source, changes: Mapping[str, object]) -> None:
         self._source = source
-        self.name, self.origin = source.name, source.origin
+        self.name, self.origin, self.inputs = source.name, source.origin, source.inputs
         declared = source.definition.parameters
         self.params = {key: parameter.default for key, parameter in declared.items()}
         if changes and not declared:
@@ -54,7 +56,19 @@ class Player:
         return f"{self.name}:{','.join(settings)}" if settings else self.name
 
     def with_params(self, /, **changes: object) -> "Player":
-        return Player(self._source, self.params | changes)
+        return Player(self._source, self.params | changes).named(self.name)
+
+    def named(self, name: str) -> "Player":
+        renamed = copy.copy(self)
+        renamed.name = name
+        return renamed
+
+    def is_at(self, name: str) -> bool:
+        """Whether `name`, with whatever path, leads to this agent's file."""
+        path = os.path.expanduser(name.rpartition(":")[0])
+        return isinstance(self._source, InFile) and (
+            os.path.realpath(path) == os.path.realpath(self._source.file)
+        )
 
     def to_dict(self, rules: Rules) -> dict[str, Any]:
         """Its entry in run.json."""
@@ -62,7 +76,7 @@ class Player:
         entry |= {"fingerprint": self.fingerprint(rules), "label": self.label}
         if self.definition.built_in:
             return entry | {"version": self.definition.version(self.params, rules)}
-        return entry
+        return entry | ({"inputs": self.inputs} if self.inputs else {})
 
     def seat(self, entrant: Entrant, seating: Seating) -> "Seated":
         """Compile the agent if need be, and fill `entrant`. Keep the result while it plays."""
@@ -72,7 +86,12 @@ class Player:
         # A fingerprint cannot see all of an object's state, so only the same object is alike.
         source = self._source
         code = id(source.agent) if isinstance(source, InMemory) else source.fingerprint
-        return code, *self.params.items()
+        data = (source.inputs, source.home) if isinstance(source, InFile) else None
+        return code, data, *self.params.items()
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        """On a worker, `inputs` is what the agent reads there."""
+        vars(self).update(saved, inputs=saved["_source"].inputs)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Player) and self._identity() == other._identity()

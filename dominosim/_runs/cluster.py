@@ -1,7 +1,10 @@
 """Playing shards on a Dask cluster. Rows come back to this process, which alone writes them."""
 
 import logging
+import pickle
+import sys
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
@@ -20,27 +23,34 @@ except ImportError:
     ) from None
 
 CONNECT_SECONDS = 3.0
-NO_WORKER_SECONDS = 60.0
 MAX_TASKS = 2048
 _CENSUS_SECONDS = 2.0
 _TRANSFER_SECONDS = 60.0
 _KEPT = "The same command carries on from any games that are stored."
+# An adaptive cluster grows only while each thread has more than 5 s of work waiting.
+_TASKS_A_THREAD = 12
 
+# Sent as text, which any Python can read: a pickled function would crash one of another version,
+# and a named one would need dominosim on the scheduler.
+_TASK = """
+import pickle, sys
+from distributed import get_worker
 
-def _shard_task() -> Callable[..., object]:
-    # A nested function travels as code rather than by name, so a scheduler needs no dominosim
-    # and a worker without it can say so.
-    def dominosim_shard(code: str, payload: bytes, *shard: Any) -> object:
-        from distributed import get_worker
+def outcome():
+    if sys.version_info[:2] != python:
+        return "runs Python %d.%d, and this process %d.%d" % (sys.version_info[:2] + python)
+    try:
+        from dominosim._runs.worker import code_digest, play
+    except ImportError as error:
+        return f"cannot import dominosim ({error})"
+    played = code_digest() == code and play(payload, *pickle.loads(shard))
+    return played or "has different dominosim or agent code, or other data for an agent"
 
-        try:
-            from dominosim._runs.worker import code_digest, play
-        except ImportError as error:
-            return f"The worker {get_worker().address} cannot import dominosim ({error})."
-        played = play(payload, *shard) if code_digest() == code else None
-        return played or f"The worker {get_worker().address} has different dominosim or agent code."
-
-    return dominosim_shard
+result = outcome()
+if isinstance(result, str):
+    result = f"The worker {get_worker().address} {result}."
+"""
+_RUN_TASK = "exec(task, globals()) or globals().pop('result')"
 
 
 def _connect(address: str) -> Any:
@@ -60,7 +70,7 @@ def _connect(address: str) -> Any:
 class ClusterPool:
     shard_seconds = 1.0
 
-    def __init__(self, scheduler: object, say: Callable[[str], None]) -> None:
+    def __init__(self, scheduler: object, patience: float, say: Callable[[str], None]) -> None:
         if isinstance(scheduler, distributed.Client):
             self._client = scheduler
         elif isinstance(scheduler, str) and scheduler.strip():
@@ -71,7 +81,7 @@ class ClusterPool:
             )
         self._owned = self._client is not scheduler
         self._say = say
-        self._task = _shard_task()
+        self._patience = patience
         self._packed: tuple[Match, bytes] | None = None
         self._checked: set[object] = set()
         self._threads: dict[str, int] = {}
@@ -84,22 +94,20 @@ class ClusterPool:
 
     @property
     def window(self) -> int:
-        return min(3 * self.width, MAX_TASKS)
+        return min(_TASKS_A_THREAD * self.width, MAX_TASKS)
 
     def prepare(self, match: Match, on_compile: Callable[[], None]) -> None:
         """Have every worker check its code and compile. Late joiners do so at their first shard."""
         if match.kernels in self._checked:
             return
-        while not (workers := self._workers()):
-            time.sleep(TICK_SECONDS)
+        self._compare_pythons()
+        # With no worker yet, the task itself is what makes an adaptive cluster start one.
+        placings = [{"workers": [w], "allow_other_workers": True} for w in self._workers()] or [{}]
+        checks = [self._submit(Request(match, 0, 0), **placing) for placing in placings]
         started = time.monotonic()
-        checks = [
-            self._submit(Request(match, 0, 0), workers=[w], allow_other_workers=True)
-            for w in workers
-        ]
         for check in checks:
             while self.collect(check, TICK_SECONDS) is None:
-                if time.monotonic() - started > 2 * _CENSUS_SECONDS:
+                if self._threads and time.monotonic() - started > 2 * _CENSUS_SECONDS:
                     self._say("The workers are getting ready. Compiling takes up to a minute.")
         self._checked.add(match.kernels)
 
@@ -151,9 +159,22 @@ class ClusterPool:
         match, shard = request.match, request[1:]
         if self._packed is None or self._packed[0] is not match:
             self._packed = match, pack(match)
-        arguments = (code_digest(), self._packed[1], *shard)
+        scope = {"task": _TASK, "python": sys.version_info[:2], "code": code_digest()}
+        scope |= {"payload": self._packed[1], "shard": pickle.dumps(shard)}
+        key = f"dominosim_shard-{uuid.uuid4().hex}"
         with self._talking():
-            return self._client.submit(self._task, *arguments, pure=False, **placing)
+            return self._client.submit(eval, _RUN_TASK, scope, key=key, **placing)
+
+    def _compare_pythons(self) -> None:
+        with self._talking():
+            found = self._client.get_versions()
+        others = {f"The worker {address}": each for address, each in found["workers"].items()}
+        own = "{}.{}".format(*sys.version_info)
+        for who, about in (others | {"The scheduler": found["scheduler"]}).items():
+            if (python := ".".join(about["packages"]["python"].split(".")[:2])) != own:
+                raise ClusterError(
+                    f"{who} runs Python {python}, and this process {own}. Use one version on all."
+                )
 
     def _workers(self) -> dict[str, int]:
         """Return each worker's threads, counted anew now and then, as workers come and go."""
@@ -166,10 +187,10 @@ class ClusterPool:
             self._counted = now
         if not self._threads:
             self._say("The cluster has no workers. Waiting for one.")
-            if now - self._last_worker_seen > NO_WORKER_SECONDS:
+            if now - self._last_worker_seen > self._patience:
                 raise ClusterError(
-                    f"The cluster has had no workers for {NO_WORKER_SECONDS:.0f} s. Start some "
-                    f"with: dask worker ADDRESS. {_KEPT}"
+                    f"The cluster has had no workers for {self._patience:.0f} s. Start some "
+                    f"with `dask worker ADDRESS`, or raise --worker-timeout. {_KEPT}"
                 )
         return self._threads
 

@@ -10,10 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from dominosim._base.disk import publish
 from dominosim._base.errors import StorageError
 
 STAGING = ".staging"
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_LITTER = (".ds_store", ".directory", "desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r", "@eadir")
 
 
 @contextmanager
@@ -55,11 +57,10 @@ def staged(folder: Path, name: str) -> Path:
     return folder / STAGING / name
 
 
-def publish(source: Path, target: Path) -> None:
-    """Move a finished file into place, flushed first so that a power cut leaves no empty one."""
-    with source.open("rb+") as file:
-        os.fsync(file.fileno())
-    source.replace(target)
+def is_litter(path: Path) -> bool:
+    """Whether a file is one that a desktop leaves in any folder that it has shown."""
+    name = path.name.lower()
+    return name in _LITTER or name.startswith("._") or name.endswith(":zone.identifier")
 
 
 def write_file(path: Path, data: bytes) -> None:

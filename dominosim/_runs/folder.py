@@ -10,9 +10,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from dominosim._base.disk import sync_folder
 from dominosim._base.errors import StorageError
 from dominosim._base.inputs import DEFAULT_FOLDER, LOG_LEVELS, Out, parse_path
-from dominosim._runs.files import STAGING, write_json, writing
+from dominosim._runs.files import STAGING, is_litter, write_json, writing
 from dominosim._runs.manifest import (
     IDENTITY,
     MANIFEST,
@@ -25,7 +26,6 @@ from dominosim._runs.result import SUMMARY
 
 LOCK = ".lock"
 JOURNAL = "journal.jsonl"
-_HARMLESS = {LOCK, STAGING, ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def resolve_folder(out: Out, name: str, pattern: str, holds: Callable[[Path], bool]) -> Path | None:
@@ -49,7 +49,9 @@ def inspect(path: Path, wanted: Manifest) -> Manifest | None:
             return None
         if not path.is_dir():
             raise StorageError(f"'{path}' is a file. Give a new or empty folder as --out.")
-        names = sorted({entry.name for entry in path.iterdir()} - _HARMLESS)
+        names = sorted(
+            e.name for e in path.iterdir() if e.name not in (LOCK, STAGING) and not is_litter(e)
+        )
     if MANIFEST in names:
         stored = read_manifest(path)
         _refuse_differences(path, stored, {key: wanted[key] for key in IDENTITY})
@@ -91,23 +93,31 @@ class Folder:
         with writing(path):
             self._made = not path.exists()
             path.mkdir(parents=True, exist_ok=True)
-            try:
-                self._lock.acquire()
-            except Timeout:
+            if not self._take_lock():
                 raise StorageError(
                     f"'{path}' is in use: another dominosim process is writing to it. "
                     "Wait for it, stop it, or give another folder as --out."
-                ) from None
+                )
+            sync_folder(path.parent)
         try:
             stored = inspect(path, wanted)
             shutil.rmtree(path / STAGING, ignore_errors=True)
             self.manifest = stored or dict(wanted)
-            self._outdated = version_changes(self.manifest, wanted)
+            self.outdated = version_changes(self.manifest, wanted)
             if not stored:
                 write_json(path / MANIFEST, self.manifest)
         except BaseException:
             self._lock.release()
             raise
+
+    def _take_lock(self) -> bool:
+        """`close` may remove the file, and a lock on one that is gone would keep nobody out."""
+        with suppress(Timeout, FileNotFoundError), (self.path / LOCK).open("ab") as before:
+            self._lock.acquire()
+            if os.path.samestat(os.fstat(before.fileno()), (self.path / LOCK).stat()):
+                return True
+        self._lock.release()
+        return False
 
     def require(self, **lineup: Any) -> None:
         """Record the line-up whose games this folder holds, or refuse if it holds another's."""
@@ -117,12 +127,13 @@ class Folder:
         else:
             _refuse_differences(self.path, self.manifest, lineup)
 
-    def refuse_if_outdated(self) -> None:
+    def refuse_if_outdated(self, what: str = "extended") -> None:
         """Games of two versions of play must not mix, so such a folder can only be read."""
-        if self._outdated:
+        if self.outdated:
+            cure = "Ask for no more games than it holds" if what == "extended" else "Use `report`"
             raise StorageError(
-                f"'{self.path}' cannot be extended: {'; '.join(self._outdated)}. It is left as it "
-                "is. Ask for no more games than it holds, or give another folder as --out."
+                f"'{self.path}' cannot be {what}: {'; '.join(self.outdated)}. It is left as it "
+                f"is. {cure}, or give another folder as --out."
             )
 
     def enlist(self, name: str) -> None:
@@ -155,7 +166,7 @@ class Folder:
                     with suppress(FileNotFoundError):
                         (self.path / table).rmdir()
                 (self.path / MANIFEST).unlink()
-                (self.path / LOCK).unlink(missing_ok=True)
+                (self.path / LOCK).unlink(missing_ok=True)  # last: the next writer may now start
             if empty and self._made:
                 self.path.rmdir()
         self._lock.release()
@@ -194,6 +205,7 @@ class Journal:
                 file.write(line)
                 file.flush()
                 os.fsync(file.fileno())
+                sync_folder(self._path.parent)
 
     def _take(self, line: bytes) -> bool:
         try:

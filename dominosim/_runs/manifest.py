@@ -70,6 +70,13 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
+def stored_entrants(folder: Path) -> list[Manifest]:
+    try:
+        return list(read_manifest(folder)["entrants"])
+    except StorageError:
+        return []
+
+
 def _sound(key: str, manifest: Manifest) -> bool:
     value = manifest[key]
     if key in ("parts", "lineups"):
@@ -108,7 +115,7 @@ def differences(stored: Manifest, wanted: Mapping[str, Any]) -> list[str]:
             found += _changes("", old | {"players": None}, new | {"players": None})
         elif key in ("entrants", "agents"):
             found += _agent_differences(old, new)
-        elif key in ("seed", "log"):
+        elif key in ("seed", "log", "games_per_deal"):
             found += _changes("", {key: old}, {key: new})
     return found
 
@@ -153,6 +160,8 @@ def _agent_differences(old: list[Manifest], new: list[Manifest]) -> Iterator[str
         return
     for label, (was, agent) in {a["label"]: (b, a) for b, a in zip(old, new, strict=True)}.items():
         if was.get("fingerprint") == agent.get("fingerprint"):
+            if was.get("inputs", agent.get("inputs")) != agent.get("inputs"):
+                yield f"the data or code that the agent '{label}' reads has changed since"
             yield from _changes(
                 f"{label} parameter ", was.get("params", {}), agent.get("params", {})
             )

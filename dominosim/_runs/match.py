@@ -20,6 +20,7 @@ from dominosim._jit.decorators import compile_notice
 from dominosim._jit.records import address_in_memory, allocate
 from dominosim._players.definition import Seating
 from dominosim._players.player import Player
+from dominosim._players.reads import blame
 from dominosim._runs.columns import new_column
 from dominosim._stats.tally import Columns
 
@@ -187,8 +188,7 @@ class Match:
         if isinstance(cause, KeyboardInterrupt):
             return cause
         return AgentError(
-            f"The agent {player.label} failed in game {game_id} of seed {self.seed}:"
-            f" {type(cause).__name__}: {cause}"
+            f"The agent {player.label} failed in game {game_id} of seed {self.seed}: {blame(cause)}"
         )
 
 

@@ -7,7 +7,7 @@ Its files have the same row groups: group i holds the same whole deals in each t
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ import pyarrow.parquet as pq
 from dominosim._base.errors import InputError, StorageError
 from dominosim._base.inputs import LOG_LEVELS
 from dominosim._runs.columns import TEXT_IN, Rows, Selection, to_numpy
+from dominosim._runs.files import is_litter
 from dominosim._runs.manifest import PART_NAME, Manifest, run_id
 from dominosim._stats.tally import Columns
 
@@ -161,7 +162,7 @@ class Parts:
 
     def _names_on_disk(self) -> Iterator[str]:
         for table in self.tables:
-            for path in (self.folder / table).glob("[!.]*"):
+            for path in filterfalse(is_litter, (self.folder / table).glob("[!.]*")):
                 if not PART_NAME.fullmatch(path.name):
                     raise StorageError(f"'{path}' is not a part of this run. Move it elsewhere.")
                 yield path.name

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 from dominosim._runs.columns import Selection, select
 from dominosim._runs.match import Batch, Match, Stop
+from dominosim._runs.threads import DaemonExecutor, threads_that_fit
 from dominosim._runs.writer import encode_rows, fills_a_row_group
 
 TICK_SECONDS = 0.2
@@ -75,10 +75,10 @@ class ThreadPool:
     shard_seconds = 0.2
 
     def __init__(self, threads: int) -> None:
-        self.width = threads
+        self.width = threads = min(threads, threads_that_fit())
         # One thread waits while its rows are written, and so keeps to one core.
         self.window = 1 if threads == 1 else 3 * threads
-        self._executor = ThreadPoolExecutor(threads, thread_name_prefix="dominosim")
+        self._executor = DaemonExecutor(threads)
         self._stop = Stop()
         self._prepared: set[object] = set()
 
@@ -110,4 +110,4 @@ class ThreadPool:
 
     def close(self) -> None:
         self._stop.set()
-        self._executor.shutdown(wait=False, cancel_futures=True)
+        self._executor.close()

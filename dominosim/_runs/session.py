@@ -4,20 +4,26 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
 from dominosim._base.errors import InputError
-from dominosim._base.inputs import DEFAULT_FOLDER, Count, Out, match_name, parse_threads
+from dominosim._base.inputs import (
+    DEFAULT_FOLDER,
+    Count,
+    Out,
+    match_name,
+    parse_count,
+    parse_threads,
+)
 from dominosim._base.text import counted
 from dominosim._engine.rulebook import corrected_since
 from dominosim._engine.rules import rule_flags
 from dominosim._jit.lanes import HAS_WIDE_VECTORS
 from dominosim._runs.columns import Selection
 from dominosim._runs.folder import Folder, Journal, holds, inspect, resolve_folder
-from dominosim._runs.manifest import differences, read_manifest
+from dominosim._runs.manifest import differences, read_manifest, stored_entrants
 from dominosim._runs.match import Batch, Match
 from dominosim._runs.pool import Pool, Request, ThreadPool
 from dominosim._runs.progress import Progress
@@ -38,6 +44,7 @@ class Venue:
     scheduler: object = None
     progress: bool = True
     backend: str = "auto"
+    worker_timeout: Count = 60
 
     def __post_init__(self) -> None:
         if self.threads is not None and self.scheduler is not None:
@@ -45,6 +52,8 @@ class Venue:
                 "Give threads or a scheduler, not both: a cluster's workers set their own threads."
             )
         parse_threads(self.threads)
+        seconds = parse_count(self.worker_timeout, "worker-timeout")
+        object.__setattr__(self, "worker_timeout", seconds)
         object.__setattr__(self, "backend", match_name(self.backend, BACKENDS, "back end"))
 
     def backend_for(self, match: Match) -> str:
@@ -70,31 +79,29 @@ def resume_hint(command_line: str, folder: Path, scheduler: object) -> str:
 
 
 class Session:
-    """Plays the matches of one run, inside a `with` block."""
+    """Plays the matches of one run, inside a `with` block. Take the agents from its `spec`."""
 
     def __init__(self, spec: RunSpec, venue: Venue) -> None:
-        self.spec = spec
         self.cpu_seconds = 0.0
         self.venue = venue
-        self._path = _folder_of(spec, venue.out)
+        self.path = _folder_of(spec, venue.out)
+        self.spec = spec.as_stored(stored_entrants(self.path), copies=True) if self.path else spec
         self._progress = Progress(venue.progress)
         self._paces: dict[object, Pace] = {}
         self._folder: Folder | None = None
         self._surplus = 0
 
     def __enter__(self) -> Self:
-        if self._path:
-            inspect(self._path, self.spec.manifest())
-        if self.venue.out is DEFAULT_FOLDER and self._path and not self._path.exists():
+        if self.path:
+            inspect(self.path, self.spec.manifest())
+        if self.venue.out is DEFAULT_FOLDER and self.path and not self.path.exists():
             self._point_out_old_rules()
         with ExitStack() as stack:
             stack.callback(self._progress.close)
             self._pool = stack.enter_context(closing(self._open_pool()))
-            if self._path:
-                self._folder = stack.enter_context(
-                    closing(Folder(self._path, self.spec.manifest()))
-                )
-            self._journal = Journal(self._path)
+            if self.path:
+                self._folder = stack.enter_context(closing(Folder(self.path, self.spec.manifest())))
+            self._journal = Journal(self.path)
             self._stack = stack.pop_all()
         return self
 
@@ -102,8 +109,8 @@ class Session:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self._stack.close()
-        if isinstance(error, KeyboardInterrupt) and self._path:
-            error.add_note(resume_hint(self.spec.command_line, self._path, self.venue.scheduler))
+        if isinstance(error, KeyboardInterrupt) and self.path:
+            error.add_note(resume_hint(self.spec.command_line, self.path, self.venue.scheduler))
 
     def expect(self, games: int) -> None:
         """Add to the progress bar's total."""
@@ -123,6 +130,7 @@ class Session:
                 _claim(folders[-1], match)
             stream = Stream(match, read or {"games": None}, folders, self._pool, self._progress)
             with closing(stream):
+                stream.recheck()
                 yield stream
             self.cpu_seconds += stream.cpu_seconds
             games = stream.deals * match.games_per_deal
@@ -136,18 +144,30 @@ class Session:
             elif folders:
                 folders[-1].update(deals=stream.deals)
 
-    def play(self, requests: Iterable[tuple[Match, int, int]]) -> Iterator[tuple[int, Batch]]:
+    def play(
+        self, requests: Iterable[tuple[Match, int, int]], counts: bool = True
+    ) -> Iterator[tuple[int, Batch]]:
         """Play some deals of matches that are not stored, one game at a time.
 
         Each request is a match, its first deal and a count. Batches come with its index.
+        Only games that the bar was told to expect should count towards it.
         """
         asked = [Request(*request) for request in requests]
         paced = ((request, self._pace(request[0])) for request in asked)
         with closing(play_in_order(self._pool, paced, lambda: self._progress.advance(0))) as shards:
             for index, played in shards:
                 self.cpu_seconds += played.cpu_seconds
-                self._progress.advance(played.batch.deals * asked[index][0].games_per_deal)
+                games = played.batch.deals * asked[index][0].games_per_deal
+                self._progress.advance(games * counts)
                 yield index, played.batch
+
+    @property
+    def can_replay(self) -> bool:
+        """Whether what the folder holds was played by today's versions."""
+        return not (self._folder and self._folder.outdated)
+
+    def recall(self, key: str) -> Any:
+        return self._journal.steps.get(key)
 
     def remember(self, key: str, compute: Callable[[], Any]) -> Any:
         """Return what `compute` gives, as JSON, unless the folder's journal has it already."""
@@ -167,7 +187,7 @@ class Session:
     ) -> Result:
         """Return the run's result, and store it beside the games."""
         spec = self.spec
-        about = (spec.command, spec.command_line, spec.rules, spec.seed, self._path)
+        about = (spec.command, spec.command_line, spec.rules, spec.seed, self.path)
         result = build_result(*about, tables=tables, values=values, answer=answer, notes=notes)
         if self._folder and not self._holds_a_longer_run(self._folder):
             write_summary(self._folder.path, result)
@@ -205,7 +225,7 @@ class Session:
             return ThreadPool(parse_threads(self.venue.threads))
         from dominosim._runs.cluster import ClusterPool  # Dask is optional, and slow to load
 
-        return ClusterPool(self.venue.scheduler, self._progress.say)
+        return ClusterPool(self.venue.scheduler, int(self.venue.worker_timeout), self._progress.say)
 
     def _pace(self, match: Match) -> Pace:
         """Prepare a match. Those that differ only in parameters are taken to be alike in cost."""
@@ -221,7 +241,9 @@ class Session:
 
 
 def _folder_of(spec: RunSpec, out: Out) -> Path | None:
-    is_this_run = partial(holds, wanted=spec.manifest())
+    def is_this_run(path: Path) -> bool:
+        return holds(path, spec.as_stored(stored_entrants(path), copies=False).manifest())
+
     return resolve_folder(out, spec.folder_name(), spec.folder_pattern, is_this_run)
 
 

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dominosim._base.digests import json_digest
@@ -48,9 +48,25 @@ class RunSpec:
     settings: Mapping[str, Any] = field(default_factory=dict)
     limits: Mapping[str, Any] = field(default_factory=dict)
     words: Sequence[str] | None = None
+    typed: str = ""  # the command line, if the agents have since taken other names
+
+    def as_stored(self, entrants: Sequence[Mapping[str, Any]], copies: bool) -> "RunSpec":
+        """Call each agent file by the path that a stored run knows it, or a copy of it, by."""
+        agents, labels = list(self.agents), {}
+        for index, (player, entry) in enumerate(zip(agents, entrants, strict=False)):
+            name = str(entry.get("name"))
+            alike = copies and player.fingerprint(self.rules) == entry.get("fingerprint")
+            same_function = name.rpartition(":")[2] == player.name.rpartition(":")[2]
+            if player.origin == "file" and same_function and (alike or player.is_at(name)):
+                agents[index] = player.named(name)
+                labels[player.label] = agents[index].label
+        settings = {key: labels.get(str(value), value) for key, value in self.settings.items()}
+        return replace(self, agents=agents, settings=settings, typed=self.command_line)
 
     @property
     def command_line(self) -> str:
+        if self.typed:
+            return self.typed
         words = ["dominosim", self.command, self.rules.preset, *self._words]
         for key, value in self.rules.changes.items():
             words += ["--rule", f"{key}={as_typed(value)}"]

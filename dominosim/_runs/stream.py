@@ -7,10 +7,11 @@ from dataclasses import replace
 from dominosim._base.text import counted
 from dominosim._runs.columns import Rows, Selection, select
 from dominosim._runs.folder import Folder
-from dominosim._runs.match import Match
+from dominosim._runs.match import Batch, Match
 from dominosim._runs.parts import Parts
 from dominosim._runs.pool import Played, Pool, Request
 from dominosim._runs.progress import Progress
+from dominosim._runs.recheck import recheck, users_agents
 from dominosim._runs.shards import Pace, play_in_order
 from dominosim._runs.writer import PartWriter
 
@@ -47,6 +48,19 @@ class Stream:
     def covers_folder(self) -> bool:
         """Whether no stored deal lies beyond those delivered."""
         return not self._parts or all(part.end <= self.deals for part in self._parts.whole)
+
+    def recheck(self) -> None:
+        """Refuse stored games that a user's agent would not play today."""
+        if not (self._parts and self._parts.whole and users_agents(self.match.players)):
+            return
+        self._folders[-1].refuse_if_outdated("checked against your agent")
+        self._pool.prepare(self.match, self._progress.compiling)
+
+        def play(first: int, deals: int) -> list[Batch]:
+            request = (Request(self.match, first, deals), self._pace)
+            return [each.batch for _, each in play_in_order(self._pool, [request], lambda: None)]
+
+        recheck(self.match, self._parts, play)
 
     def until(self, deals: int) -> Iterator[Rows]:
         """Yield the deals from `self.deals` up to `deals`. No later one is played."""

@@ -7,8 +7,9 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import pyarrow as pa
 
+from dominosim._base.disk import publish, sync_folder
 from dominosim._runs.columns import Rows, to_arrow
-from dominosim._runs.files import publish, staged, uninterrupted, writing
+from dominosim._runs.files import staged, uninterrupted, writing
 from dominosim._runs.folder import Folder
 from dominosim._runs.parts import MARK, Part, Parts
 from dominosim._runs.row_groups import JoinedFile, encode
@@ -49,6 +50,7 @@ class PartWriter:
                 (folder.path / table).mkdir(exist_ok=True)
                 for name in parts.broken:
                     (folder.path / table / name).unlink(missing_ok=True)
+            sync_folder(folder.path)
         parts.broken.clear()
         self._record()
 

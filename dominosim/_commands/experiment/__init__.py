@@ -23,6 +23,7 @@ from dominosim._runs.manifest import (
     differences,
     new_manifest,
     read_manifest,
+    stored_entrants,
 )
 from dominosim._runs.progress import Progress
 from dominosim._runs.result import Result, build_result, tables_of, values_of, write_summary
@@ -44,6 +45,7 @@ def experiment(
     out: Out = None,
     threads: Count | None = None,
     scheduler: object = None,
+    worker_timeout: Count = 60,
     backend: str = "auto",
     progress: bool = True,
 ) -> Result:
@@ -53,7 +55,7 @@ def experiment(
     table of every run under that run's swept values, and the command's other tables are stacked
     likewise under their own names.
     """
-    venue = Venue(None, threads, scheduler, progress, backend)
+    venue = Venue(None, threads, scheduler, progress, backend, worker_timeout)
     given = (("games", parse_games, games), ("seed", parse_seed, seed))
     overrides: dict[str, Any] = {
         key: parse(value) for key, parse, value in given if value is not None
@@ -101,8 +103,20 @@ def _folder_of(out: Out, study: Study, first: RunSpec) -> Path | None:
 
 def _under_stored_names(runs: Sequence[SweptRun], path: Path | None) -> list[SweptRun]:
     """A run that an earlier release stored may have another title, but has the same digest."""
-    stored = {each.name[-9:]: each.name for each in path.glob("*-????????")} if path else {}
-    return [replace(run, name=stored.get(run.name[-9:], run.name)) for run in runs]
+    stored = {each.name[-9:]: each for each in path.glob("*-????????")} if path else {}
+    unclaimed = {key: stored[key] for key in stored.keys() - {run.name[-9:] for run in runs}}
+    # The digest covers the paths of agent files, which may be given another way now.
+    lineups = {str(found): found for found in map(stored_entrants, sorted(unclaimed.values()))}
+    renamed = []
+    for run in runs:
+        folder, spec = stored.get(run.name[-9:]), run.spec
+        if not folder and any(player.origin == "file" for player in spec.agents):
+            others = (spec.as_stored(entrants, copies=True) for entrants in lineups.values())
+            spec = next((each for each in others if each.lineup_name()[-9:] in unclaimed), spec)
+            folder = unclaimed.pop(spec.lineup_name()[-9:], None)
+        name = folder.name if folder else run.name
+        renamed.append(replace(run, name=name, plan=replace(run.plan, spec=spec)))
+    return renamed
 
 
 def _claim(path: Path, study: Study, line: str, runs: Sequence[SweptRun]) -> Folder:

@@ -1,30 +1,33 @@
 """An agent's parameters, fitted by self-play."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
-from dominosim._base.errors import InputError
+from dominosim._base.errors import InputError, StorageError
 from dominosim._base.inputs import (
     Count,
     Options,
     Out,
-    match_name,
     parse_count,
     parse_games,
     parse_log,
     parse_players,
     parse_seed,
 )
+from dominosim._base.inputs import match_name as match_name
 from dominosim._base.text import as_typed, counted
+from dominosim._commands.optimize.fit import Fit, Values, parameters_to_fit, population
 from dominosim._commands.plan import Plan, against_copies, name_opponents, plays_games, tally_games
 from dominosim._engine.rulebook import RulesName, resolve_rules
-from dominosim._engine.rules import Rules
-from dominosim._players.definition import Parameter
+from dominosim._engine.rules import Rules as Rules
+from dominosim._players.definition import Parameter as Parameter
 from dominosim._players.player import Player, resolve_agent
 from dominosim._runs.match import Match
+from dominosim._runs.recheck import plays_differently, users_agents
 from dominosim._runs.result import Result, ResultTable
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec
@@ -36,8 +39,7 @@ _FIRST_SEARCH_DEAL = 10**13
 _USUAL_BATCH = 4000
 _FEWEST_GENERATIONS = 10
 _CONFIRMATION_SHARE = 10
-_FIRST_STEP = 0.4  # as a share of each parameter's scale
-_DIGITS = 3
+_RECHECKED = 3
 
 
 FLAGS = {
@@ -68,6 +70,7 @@ def optimize(
     log: str = "games",
     threads: Count | None = None,
     scheduler: object = None,
+    worker_timeout: Count = 60,
     backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
@@ -111,10 +114,8 @@ def optimize(
 
     def play(session: Session) -> Result:
         session.expect(generations * size * deals * resolved.players)
-        fit = Fit(start, names, spec.seed)
-        for generation in range(generations):
-            fit.step(partial(_win_rates, session, opponent, generation, deals))
-        fitted = fit.best()
+        start, opponent = session.spec.agents
+        fitted = _search(session, Fit(start, names, spec.seed), generations, deals)
         # Against itself the starting agent is at par by symmetry, and need not play.
         confirmed = [fitted] if opponent == start else [fitted, start]
         session.expect(confirming * len(confirmed))
@@ -124,28 +125,80 @@ def optimize(
         ]
         return _finish(session, fitted, names, tallies, generations)
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend), play)
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 def _match(spec: RunSpec, candidate: Player, opponent: Player, log: str) -> Match:
     return Match(spec.rules, against_copies(spec.rules, candidate, opponent), spec.seed, log)
 
 
+def _search(session: Session, fit: Fit, generations: int, deals: int) -> Player:
+    """Go through the journal's generations, and play the rest.
+
+    Another version of `cma` may propose other candidates, so the journal has them, and the means.
+    """
+    keys = [f"generation {generation} of {deals} deals" for generation in range(generations)]
+    stored = [*takewhile(bool, map(session.recall, keys))]
+    if len(stored) == generations and all(isinstance(step, dict) for step in stored):
+        _recheck(session, fit, len(stored) - 1, deals, stored[-1])
+        return fit.average([step["mean"] for step in stored])
+    means = []
+    for generation, key in enumerate(keys):
+        candidates = fit.ask()
+        if generation < len(stored):
+            step = stored[generation]
+            if not isinstance(step, dict):  # release 0.1.0 kept only the scores
+                step = {"candidates": candidates, "scores": step}
+            if step["candidates"] != candidates:
+                raise _other_search(session)
+            if generation == len(stored) - 1:
+                _recheck(session, fit, generation, deals, step)
+            means.append(fit.tell(step["scores"]))
+        else:
+            play = partial(_play_generation, session, fit, generation, deals, candidates)
+            means.append(session.remember(key, play)["mean"])
+    return fit.average(means)
+
+
+def _play_generation(
+    session: Session, fit: Fit, generation: int, deals: int, candidates: list[Values]
+) -> dict[str, Any]:
+    scores = _win_rates(session, generation, deals, [*map(fit.player, candidates)])
+    return {"candidates": candidates, "scores": scores, "mean": fit.tell(scores)}
+
+
+def _recheck(session: Session, fit: Fit, generation: int, deals: int, step: dict[str, Any]) -> None:
+    """Score a few candidates again, unless both the agents and the candidates are sure."""
+    users = users_agents(session.spec.agents)
+    if session.path and session.can_replay and (users or "mean" not in step):
+        players = [*map(fit.player, step["candidates"][:_RECHECKED])]
+        scores = _win_rates(session, generation, deals, players)
+        if not np.allclose(scores, step["scores"][:_RECHECKED], rtol=0, atol=1e-12):
+            if users:
+                raise plays_differently(session.path, session.spec.agents, "the search")
+            raise _other_search(session)
+
+
+def _other_search(session: Session) -> StorageError:
+    return StorageError(
+        f"'{session.path}' holds a search whose candidates this version of cma or NumPy does not "
+        "repeat. It is left as it is. Install the versions that began it, or give another folder "
+        "as --out."
+    )
+
+
 def _win_rates(
-    session: Session, opponent: Player, generation: int, deals: int, candidates: Sequence[Player]
+    session: Session, generation: int, deals: int, candidates: Sequence[Player]
 ) -> list[float]:
     """Score a generation, all on the same deals, which no other generation sees."""
-
-    def play() -> list[float]:
-        matches = [_match(session.spec, candidate, opponent, "games") for candidate in candidates]
-        tallies = [Tally(match.rules.players, match.games_per_deal) for match in matches]
-        first = _FIRST_SEARCH_DEAL + generation * deals
-        for index, played in session.play((match, first, deals) for match in matches):
-            tallies[index].add(played.tables["games"])
-        par = 1 / session.spec.rules.sides
-        return [par if t.games_per_deal == 1 else t.win_rate(0).value for t in tallies]
-
-    return list(session.remember(f"generation {generation} of {deals} deals", play))
+    spec = session.spec
+    matches = [_match(spec, candidate, spec.agents[1], "games") for candidate in candidates]
+    tallies = [Tally(match.rules.players, match.games_per_deal) for match in matches]
+    first = _FIRST_SEARCH_DEAL + generation * deals
+    for index, played in session.play((match, first, deals) for match in matches):
+        tallies[index].add(played.tables["games"])
+    par = 1 / spec.rules.sides
+    return [par if t.games_per_deal == 1 else t.win_rate(0).value for t in tallies]
 
 
 def _finish(
@@ -188,75 +241,3 @@ def _finish(
         ),
         notes=[f"The fitted agent is {fitted.label}"],
     )
-
-
-def parameters_to_fit(player: Player, rules: Rules, asked: Iterable[str] | None) -> list[str]:
-    """By default the real-valued ones that matter here: whole numbers are mostly budgets."""
-    declared = player.definition.parameters
-    numeric = {key: p for key, p in declared.items() if type(p.default) in (int, float)}
-    if not numeric:
-        raise InputError(
-            f"{player.name} has no numeric parameter to fit. Give it arguments with defaults,"
-            " as in agent(view, rng, greed=1.0)."
-        )
-    if asked:
-        typed = [asked] if isinstance(asked, str) else asked
-        names = (name for item in typed for name in str(item).split(","))
-        what = f"numeric parameter of {player.name}:"
-        return list(dict.fromkeys(match_name(name, numeric, what) for name in names))
-    relevant = [key for key, p in numeric.items() if p.family in (None, rules.family)]
-    return [key for key in relevant if isinstance(numeric[key].default, float)] or relevant
-
-
-def population(dimensions: int) -> int:
-    """Twice CMA-ES's usual size, since win rates are noisy."""
-    return 2 * (4 + int(3 * math.log(dimensions)))
-
-
-class Fit:
-    """A search in units of each parameter's own scale, so that one step size suits them all."""
-
-    def __init__(self, start: Player, names: Sequence[str], seed: int) -> None:
-        import cma  # it imports matplotlib
-
-        self._start, self._names = start, names
-        self._means: list[Sequence[float]] = []
-        normal = np.random.default_rng(seed).standard_normal
-        options = {
-            "popsize": population(len(names)),
-            "randn": lambda *shape: normal(shape),
-            "seed": math.nan,  # or it would reseed NumPy's global generator
-            "verbose": -9,
-        }
-        # CMA-ES needs two dimensions; a spare one does no harm.
-        origin = [0.0] * max(len(names), 2)
-        self._strategy = cma.CMAEvolutionStrategy(origin, _FIRST_STEP, options)
-
-    def step(self, score: Callable[[list[Player]], Sequence[float]]) -> None:
-        """Run one generation. Higher scores are better."""
-        points = self._strategy.ask()
-        scores = score([self._player(point) for point in points])
-        self._strategy.tell(points, [-value for value in scores])
-        self._means.append(self._strategy.mean.copy())
-
-    def best(self) -> Player:
-        """The average of the latest means: the best candidate seen is mostly the luckiest."""
-        return self._player(np.mean(self._means[-max(1, len(self._means) // 3) :], axis=0))
-
-    def _player(self, point: Sequence[float]) -> Player:
-        declared, start = self._start.definition.parameters, self._start.params
-        return self._start.with_params(
-            **{
-                name: _value(declared[name], float(start[name]), float(offset))
-                for name, offset in zip(self._names, point, strict=False)
-            }
-        )
-
-
-def _value(parameter: Parameter, start: float, offset: float) -> float:
-    low = -math.inf if parameter.low is None else parameter.low
-    high = math.inf if parameter.high is None else parameter.high
-    whole = isinstance(parameter.default, int)
-    scale = max(abs(start), 3.0) if whole else abs(start) or 1.0
-    value = start + offset * min(scale, high - low)
-    return min(max(round(value) if whole else float(f"{value:.{_DIGITS}g}"), low), high)

@@ -1,0 +1,56 @@
+"""Playing some stored deals again, since a user's agent can change in ways that leave no trace."""
+
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+
+from dominosim._base.errors import StorageError
+from dominosim._base.text import listed
+from dominosim._players.player import Player
+from dominosim._runs.match import Batch, Match
+from dominosim._runs.parts import Parts
+
+_WINDOWS = (4, 16, 64, 256, 1024)  # of deals, each twice: the oldest and the newest
+_ENOUGH_SECONDS = 0.5
+
+
+def users_agents(players: Iterable[Player]) -> list[str]:
+    return [*dict.fromkeys(player.label for player in players if not player.definition.built_in)]
+
+
+def plays_differently(folder: Path, players: Iterable[Player], what: str) -> StorageError:
+    return StorageError(
+        f"'{folder}' holds another run: played again, {what} comes out differently. Either "
+        f"{listed(users_agents(players), 'or')} or something that it reads has changed, or it "
+        "depends on more than its view and rng. The folder is left as it is; give another as --out."
+    )
+
+
+def recheck(match: Match, parts: Parts, play: Callable[[int, int], Iterable[Batch]]) -> None:
+    """Raise unless the deals that there is time for give their stored rows."""
+    first, last, started, done = parts.whole[0], parts.whole[-1], time.monotonic(), 0
+    for size in _WINDOWS:
+        oldest = range(first.first + done, min(first.first + size, first.end))
+        newest = range(max(last.end - size, last.first, oldest.stop), last.end - done)
+        for window in filter(None, (oldest, newest)):
+            for batch in play(window.start, len(window)):
+                if (game := _first_other_game(parts, batch)) is not None:
+                    raise plays_differently(parts.folder, match.players, f"game {game}")
+        done = size
+        if time.monotonic() - started > _ENOUGH_SECONDS:
+            return
+
+
+def _first_other_game(parts: Parts, batch: Batch) -> int | None:
+    read = {table: [*columns] for table, columns in batch.tables.items()}
+    pieces = [*parts.scan(read, batch.first_deal, batch.first_deal + batch.deals)]
+    for table, columns in batch.tables.items():
+        for name, now in columns.items():
+            stored = np.concatenate([rows.tables[table][name] for rows in pieces])
+            if not np.array_equal(stored, now):
+                shared = min(len(stored), len(now))
+                rows = np.flatnonzero(stored[:shared] != now[:shared])
+                return int(columns["game_id"][rows[0] if len(rows) else shared - 1])
+    return None
