@@ -2,13 +2,13 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from dominosim._base.errors import InputError
+from dominosim._base.errors import InputError, StorageError
 from dominosim._base.inputs import (
     DEFAULT_FOLDER,
     Count,
@@ -27,7 +27,14 @@ from dominosim._runs.manifest import differences, read_manifest, stored_entrants
 from dominosim._runs.match import Batch, Match
 from dominosim._runs.pool import Pool, Request, ThreadPool
 from dominosim._runs.progress import Progress
-from dominosim._runs.result import Result, ResultTable, build_result, write_summary
+from dominosim._runs.result import (
+    Result,
+    ResultTable,
+    build_result,
+    read_summary,
+    values_of,
+    write_summary,
+)
 from dominosim._runs.shards import Pace, play_in_order
 from dominosim._runs.spec import RunSpec, safe_name
 from dominosim._runs.stream import Stream
@@ -165,6 +172,13 @@ class Session:
     def can_replay(self) -> bool:
         """Whether what the folder holds was played by today's versions."""
         return not (self._folder and self._folder.outdated)
+
+    def stored_values(self) -> dict[str, Any]:
+        """The single values of the result that the folder holds, if it holds a sound one."""
+        with suppress(StorageError):
+            if self.path and (result := read_summary(self.path)):
+                return values_of(result)
+        return {}
 
     def recall(self, key: str) -> Any:
         return self._journal.steps.get(key)

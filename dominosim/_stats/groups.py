@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from dominosim._stats.intervals import ALPHA, Estimate, Floats, mean_interval, unseen_share
+from dominosim._stats.intervals import ALPHA, Estimate, Floats, guarded, mean_interval
 from dominosim._stats.sums import WIN_PARTS, round_wins, sum_groups
 from dominosim._stats.tally import Columns, Ints, Moments, whole_deals
 
@@ -74,15 +74,12 @@ class Mean:
 
     def share(self, alpha: float = ALPHA) -> Estimate:
         """Return the interval of a mean in [0, 1]: Wilson's, at the effective sample size."""
-        rate = self.value
-        unseen = unseen_share(self.deals, alpha)
-        low, high = rate * (1 - unseen), rate + unseen * (1 - rate)
+        low = high = rate = self.value
         if 0 < rate < 1:
             slack = tail_multiple(self.deals, alpha) ** 2 * self.variance / (rate * (1 - rate))
             half = math.sqrt(slack * rate * (1 - rate) + slack**2 / 4)
-            low = min(low, (rate + slack / 2 - half) / (1 + slack))
-            high = max(high, (rate + slack / 2 + half) / (1 + slack))
-        return Estimate(rate, max(low, 0.0), min(high, 1.0))
+            low, high = ((rate + slack / 2 + side) / (1 + slack) for side in (-half, half))
+        return guarded(Estimate(rate, low, high), self.variance, self.deals, alpha)
 
     def gap(self, alpha: float = ALPHA) -> Estimate:
         """Return the interval of a difference between two shares."""

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 ALPHA = 0.05
+_FEW_WINS = 4
 
 
 class Estimate(NamedTuple):
@@ -65,6 +66,24 @@ def unseen_share(deals: float, alpha: float = ALPHA) -> float:
     return -math.expm1(math.log(alpha / 2) / deals)
 
 
+def guarded(estimate: Estimate, variance: float, deals: float, alpha: float) -> Estimate:
+    """Widen a share's interval for deals that never came up, and for very few wins or losses."""
+    rate, unseen = estimate.value, unseen_share(deals, alpha)
+    low = min(estimate.low, rate * (1 - unseen), _rare_floor(rate, variance, alpha))
+    high = max(
+        estimate.high, rate + unseen * (1 - rate), 1 - _rare_floor(1 - rate, variance, alpha)
+    )
+    return Estimate(rate, max(low, 0.0), min(high, 1.0))
+
+
+def _rare_floor(rate: float, variance: float, alpha: float) -> float:
+    """Return Poisson's lower limit, in Byar's form, if the rate rests on only a few wins."""
+    if not 0 < rate**2 < _FEW_WINS * variance:
+        return rate
+    wins = rate**2 / variance
+    return rate * (1 - 1 / (9 * wins) - normal_quantile(alpha) / (3 * math.sqrt(wins))) ** 3
+
+
 def share_interval(values: Floats, counts: Floats, alpha: float = ALPHA) -> Estimate:
     """Return an interval for the mean of shares in [0, 1], of which `counts` deals had each.
 
@@ -75,10 +94,9 @@ def share_interval(values: Floats, counts: Floats, alpha: float = ALPHA) -> Esti
     weights = counts / deals
     mean = math.fsum(values * counts) / deals
     slack = normal_quantile(alpha) ** 2 / deals
-    unseen = unseen_share(deals, alpha)
-    low = min(1 - _highest_mean(1 - values, weights, slack), mean * (1 - unseen))
-    high = max(_highest_mean(values, weights, slack), mean + unseen * (1 - mean))
-    return Estimate(mean, max(low, 0.0), min(high, 1.0))
+    low, high = 1 - _highest_mean(1 - values, weights, slack), _highest_mean(values, weights, slack)
+    variance = math.fsum(weights * (values - mean) ** 2) / deals
+    return guarded(Estimate(mean, low, high), variance, deals, alpha)
 
 
 def _highest_mean(values: Floats, weights: Floats, slack: float) -> float:

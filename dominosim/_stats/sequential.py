@@ -1,7 +1,8 @@
 """Intervals that stay valid however often one looks, and the rules for stopping early."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from dominosim._stats.tally import Shares, Tally
 
 _FIRST_LOOK = 8
 _BOLDEST_STAKE = 0.9
+# How the money is split over stakes that halve, down to one that suits the least margin, 0.01%.
+_ANY_MARGIN = np.array([8.0] * 8 + [1.0] * 7)
 
 
 def looks(limit: int) -> Iterator[int]:
@@ -26,15 +29,18 @@ class ConfidenceSequence:
 
     A rate is ruled out when betting against it, deal by deal, would have multiplied the stake by
     40. By Ville's inequality a fair bet ever does so at most once in 40, on each side. The stake
-    is split over bets that suit differences from half the `resolution` upwards.
+    is split over bets that suit differences from half the `resolution` upwards. With `any_margin`
+    the bets do not depend on the resolution, so the 5% covers all resolutions at once.
     """
 
-    def __init__(self, shares: Shares, resolution: float) -> None:
+    def __init__(self, shares: Shares, resolution: float, any_margin: bool = False) -> None:
         self._values, self._counts = shares.histogram()
         self._resolution = resolution
         # With no stake this small, a rate of half the resolution would never be decided.
         bets = 1 + max(math.ceil(math.log2(_BOLDEST_STAKE / resolution)), 0)
-        self._stakes = _BOLDEST_STAKE / 2.0 ** np.arange(bets, dtype=np.float64)
+        weights = _ANY_MARGIN if any_margin else np.ones(bets)
+        self._stakes = _BOLDEST_STAKE / 2.0 ** np.arange(len(weights), dtype=np.float64)
+        self._log_weights = np.log(weights / weights.sum())
 
     def above(self, rate: float) -> bool:
         return rate <= 0 or self._pays(self._values / rate)
@@ -59,7 +65,17 @@ class ConfidenceSequence:
 
     def _pays(self, returns: Floats) -> bool:
         growth = (np.log1p(np.outer(self._stakes, returns - 1)) * self._counts).sum(axis=1)
-        return bool(np.logaddexp.reduce(growth) >= math.log(len(self._stakes) * 2 / ALPHA))
+        return bool(np.logaddexp.reduce(growth + self._log_weights) >= math.log(2 / ALPHA))
+
+
+def earlier_answer_stands(stored: Mapping[str, Any], margin: float, games: int) -> bool:
+    """Whether a stored `compare` was judged without `any_margin`, and answers this question.
+
+    Judged anew, it could need games that the folder does not hold.
+    """
+    if stored.get("any_margin") or stored.get("margin") != margin:
+        return False
+    return bool(stored["verdict"] != "undecided" or games <= stored["games"])
 
 
 def _edge(rules_out: Callable[[float], bool], outside: float, inside: float) -> float:

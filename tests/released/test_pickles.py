@@ -60,9 +60,9 @@ def test_a_game_and_its_views_go_on_as_if_never_pickled(family, again):
 def test_pieces_results_and_replays_load():
     loaded = pickle.loads(PICKLE)
     assert loaded["pieces"] == [Tile(6, 4), Move(4, 6, 1), Event(0, "play", 4, 6, 1, 10)]
-    assert loaded["result"].players.equals(
-        dominosim.run("block", ["greedy", "random"], games=10).players
-    )
+    old, new = loaded["result"], dominosim.run("block", ["greedy", "random"], games=10)
+    widened = ["low", "high"]  # since then, where there is only one win
+    assert old.players.drop(columns=widened).equals(new.players.drop(columns=widened))
     [folder] = RELEASE.glob("results/runs/run-muggins-*")
     assert str(loaded["replay"]) == str(dominosim.replay(folder, 1))
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from dominosim._stats.groups import GroupSums, TurnSums
+from dominosim._stats.groups import GroupSums, Mean, TurnSums
 from dominosim._stats.intervals import share_interval
 from dominosim._stats.league import League, balanced_tables
 from dominosim._stats.ratings import ELO
@@ -87,6 +87,24 @@ def test_coverage_of_plain_wins_and_losses_by_exact_count():
         for rate in rates
     ]
     check_rates("unshared deals", {"least": [min(cover)], "most": [max(cover)]})
+
+
+def plain_interval(wins, deals):
+    return share_interval(np.array([0.0, 1.0]), np.array([deals - wins, wins], float))
+
+
+def grouped_interval(wins, deals):
+    return Mean.of((np.arange(deals) < wins).astype(float), np.ones(deals), deals).share()
+
+
+@pytest.mark.parametrize("interval", [plain_interval, grouped_interval])
+@pytest.mark.parametrize("deals", [10, 100, 1000])
+def test_coverage_of_rare_wins_and_rare_losses_by_exact_count(interval, deals):
+    """Coverage is least just outside the end of some interval, so those rates are all tried."""
+    _, lows, highs = np.array([interval(wins, deals) for wins in range(deals + 1)]).T
+    rates = np.concatenate([lows[1:] - 1e-12, highs[:-1] + 1e-12])[:, None]
+    held = binom.pmf(np.arange(deals + 1), deals, rates) * ((lows <= rates) & (rates <= highs))
+    check_rates(f"{interval.__name__}, {deals} deals", {"least": held.sum(axis=1).min()}, 0.91, 1)
 
 
 def league_of(rng, strengths, sides, deals):
@@ -186,7 +204,7 @@ def sequential_test(rng, rate, sides, margin):
     shares = Shares(WIN_PARTS * sides)
     for look in looks(10**7):
         shares.add(WIN_PARTS * rng.binomial(sides, rate, look - shares.deals))
-        evidence = ConfidenceSequence(shares, margin)
+        evidence = ConfidenceSequence(shares, margin, any_margin=True)
         if (verdict := evidence.verdict(1 / sides)) != "undecided":
             return verdict, evidence.estimate().holds(rate)
     raise AssertionError("The test never stopped.")
@@ -206,15 +224,22 @@ def test_compare_keeps_its_error_rates(sides, edge, wrong, allowed):
     check_rates(title, {"covered": covered}, 0.95, 1)
 
 
+def test_the_margin_does_not_change_what_the_deals_prove():
+    shares = Shares(2)
+    shares.add(np.random.default_rng(8).binomial(2, 0.52, 3000))
+    margins = (0.0001, 0.01, 0.3)
+    assert len({ConfidenceSequence(shares, m, any_margin=True).estimate() for m in margins}) == 1
+
+
 @pytest.mark.parametrize("par", [1 / 2, 1 / 8])
-@pytest.mark.parametrize("margin", [0.01, 0.014, 0.03, 0.1])
+@pytest.mark.parametrize("margin", [0.004, 0.01, 0.014, 0.03, 0.1])
 def test_compare_always_ends(par, margin):
     """Rates between par and the margin are the slowest, and unshared deals the noisiest."""
     deals = round(20 / margin**2)
     for rate in par + margin * np.linspace(-1, 1, 21):
         shares = Shares(1)
         shares.add((np.arange(deals) < rate * deals).astype(np.int64))
-        assert ConfidenceSequence(shares, margin).verdict(par) != "undecided"
+        assert ConfidenceSequence(shares, margin, any_margin=True).verdict(par) != "undecided"
 
 
 @pytest.mark.parametrize("target", [0.05, 0.35, 0.6, 0.85])
