@@ -9,12 +9,12 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
 
 from dominosim._base.errors import DominosimError
+from dominosim._base.streams import Notices, Results
 from dominosim._base.text import plain
 from dominosim._base.version import VERSION
 from dominosim._cli.flags import Interface
@@ -68,9 +68,6 @@ def _command(name: str) -> Callable[..., None]:
         try:
             if (outcome := interface.call(given)) is not None:
                 _show(outcome, as_json, plots)
-        except DominosimError as error:
-            _say(f"Error: {error}")
-            raise typer.Exit(_MISTAKE) from None
         except KeyboardInterrupt as interrupt:
             # The outermost command's hint on how to resume is the last note.
             _say(getattr(interrupt, "__notes__", ["Stopped."])[-1])
@@ -102,7 +99,13 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
 def invoke(arguments: Sequence[str]) -> int:
     """Run one command line in this process, and return its exit code."""
     try:
-        _application(arguments)(list(arguments), prog_name="dominosim")
+        try:
+            _application(arguments)(list(arguments), prog_name="dominosim")
+        finally:
+            sys.stdout.flush()
+    except DominosimError as error:
+        _say(f"Error: {error}")
+        return _MISTAKE
     except SystemExit as ending:
         if not isinstance(ending.code, int | None):
             raise
@@ -119,6 +122,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that cannot show an accent should still get the result.
         sys.stdout.reconfigure(errors="backslashreplace")
+    sys.stdout, sys.stderr = Results(sys.stdout), Notices(sys.stderr)
     # Importing Numba makes many objects and little garbage. Collecting it at Python's usual rate,
     # and once more on exit, would take a fifth of a short run.
     gc.set_threshold(100_000)
@@ -126,7 +130,5 @@ def main() -> None:
     gc.freeze()
     if code == _INTERRUPTED:
         # A normal exit would wait for threads that are compiling or inside a Python agent.
-        with suppress(OSError):
-            sys.stdout.flush()
         os._exit(code)
     sys.exit(code)

@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from dominosim._base.disk import save_file
 from dominosim._base.errors import InputError, StorageError
 from dominosim._base.inputs import Out, parse_path
 from dominosim._commands import Printout
@@ -39,12 +40,11 @@ def report(folder: str | os.PathLike[str], *, out: Out = None) -> Path:
             f"The summary in '{run.folder}' is damaged ({type(error).__name__}: {error}). "
             "Run the command that made it again to rewrite it."
         ) from error
-    with writing(path.parent):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if out is None:
-            # In somebody else's folder this name could be a link to a file of the user's.
+    # In somebody else's folder this name could be a link to a file of the user's.
+    if out is None and (path.is_symlink() or not path.is_file()):
+        with writing(path.parent):
             path.unlink(missing_ok=True)
-        path.write_text(page, encoding="utf-8", errors="replace")
+    save_file(path, page.encode(errors="replace"), "report")
     return path
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from dominosim._base.streams import Notices
 from dominosim._jit.decorators import compile_notice
 
 _QUIET_SECONDS = 0.5
@@ -19,6 +20,7 @@ class Progress:
 
     def __init__(self, shown: bool) -> None:
         self._shown = shown
+        self._stream: Any = Notices(sys.stderr)
         self._bar: Any = None
         self._total = 0
         self._done = 0
@@ -44,8 +46,9 @@ class Progress:
             self._bar.total = total
             self._bar.update(games)
         elif self._shown and time.monotonic() - self._started >= _QUIET_SECONDS:
-            live = sys.stderr.isatty() or "ipykernel" in sys.modules
+            live = self._stream.isatty() or "ipykernel" in sys.modules
             self._bar = tqdm(
+                file=self._stream,
                 total=total,
                 initial=self._done,
                 unit=" games",
@@ -62,7 +65,7 @@ class Progress:
         """Print a notice, once."""
         if self._shown and notice not in self._said:
             self._said.add(notice)
-            tqdm.write(notice, file=sys.stderr)
+            tqdm.write(notice, file=self._stream)
 
     def compiling(self) -> None:
         self.say("Compiling. This takes up to a minute, and later runs reuse the result.")
