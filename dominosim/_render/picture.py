@@ -5,12 +5,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import EllipseCollection, LineCollection, PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch, Polygon
+from matplotlib.text import Text
 
 from dominosim._base.pieces import UNUSED, Tile
 from dominosim._render.board import Frame, Laid
+from dominosim._render.fonts import add_fallbacks
 from dominosim._render.scene import Badge, Label, Scene, add_hands, drawing_for
 from dominosim._render.snapshot import Snapshot
 from dominosim._render.text import facts, headline
@@ -34,6 +37,11 @@ _LOCOMOTIVE = (
 
 class Plot(Figure):
     """A figure that shows itself in a notebook, although pyplot does not know of it."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        for text in self.findobj(Text):
+            add_fallbacks(text)
+        super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()

@@ -146,7 +146,7 @@ def turn_order(result: Result) -> Figure:
     if _single_rounds(result):
         del tables["per round"]
     for series, (label, table) in enumerate(tables.items()):
-        turns = table["turn_order"] + 1
+        turns = table["turn_order"]
         shifted = turns + 0.16 * (series - (len(tables) - 1) / 2)
         points(rates, shifted, table, "win_rate", series, label=label)
         points(leads, shifted, table, "points", series)
@@ -154,7 +154,7 @@ def turn_order(result: Result) -> Figure:
     leads.axhline(0, color=rates.lines[-1].get_color(), linestyle="--", linewidth=1)
     leads.set_ylabel("points ahead of the other sides")
     for axes in (rates, leads):
-        axes.set(xlabel="turn order (1 moves first)", xticks=turns, xlim=(0.5, len(turns) + 0.5))
+        axes.set(xlabel="turn order (0 moves first)", xticks=turns, xlim=(-0.5, len(turns) - 0.5))
     legend(figure)
     return figure
 

@@ -27,7 +27,7 @@ def sweep(result: Result) -> Figure:
     require(result, "experiment")
     table, swept = result.table, list(result.swept)
     series = _describe(table, swept[1:])
-    title = f"Win rates from {result.of}"
+    title = result.heading or f"Win rates from {result.of}"
     if not swept or series.nunique() > len(COLOURS):
         labels = list(_describe(table, swept))[:_MOST_ROWS]
         if len(table) > _MOST_ROWS:
@@ -66,9 +66,14 @@ def _row_names(table: pd.DataFrame) -> list[str]:
     if table["run"].is_unique:
         return [""] * len(table)
     if "turn_order" in table:
-        return [f"turn order {turn + 1}" for turn in table["turn_order"]]
+        return [f"turn order {turn}" for turn in table["turn_order"]]
     if "player" not in table:
-        return list(table.get("version", table["agent"]))
+        column = next((name for name in ("version", "agent") if name in table), None)
+        return list(
+            table[column] if column else table.groupby("run").cumcount().map("row {}".format)
+        )
+    if "agent" not in table:
+        return [f"player {player}" for player in table["player"]]
     # A player is one series even if the sweep changes its agent.
     agents = table["agent"].str.replace(r":[^:]*=.*", "", regex=True).groupby(table["player"])
     names = agents.agg(lambda names: f" ({names.iloc[0]})" if names.nunique() == 1 else "")
