@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -49,9 +50,18 @@ def command(
     tables: bool = False,
     picture: str | None = None,
 ) -> Printout:
-    excerpt = Excerpt(replay(folder, game_id, agents=agents), round, step)
+    game, games = _open(folder, game_id, agents)
+    with _stepping(game, folder):
+        # Only the last round shows the outcome, and a game may have a thousand.
+        if round is None or parse_count(round, "round", 0, game.rounds - 1) == game.rounds - 1:
+            _check_outcome(game, games)
+        excerpt = Excerpt(game, round, step)
     notice = "" if picture is None else f"The picture is in '{excerpt.save_picture(picture)}'."
-    return Printout((f"{text}\n" for text in excerpt.paragraphs(tables)), excerpt.to_dict, notice)
+    return Printout(
+        (f"{text}\n" for text in excerpt.paragraphs(tables)),
+        lambda: excerpt.to_dict(games["score"].tolist(), games["win"].tolist()),
+        notice,
+    )
 
 
 def replay(
@@ -62,6 +72,16 @@ def replay(
     Where no moves were logged, the game is played again. Installed agents are loaded for that,
     but a file or a function has to be passed in `agents`: none is run because the folder names it.
     """
+    game, games = _open(folder, game_id, agents)
+    with _stepping(game, folder):
+        _check_outcome(game, games)
+    return game
+
+
+def _open(
+    folder: str | os.PathLike[str], game_id: Count, agents: Iterable[object]
+) -> tuple[Replay, Columns]:
+    """Return the game, none of it checked yet, and its rows of the games table."""
     given = parse_agents(agents)
     number = parse_count(game_id, "game_id", 0, _MAX_GAME_ID)
     run = StoredRun(parse_path(folder, "folder"))
@@ -72,17 +92,23 @@ def replay(
     moves = stored["moves"] if logged else _play_again(run, rules, number, stored, given)
     games = stored["games"]
     labels = tuple(printable(run.info["agents"][entry]["label"]) for entry in games["player"])
-    damaged = f"Game {number} in '{run.folder}' is damaged."
+    return Replay(rules, moves, number, labels, "moves" if logged else "seed"), games
+
+
+@contextmanager
+def _stepping(game: Replay, folder: str | os.PathLike[str]) -> Iterator[None]:
     try:
         with announcing_compilation():
-            game = Replay(rules, moves, number, labels, "moves" if logged else "seed")
+            yield
     except IllegalMoveError as error:
-        raise StorageError(f"{damaged} {error}") from None
+        raise StorageError(f"Game {game.game_id} in '{folder}' is damaged. {error}") from None
+
+
+def _check_outcome(game: Replay, games: Columns) -> None:
     last = game[-1]
     agrees = np.array_equal(last.scores, games["score"]) and games["rounds"][0] == game.rounds
     if not agrees or not np.allclose(last.wins or (), games["win"]):
-        raise StorageError(f"{damaged} Its moves do not lead to the outcome in its games rows.")
-    return game
+        raise IllegalMoveError("Its moves do not lead to the outcome in its games rows.")
 
 
 def _require_games(run: StoredRun) -> None:
@@ -131,7 +157,7 @@ def _play_again(
         )
     if change:
         warnings.warn(
-            f"Game {game_id} ends as stored, but its moves may differ: {change}.", stacklevel=3
+            f"Game {game_id} ends as stored, but its moves may differ: {change}.", stacklevel=4
         )
     return fresh["moves"]
 
@@ -146,6 +172,8 @@ def _what_changed(match: Match, info: dict[str, Any]) -> str | None:
         if player.fingerprint(match.rules) != entry.get("fingerprint"):
             what = "version" if player.definition.built_in else "code"
             return f"the {what} of {player.label} has changed since the run"
+        if entry.get("inputs", player.inputs) != player.inputs:
+            return f"the data or code that {player.label} reads has changed since the run"
     if match.fingerprint != info["fingerprint"]:
         return f"the engine has changed since the run (dominosim {printable(info['version'])})"
     return None

@@ -1,8 +1,12 @@
 """A logged game, played back from its `moves` rows into a sequence of positions."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, islice
+from functools import cached_property
+from itertools import accumulate, groupby
 from typing import Any, overload
+
+import numpy as np
 
 from dominosim._base.errors import IllegalMoveError
 from dominosim._base.inputs import Count, parse_count
@@ -121,7 +125,7 @@ class _LoggedRound(Follower):
 
 
 class PlayedGame(Sequence[Position]):
-    """What a `Replay` is, less the ways to print it."""
+    """What a `Replay` is, less the ways to print it. It steps only as far as it is asked to."""
 
     def __init__(
         self,
@@ -134,18 +138,11 @@ class PlayedGame(Sequence[Position]):
         self.game_id, self.agents, self.source = game_id, agents, source
         self._rules, self._moves = rules, moves
         # A game of 1,000 rounds has gigabytes of positions, so one round's are kept at a time.
-        self._spans: list[range] = []
         self._kept: list[Position] = []
-        for index, position in enumerate(self):
-            if position.round == len(self._spans):
-                start, self._kept = index, []
-                self._spans.append(range(0))
-            self._kept.append(position)
-            self._spans[-1] = range(start, index + 1)
 
     @property
     def rounds(self) -> int:
-        return len(self._spans)
+        return int(np.count_nonzero(np.diff(self._moves["round_id"]))) + 1
 
     def at(self, round: Count, step: Count | None = None) -> Position:
         """The position after a row of the `moves` table; without `step`, at the round's end."""
@@ -163,7 +160,7 @@ class PlayedGame(Sequence[Position]):
             yield position
 
     def __len__(self) -> int:
-        return self._spans[-1].stop
+        return self._starts[-1]
 
     @overload
     def __getitem__(self, index: int) -> Position: ...
@@ -175,13 +172,23 @@ class PlayedGame(Sequence[Position]):
         if not -len(self) <= index < len(self):
             raise IndexError(f"The game has {len(self)} positions, so there is none at {index}.")
         index %= len(self)
-        number = next(number for number, span in enumerate(self._spans) if index < span.stop)
-        return self._round(number)[index - self._spans[number].start]
+        number = bisect_right(self._starts, index) - 1
+        return self._round(number)[index - self._starts[number]]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        """The index of each round's first position, and then the number of positions."""
+        return [0, *accumulate(map(len, self._each_round()))]
+
+    def _each_round(self) -> Iterator[list[Position]]:
+        for _, positions in groupby(self, lambda position: position.round):
+            self._kept = list(positions)
+            yield self._kept
 
     def _round(self, number: int) -> list[Position]:
-        if self._kept[0].round != number:
-            self._kept = list(islice(self, self._spans[number].start, self._spans[number].stop))
-        return self._kept
+        if self._kept and self._kept[0].round == number:
+            return self._kept
+        return next(each for each in self._each_round() if each[0].round == number)
 
 
 def step_of(position: Position) -> int:

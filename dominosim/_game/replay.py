@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +39,7 @@ class Replay(PlayedGame):
 
     def to_dict(self) -> dict[str, Any]:
         """The game as `--json` prints it."""
-        return Excerpt(self).to_dict()
+        return Excerpt(self).to_dict(self[-1].scores, self[-1].wins or ())
 
     def __str__(self) -> str:
         return "\n\n".join(Excerpt(self).paragraphs())
@@ -88,15 +88,16 @@ class Excerpt:
         if self._last.over:
             yield wrapped(verdict(snapshot(self._last)))
 
-    def to_dict(self) -> dict[str, Any]:
-        game, end = self._game, self._game[-1]
+    def to_dict(self, scores: Sequence[int], wins: Sequence[float]) -> dict[str, Any]:
+        """`scores` and `wins` are the whole game's."""
+        game = self._game
         return {
             "game_id": game.game_id,
             "source": game.source,
             "rules": game._rules.to_dict(),
             "agents": list(game.agents),
-            "scores": list(end.scores),
-            "wins": list(end.wins or ()),
+            "scores": list(scores),
+            "wins": list(wins),
             "rounds": [_round_dict(positions) for positions in self._rounds()],
         }
 
@@ -112,7 +113,7 @@ class Excerpt:
 
     def _rounds(self) -> Iterator[list[Position]]:
         if self._whole:
-            yield from (list(group) for _, group in groupby(self._game, lambda p: p.round))
+            yield from self._game._each_round()
         else:
             stop = step_of(self._last)
             yield list(takewhile(lambda p: step_of(p) <= stop, self._game._round(self._last.round)))
