@@ -70,3 +70,14 @@ def wait_for(condition, seconds=180):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
+
+
+def write_rivals(source, helper="helper"):
+    """Two copies of one agent file, whose neighbours pick the best move and the worst."""
+    for folder, choose in (("best", "max"), ("worst", "min")):
+        pick = f"def pick(view):\n    return {choose}(view.moves, key=view.points)\n"
+        files = {"agent": source, helper: pick, "parts/a": "from .b import pick\n", "parts/b": pick}
+        Path(folder, "parts").mkdir(parents=True)
+        for name, text in (files | {"parts/__init__": ""}).items():
+            Path(folder, f"{name}.py").write_text(text)
+    return ["best/agent.py:agent", "worst/agent.py:agent"]

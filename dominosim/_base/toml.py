@@ -23,7 +23,7 @@ def parse_toml(text: str) -> dict[str, Any]:
         document = tomllib.loads(text)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
-    except ValueError as error:
+    except tomllib.TOMLDecodeError as error:
         hint = ""
         if place := re.search(r"at line (\d+)", str(error)):
             shown = text.split("\n")[int(place[1]) - 1].strip()[:80]
@@ -32,6 +32,8 @@ def parse_toml(text: str) -> dict[str, Any]:
             f"It is not valid TOML: {error}.{hint}\n"
             'Text, and numbers such as "250k" or "35%", need plain quotes.'
         ) from None
+    except ValueError:  # from Python's own limit on digits
+        raise InputError(f"It has a number of more than {MAX_DIGITS} digits.") from None
     _check(document, "", 0)
     return document
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from numba import types
 from numba.core import typeconv
+from numba.core.datamodel.models import ArrayModel
 from numba.core.errors import TypingError
-from numba.core.imputils import lower_cast, lower_getattr_generic
+from numba.core.imputils import lower_cast, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, overload, register_model
 
@@ -23,7 +24,16 @@ class ReadOnly(types.Type):  # type: ignore[misc]
         return typeconv.Conversion.safe if other == self.inner else None
 
 
+class _Numbers(types.Array):  # type: ignore[misc]
+    """An array that Numba itself keeps read-only, so that slices and sums work as usual."""
+
+    def __init__(self, inner: Any) -> None:
+        super().__init__(inner.dtype, inner.ndim, "C", readonly=True, name=f"read-only({inner})")
+
+
 def _guarded(kind: Any) -> Any:
+    if isinstance(kind, types.Array) and not isinstance(kind.dtype, types.Record):
+        return _Numbers(kind)
     return ReadOnly(kind) if isinstance(kind, types.Record | types.Array) else kind
 
 
@@ -32,6 +42,7 @@ def _same(*details: Any) -> Any:
 
 
 register_model(ReadOnly)(lambda models, kind: models.lookup(kind.inner))
+register_model(_Numbers)(ArrayModel)
 lower_cast(ReadOnly, types.Record)(_same)
 
 
@@ -53,13 +64,15 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
         fields = dict(getattr(holder.inner, "members", ()))
         return _guarded(fields[name]) if name in fields else None
 
-    def resolve_setattr(self, _holder: ReadOnly, name: str, _value: Any) -> None:
-        raise TypingError(REFUSAL)
-
 
 @lower_getattr_generic(ReadOnly)  # type: ignore[untyped-decorator]
 def _field(context: Any, builder: Any, holder: ReadOnly, value: Any, name: str) -> Any:
     return context.get_getattr(holder.inner, name)(context, builder, holder.inner, value, name)
+
+
+@lower_setattr_generic(ReadOnly)  # type: ignore[untyped-decorator]
+def _set_field(*_details: Any) -> None:
+    raise TypingError(REFUSAL)
 
 
 def _is_list(kind: Any) -> bool:
@@ -68,7 +81,10 @@ def _is_list(kind: Any) -> bool:
 
 @overload(len)  # type: ignore[untyped-decorator]
 def _length(values: Any) -> Any:
-    return (lambda values: len(_unguarded(values))) if _is_list(values) else None
+    def length(values: Any) -> Any:
+        return len(_unguarded(values))
+
+    return length if _is_list(values) else None
 
 
 @overload(getitem)  # type: ignore[untyped-decorator]
@@ -83,5 +99,5 @@ def _item(values: Any, index: Any) -> Any:
 
 @overload(setitem)  # type: ignore[untyped-decorator]
 def _set_item(values: Any, index: Any, value: Any) -> None:
-    if isinstance(values, ReadOnly):
+    if isinstance(values, ReadOnly | _Numbers):
         raise TypingError(REFUSAL)

@@ -90,6 +90,9 @@ class NumbaAgent(AgentDefinition):
             raise _not_compiled(self._name, str(error)) from error
         except KeyError as error:  # how Numba reports a field that a record lacks
             raise _not_compiled(self._name, f"Unknown attribute {error}") from error
+        except AttributeError as error:
+            cause = f"{error}. It fails so at `+=` on a read-only array, such as those of the view."
+            raise _not_compiled(self._name, cause) from error
         result = choose.overloads[arguments].signature.return_type
         if not isinstance(result, numba.types.Integer):
             raise AgentError(f"{self._name} must return the index of its move, not {result}.")
@@ -108,6 +111,7 @@ class WritesToView(AgentError):
 def _not_compiled(name: str, message: str) -> AgentError:
     """Numba's own account would spell out the view's whole type."""
     place = re.search(r'File "(.+)", line (\d+)', message)
+    place = place or re.search(r'lowering ".*" at (.+) \((\d+)\)', message)
     where = f" ({place[1]}, line {place[2]})" if place else ""
     cure = "A Numba agent uses its view and rng through the functions of dominosim.kit."
     if REFUSAL in message:

@@ -78,20 +78,21 @@ class Namespace:
         return [*(each for each in sys.path if each not in self._outer_path), self._folder]
 
     def _claim(self, name: str) -> bool:
-        if name not in self._own and self._should_own(name):
+        if name not in self._own and (found := self._neighbour(name)):
+            _homes[name].add(found.origin or self._folder)
             self._own[name], self._hidden[name] = {}, _take(name)
         return name in self._own
 
-    def _should_own(self, name: str) -> bool:
+    def _neighbour(self, name: str) -> ModuleSpec | None:
         if name in _NEVER_NEIGHBOURS:
-            return False
+            return None
         found, loaded = PathFinder.find_spec(name, self._search_path()), sys.modules.get(name)
         if not found or PathFinder.find_spec(name, SITES):
-            return False
+            return None
         if loaded is None or loaded in _private:
-            return True
+            return found
         # One that the user has imported may hold their settings. A bare folder yields to a module.
-        return found.origin not in (None, getattr(loaded, "__file__", None))
+        return None if found.origin in (None, getattr(loaded, "__file__", None)) else found
 
     @contextmanager
     def _swapped_in(self) -> Iterator[None]:
@@ -117,12 +118,10 @@ class Namespace:
     def _swap_out(self, name: str, hidden: Modules) -> None:
         own = self._own[name] = _take(name)
         _private.update(module for module in own.values() if isinstance(module, ModuleType))
-        if name in own:
-            _homes[name].add(getattr(own[name], "__file__", None) or self._folder)
-        if name not in own or (name in hidden and hidden[name] not in _private):
+        if name in hidden and hidden[name] not in _private:
             sys.modules.update(hidden)
         elif len(_homes[name]) == 1:  # pickle looks there; with a namesake, it had better fail
-            sys.modules.update(own)
+            sys.modules.update(own or hidden)
 
 
 def _take(package: str) -> Modules:

@@ -82,6 +82,7 @@ class ClusterPool:
         self._owned = self._client is not scheduler
         self._say = say
         self._patience = patience
+        self._run = uuid.uuid4().hex
         self._packed: tuple[Match, bytes] | None = None
         self._checked: set[object] = set()
         self._threads: dict[str, int] = {}
@@ -158,7 +159,7 @@ class ClusterPool:
     def _submit(self, request: Request, **placing: Any) -> Any:
         match, shard = request.match, request[1:]
         if self._packed is None or self._packed[0] is not match:
-            self._packed = match, pack(match)
+            self._packed = match, pack(match, self._run)
         scope = {"task": _TASK, "python": sys.version_info[:2], "code": code_digest()}
         scope |= {"payload": self._packed[1], "shard": pickle.dumps(shard)}
         key = f"dominosim_shard-{uuid.uuid4().hex}"

@@ -24,7 +24,8 @@ def code_digest() -> str:
     return folder_digest(*roots)
 
 
-def pack(match: Match) -> bytes:
+def pack(match: Match, run: str) -> bytes:
+    """A worker unpacks it anew for each `run`, and so notices data that has changed since."""
     try:
         packed = cloudpickle.dumps(match)
     except Exception as error:  # each library refuses to pickle in its own way
@@ -32,7 +33,7 @@ def pack(match: Match) -> bytes:
             f"An agent cannot be sent to the workers: {error}. Put it in a file, and give it as "
             "file.py:name."
         ) from error
-    return pickle.dumps((_identity(match), packed))
+    return pickle.dumps((run, _identity(match), packed))
 
 
 def play(payload: bytes, first_deal: int, deals: int, keep: Selection | None) -> Played | None:
@@ -48,7 +49,7 @@ def _identity(match: Match) -> list[str]:
 
 @lru_cache(maxsize=64)
 def _unpack(payload: bytes) -> Match | None:
-    identity, packed = pickle.loads(payload)
+    _, identity, packed = pickle.loads(payload)
     match: Match = pickle.loads(packed)
     if _identity(match) != identity:
         return None

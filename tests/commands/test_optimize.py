@@ -103,7 +103,9 @@ def test_it_resumes_without_playing_a_finished_generation_again(tmp_path, deals_
     deals_played.clear()
     resumed = optimize(out=tmp_path)
     assert (resumed.agent, resumed.win_rate) == (whole.agent, whole.win_rate)
-    assert min(deals.start for deals in deals_played if deals.start >= searched) == searched + 50
+    # Of the last finished generation, three candidates are checked against the user's agent.
+    again = [deals for deals in deals_played if searched <= deals.start < searched + 50]
+    assert (min(deals.start for deals in again), sum(map(len, again))) == (searched + 25, 3 * 25)
 
 
 def test_more_games_carry_on_in_the_same_folder(tmp_path):

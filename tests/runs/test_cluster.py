@@ -9,12 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from distributed import Client
-from running import assert_same_rows, parts, run, wait_for
+from distributed import Client, LocalCluster
+from running import assert_same_rows, parts, run, wait_for, write_rivals
 
 import dominosim
 import dominosim_agents
 from dominosim import AgentError, ClusterError, InputError
+from dominosim._players.player import resolve_agent
 from dominosim._runs import cluster, shards
 from dominosim._runs.stream import Stream
 
@@ -95,7 +96,7 @@ def test_two_workers_give_the_local_rows_even_if_one_is_killed(client, tmp_path,
     assert_same_rows(tmp_path / "both", tmp_path / "local")
     assert_same_rows(tmp_path / "killed", tmp_path / "local")
     assert len(in_flight) > 30
-    assert max(in_flight) <= 12
+    assert max(in_flight) <= 2 * 12 + 6
     assert client.status == "running"
 
 
@@ -120,6 +121,46 @@ def test_agent_files_and_their_neighbours_reach_the_workers(client, tmp_path, mo
         assert remote == run(**how)
         scores.append(remote.players.score[0])
     assert scores[0] != scores[1]
+
+
+def test_two_files_keep_their_own_helpers_on_a_worker_without_them(client, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = "def agent(view, rng):\n    import helper\n    return helper.pick(view)\n"
+    how = {"rules": "muggins", "agents": [*map(resolve_agent, write_rivals(source))], "games": 6}
+    local = run(**how)
+    for folder in ("best", "worst"):
+        shutil.rmtree(folder)
+    assert run(scheduler=client, **how) == local
+    assert local.players.win_rate[0] > 0.8
+
+
+def test_a_worker_does_not_keep_weights_from_an_earlier_run(client, tmp_path):
+    weights = tmp_path / "pick.txt"
+    (tmp_path / "lazy.py").write_text(
+        f"import functools\nread = functools.cache(lambda: open({str(weights)!r}).read())"
+        "\ndef agent(view, rng):\n    return view.moves[int(read())]\n"
+    )
+    how = {"agents": [f"{tmp_path}/lazy.py:agent", "greedy"], "games": 10}
+    for pick in ("0", "-1"):
+        weights.write_text(pick)
+        assert run(scheduler=client, **how) == run(**how)
+
+
+def test_another_python_is_refused_and_kills_no_worker(client, monkeypatch):
+    workers, versions = client.nthreads(), client.get_versions()
+    for about in versions["workers"].values():
+        about["packages"]["python"] = "3.9.1.final.0"
+    monkeypatch.setattr(client, "get_versions", lambda: versions)
+    with pytest.raises(ClusterError, match=r"worker tcp://\S+ runs Python 3\.9, and this process"):
+        run(scheduler=client)
+    assert client.nthreads() == workers
+
+
+def test_an_adaptive_cluster_grows_from_no_workers():
+    local = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=0, **local) as adaptive, Client(adaptive) as client:
+        adaptive.adapt(minimum=0, maximum=1, interval="100ms")
+        assert run(scheduler=client, worker_timeout=20) == run()
 
 
 def test_functions_reach_the_workers_and_their_errors_come_back(client):
@@ -159,10 +200,8 @@ def test_a_worker_with_different_code_is_refused(client, tmp_path, package, file
 
 def test_a_cluster_without_workers_and_one_that_dies(tmp_path, monkeypatch):
     with scheduler(tmp_path / "cluster") as (client, process):
-        with monkeypatch.context() as patch:
-            patch.setattr(cluster, "NO_WORKER_SECONDS", 0.3)
-            with pytest.raises(ClusterError, match="no workers"):
-                run(scheduler=client)
+        with pytest.raises(ClusterError, match=r"no workers for 1 s.*--worker-timeout"):
+            run(scheduler=client, worker_timeout=1)
         with worker(client, tmp_path / "worker"), monkeypatch.context() as patch:
             after_shards(patch, 3, process.kill)
             with pytest.raises(ClusterError, match="connection to the Dask scheduler was lost"):

@@ -18,13 +18,10 @@ from dominosim._base.inputs import (
     parse_players,
     parse_seed,
 )
-from dominosim._base.inputs import match_name as match_name
 from dominosim._base.text import as_typed, counted
 from dominosim._commands.optimize.fit import Fit, Values, parameters_to_fit, population
 from dominosim._commands.plan import Plan, against_copies, name_opponents, plays_games, tally_games
 from dominosim._engine.rulebook import RulesName, resolve_rules
-from dominosim._engine.rules import Rules as Rules
-from dominosim._players.definition import Parameter as Parameter
 from dominosim._players.player import Player, resolve_agent
 from dominosim._runs.match import Match
 from dominosim._runs.recheck import plays_differently, users_agents
