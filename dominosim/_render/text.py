@@ -91,7 +91,17 @@ def reckoning(last: Snapshot) -> str:
         if last.ending != "target":  # then nobody counts their hand
             row["pips left"] = str(sum(tile.pips for tile in hand))
         rows.append(row | {"round": f"+{last.round_points[seat]}", "score": str(last.scores[seat])})
-    return format_table(rows)
+    if not _is_capicua(last):
+        return format_table(rows)
+    worth = last.rules.options["capicua"]
+    return f"{format_table(rows)}\nThe last tile fitted by either half: a capicua, worth {worth}."
+
+
+def _is_capicua(last: Snapshot) -> bool:
+    if not last.rules.options.get("capicua") or last.ending != "out" or len(last.history) < 2:
+        return False
+    play = last.history[-1]
+    return play.a != play.b and last.ends.count(play.b) > 1
 
 
 def _places(table: Snapshot, width: int) -> str:
