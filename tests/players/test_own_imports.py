@@ -82,6 +82,19 @@ def test_an_edited_helper_is_loaded_again():
     assert scores([agents[0], "greedy"]) == scores([worst, "greedy"])
 
 
+def test_a_neighbours_class_can_be_unpickled():
+    source = (
+        "import pickle\nMODEL = pickle.loads(b'cmodel\\nModel\\n)R.')\n"
+        "def agent(view, rng):\n    return MODEL.pick(view)\n"
+    )
+    agents = write_rivals(source)
+    for folder in ("best", "worst"):
+        Path(folder, "model.py").write_text(
+            "import helper\nclass Model:\n    pick = staticmethod(helper.pick)\n"
+        )
+    assert scores(agents) == scores([best, worst])
+
+
 def test_an_exception_shows_its_file_and_line():
     agents = write_rivals(IMPORTS["at the top"])
     Path("best/helper.py").write_text("def pick(view):\n\n    return 1 / 0\n")
