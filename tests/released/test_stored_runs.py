@@ -59,8 +59,9 @@ def test_the_same_command_finds_its_folder_and_only_reports(command):
     result = call(command)
     assert Path(result["folder"], "run.json") in before
     answer = dominosim.load(RELEASE / result["folder"]).result.answer
-    # Two intervals of `advantage` rest on two losses, and have been widened since.
-    assert result["answer"] == answer.replace("90.3%)", "93.3%)").replace("+40.3)", "+43.3)")
+    if command.startswith("advantage"):  # two intervals rest on two losses, and are now wider
+        answer = answer.replace("90.3%)", "93.3%)").replace("+40.3)", "+43.3)")
+    assert result["answer"] == answer
     parts = {path: data for path, data in data_in(RUNS).items() if path.stem[0].isdigit()}
     assert parts == {path: data for path, data in before.items() if path.stem[0].isdigit()}
 
