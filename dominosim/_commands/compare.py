@@ -27,9 +27,10 @@ from dominosim._runs.match import Match
 from dominosim._runs.result import Result, ResultTable
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec
+from dominosim._stats.forecast import deals_to_come
 from dominosim._stats.formatting import columns, par_text, rate_cells
 from dominosim._stats.intervals import Estimate
-from dominosim._stats.sequential import ConfidenceSequence
+from dominosim._stats.sequential import ConfidenceSequence, earlier_answer_stands
 
 _LEAST_MARGIN = 0.0001
 
@@ -64,7 +65,8 @@ def compare(
     """Play `a` against `b` until it is clearly better, worse, or equal to within `margin`.
 
     `games` is the most to play. The result has the `verdict`, `a`'s `win_rate`, `low` and
-    `high`, and the tables `outcome` and `looks`.
+    `high`, the `more_games` that an undecided test is likely to need, and the tables `outcome` and
+    `looks`.
     """
     resolved = resolve_rules(rules, parse_players(players), options)
     pair = (resolve_agent(a), resolve_agent(b))
@@ -88,13 +90,17 @@ def compare(
     def play(session: Session) -> Result:
         match = Match(resolved, against_copies(resolved, *session.spec.agents), spec.seed, spec.log)
         names, looks = distinct_labels(session.spec.agents), []
+        any_margin = not earlier_answer_stands(session.stored_values(), within, most)
         with tally_at_looks(session, match, most) as tallies:
             for tally in tallies:
-                evidence = ConfidenceSequence(tally.wins[0], within)
+                evidence = ConfidenceSequence(tally.wins[0], within, any_margin)
                 rate, verdict = evidence.estimate(), evidence.verdict(par)
                 looks.append({"games": tally.games, **columns("win_rate", rate)})
                 if verdict != "undecided":
                     break
+        more = Estimate(0, 0, 0)
+        if verdict == "undecided":
+            more = _in_games(deals_to_come(tally.wins[0], within, par), match.games_per_deal)
         who = {"agent": names[0], "against": name_opponents(resolved, names[1])}
         outcome = ResultTable(
             [{"agent": names[0], "opponent": names[1], **columns("win_rate", rate)}],
@@ -109,8 +115,15 @@ def compare(
         )
         return session.finish(
             tables={"outcome": outcome, "looks": ResultTable(looks)},
-            values={"verdict": verdict, **looks[-1], "par": par, "margin": within},
-            answer=_answer(resolved, names, verdict, rate, within, tally.games),
+            values={
+                "verdict": verdict,
+                **looks[-1],
+                "par": par,
+                "margin": within,
+                "any_margin": any_margin,
+                **columns("more_games", more),
+            },
+            answer=_answer(resolved, names, verdict, rate, within, tally.games) + _outlook(more),
             notes=[
                 "The interval allows for stopping early, so quote it and not the win rate seen, "
                 "which an early stop tends to exaggerate."
@@ -132,10 +145,22 @@ def _answer(
         "undecided": f"The limit of {counted(games, 'game')} came before an answer",
     }[verdict]
     interval = rate_cells(rate, 1 / rules.sides)["95% interval"]
-    sentence = (
+    return (
         f"{finding}: {a} wins {interval} of its games against "
         f"{name_opponents(rules, b)}, where par is {par_text(rules.sides)}."
     )
-    if verdict == "undecided":
-        return f"{sentence} That does not make them equal; raise --games to carry on."
-    return sentence
+
+
+def _in_games(deals: Estimate, games_per_deal: int) -> Estimate:
+    """Two digits are more than a forecast can promise."""
+    games = (round(each) * games_per_deal for each in (deals.value, deals.low, deals.high))
+    return Estimate(*(round(each, 2 - len(str(each))) for each in games))
+
+
+def _outlook(more: Estimate) -> str:
+    if not more.value:
+        return ""
+    return (
+        f" That does not make them equal. An answer would take about {more.value:,} more games"
+        f" (likely {more.low:,} to {more.high:,}); raise --games to carry on."
+    )

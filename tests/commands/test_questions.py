@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import statistics
 import tracemalloc
 
 import pandas as pd
@@ -88,8 +89,24 @@ def test_compare_at_its_limit_claims_nothing_and_can_carry_on(tmp_path):
     short = dominosim.compare("block", "greedy", "random", games=30, out=tmp_path)
     assert short.verdict == "undecided"
     assert "does not make them equal" in short.answer
+    assert f"about {short.more_games:,} more games" in short.answer
     resumed = dominosim.compare("block", "greedy", "random", out=tmp_path)
+    assert resumed.more_games == 0
+    assert "more games" not in resumed.answer
     assert untimed(resumed) == untimed(dominosim.compare("block", "greedy", "random", threads=1))
+
+
+def test_compare_foresees_how_many_more_games_it_needs():
+    covered, ratios = 0, []
+    for seed in range(30):
+        duel = {"margin": "3%", "seed": seed, "threads": 1, "progress": False}
+        short = dominosim.compare("block", "greedy", "random", games=100, **duel)
+        if short.verdict == "undecided":
+            needed = dominosim.compare("block", "greedy", "random", **duel).games - short.games
+            covered += short.more_games_low <= needed <= short.more_games_high
+            ratios.append(short.more_games / needed)
+    assert covered >= 0.85 * len(ratios) > 15
+    assert 0.5 < statistics.median(ratios) < 2
 
 
 @pytest.mark.parametrize(
