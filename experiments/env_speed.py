@@ -1,8 +1,9 @@
-"""Steps per CPU second of the PettingZoo environment, beside OpenSpiel's block dominoes.
+"""Steps per CPU second of the environments, beside OpenSpiel's block dominoes.
 
-Both play two-player block games at random. A step is one tile: reading the mover's observation
-and legal actions, choosing one, and playing it. Dealing and the ends of episodes are in the time
-but not in the count. OpenSpiel is driven through its bare state API, which is its fastest.
+A step is one tile: reading the mover's observation and legal actions, choosing one, and playing it.
+Dealing, the ends of episodes and an opponent's moves are in the time but not in the count. Single
+games choose at random, and vectors take the first legal action. OpenSpiel is driven through its
+bare state API, which is its fastest.
 """
 
 import random
@@ -12,25 +13,40 @@ from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
 
-from dominosim.rl import DominoEnv
+from dominosim.rl import DominoEnv, DominoVectorEnv
 
 Episode = Callable[[], int]
 
 
-def dominosim_episode(rules: str) -> Episode:
+def dominosim_episode(rules: str, opponent: str | None = None) -> Episode:
     env, rng = DominoEnv(rules), random.Random(0)
     env.reset(seed=0)
 
     def episode() -> int:
         env.reset()
         steps = 0
-        for _ in env.agent_iter():
+        for name in env.agent_iter():
+            if opponent and name != "player_0" and not env.terminations[name]:
+                env.step(env.ask(opponent))
+                continue
             observation, _, over, _, _ = env.last()
             env.step(None if over else rng.choice(observation["action_mask"].nonzero()[0]))
             steps += not over
         return steps
 
     return episode
+
+
+def vector_step(rules: str, opponent: str | None = None) -> Episode:
+    env = DominoVectorEnv(rules, 1024, opponents=opponent)
+    seen = env.reset(seed=0)[0]
+
+    def step() -> int:
+        nonlocal seen
+        seen, _, over, _, _ = env.step(seen["action_mask"].argmax(axis=1))
+        return len(over) - int(over.sum())  # each of those spends a step on its reset
+
+    return step
 
 
 def openspiel_episode(observe: bool = True) -> Episode:
@@ -65,6 +81,9 @@ def measure(seconds: float = 1.0, repeats: int = 5) -> dict[str, float]:
         f"dominosim {rules}": dominosim_episode(rules)
         for rules in ("block", "muggins", "mexican-train")
     }
+    episodes["dominosim muggins against greedy"] = dominosim_episode("muggins", "greedy")
+    episodes["vector muggins against greedy"] = vector_step("muggins", "greedy")
+    episodes |= {f"vector {rules}": vector_step(rules) for rules in ("block", "mexican-train")}
     if find_spec("pyspiel"):
         episodes["OpenSpiel block"] = openspiel_episode()
     for episode in episodes.values():
@@ -77,6 +96,10 @@ def measure(seconds: float = 1.0, repeats: int = 5) -> dict[str, float]:
 if __name__ == "__main__":
     speeds = measure()
     for name, speed in speeds.items():
-        print(f"{name:<24} {speed:>9,.0f} steps a second")
+        print(f"{name:<34} {speed:>9,.0f} steps a second")
+    one, many = (speeds[f"{kind} muggins against greedy"] for kind in ("dominosim", "vector"))
+    print(f"vector over single, against greedy: {many / one:.1f}")
     if "OpenSpiel block" in speeds:
-        print(f"ratio on block: {speeds['dominosim block'] / speeds['OpenSpiel block']:.1f}")
+        for kind in ("dominosim", "vector"):
+            ratio = speeds[f"{kind} block"] / speeds["OpenSpiel block"]
+            print(f"{kind} over OpenSpiel, on block: {ratio:.1f}")

@@ -15,6 +15,7 @@ _pack, _place = unwrap(make_move), unwrap(place_of)
 _touching, _showing = unwrap(touching), unwrap(showing)
 
 
+@cache
 def move_code(move: Move) -> int:
     return int(_pack(move.place, move.a, move.b))
 

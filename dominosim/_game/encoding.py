@@ -1,29 +1,23 @@
 """A view as a vector of numbers, and moves as numbered actions. The docs give the layout."""
 
 from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dominosim._engine.belief import new_bounds, start_bounds, tighten_bounds
-from dominosim._engine.line.play import SPINNER
-from dominosim._engine.records import ENGINE, PLAY, PLAYING, InfoState, Table, Tiles, new_table
-from dominosim._engine.rules import SUITS, Rules
-from dominosim._engine.tiles import (
-    contains,
-    is_double,
-    make_move,
-    place_of,
-    showing,
-    touching,
-    turn_order,
-)
+from dominosim._engine.belief import Bounds, start_bounds, tighten_bounds
+from dominosim._engine.contract import points_of
+from dominosim._engine.line.play import MAX_COUNT, SPINNER
+from dominosim._engine.records import ENGINE, PLAY, PLAYING, InfoState, Table, Tiles
+from dominosim._engine.rules import MAX_TILES, SUITS, Rules
+from dominosim._engine.tiles import is_double, place_of, showing, touching, turn_order
 from dominosim._engine.turn import show_entry
 from dominosim._game.memory import address_of, blank
-from dominosim._game.steps import new_state, next_round, play_move, state_at, tiles_at, view_at
-from dominosim._jit.decorators import inline, kernel
-from dominosim._jit.fields import F32, I8
-from dominosim._jit.intrinsics import at_address, copy
+from dominosim._game.steps import new_state, tiles_at, view_at
+from dominosim._jit.decorators import inline, kernel, routine
+from dominosim._jit.fields import F32, I8, U8
+from dominosim._jit.intrinsics import at_address, copy, on_stack
 from dominosim._jit.records import Record
 
 # The most that one round can add to a score: every tile making the highest count, and an award.
@@ -33,6 +27,8 @@ _ROUND_POINTS = 100_000
 class Shape(Record):
     """Where each section of the observation starts, and how many places there can be."""
 
+    size: int
+    actions: int
     places: int
     hand: int
     table: int
@@ -51,9 +47,22 @@ class Shape(Record):
     boneyard: int
     count: int
     rounds_left: int
+    action_points: int  # 0 if the observation has no such section
 
 
-_shape_at = at_address(Shape)
+class Trail(Record):
+    """What the first `events` of a round have shown. Kept up, it saves going through them again."""
+
+    events: int  # set it to 0 for a new round
+    doubles: int  # a bit for each place whose last tile is one
+    plays: int
+    tile: Annotated[list[U8], MAX_TILES]  # the index of each play's tile
+    player: Annotated[list[U8], MAX_TILES]
+    bounds: Bounds
+    table: Table
+
+
+shape_at, _new_trail = at_address(Shape), on_stack(Trail)
 
 
 @inline
@@ -69,41 +78,54 @@ def _relative(table: Table, place: int, seat: int) -> int:
 
 
 @inline
-def _action(shape: Shape, table: Table, move: int) -> int:
+def action_of(shape: Shape, table: Table, move: int) -> int:
     return _tile_index(move) * shape.places + _relative(table, place_of(move), table.turn)
 
 
 @inline
-def _encode_history(shape: Shape, view: InfoState, seat: int, out: list[F32]) -> None:
-    table, bounds, rules = new_table(), new_bounds(), view.table.rules
-    copy(table, view.start)
-    start_bounds(table, bounds)
-    for index in range(view.events):
+def _catch_up(trail: Trail, view: InfoState) -> None:
+    table = trail.table
+    if trail.events == 0:
+        copy(table, view.start)
+        start_bounds(table, trail.bounds)
+        trail.doubles = trail.plays = 0
+    for index in range(trail.events, view.events):
         event = view.history[index]
         if event.action != ENGINE:
-            tighten_bounds(bounds, table, event.action, event.move)
+            tighten_bounds(trail.bounds, table, event.action, event.move)
         if event.action == PLAY:
-            player, place = turn_order(table, event.seat, seat), place_of(event.move)
-            out[shape.played + player * rules.tiles + _tile_index(event.move)] = 1
-            if table.layout.laid == 0:
-                out[shape.doubles + 1] = is_double(event.move)
-            out[shape.doubles + _relative(table, place, seat)] = is_double(event.move)
+            trail.tile[trail.plays], trail.player[trail.plays] = _tile_index(event.move), event.seat
+            trail.plays += 1
+            covered = 1 << place_of(event.move) if table.layout.laid else 3  # a lead has two ends
+            trail.doubles = trail.doubles & ~covered | covered * is_double(event.move)
         show_entry(table, event)
+    trail.events = view.events
+
+
+@inline
+def _encode_history(shape: Shape, view: InfoState, trail: Trail, seat: int, out: list[F32]) -> None:
+    table, rules = view.table, view.table.rules
+    if view.start.layout.laid:
+        out[shape.table + _tile_index(view.history[0].move)] = 1
+    for index in range(trail.plays):
+        tile, player = trail.tile[index], turn_order(table, trail.player[index], seat)
+        out[shape.table + tile] = out[shape.played + player * rules.tiles + tile] = 1
+    for place in range(table.layout.places):
+        out[shape.doubles + _relative(table, place, seat)] = trail.doubles >> place & 1
     numbers = rules.highest + 1
     for other in range(rules.players):
         start = shape.may_hold + turn_order(table, other, seat) * numbers
         for number in range(numbers):
-            out[start + number] = bounds.most[other * SUITS + number]
+            out[start + number] = trail.bounds.most[other * SUITS + number]
 
 
 @inline
 def _encode_table(shape: Shape, table: Table, hand: Tiles, seat: int, out: list[F32]) -> None:
-    layout, rules = table.layout, table.rules
+    layout, rules, at = table.layout, table.rules, shape.hand
     for high in range(rules.highest + 1):
         for low in range(high + 1):
-            tile = make_move(0, high, low)
-            out[shape.hand + _tile_index(tile)] = contains(hand, tile)
-            out[shape.table + _tile_index(tile)] = contains(layout.tiles, tile)
+            out[at] = hand.suit[high] >> low & 1
+            at += 1
     for place in range(layout.places):
         at = _relative(table, place, seat)
         out[shape.ends + at * (rules.highest + 1) + layout.end[place]] = 1
@@ -122,40 +144,58 @@ def _encode_table(shape: Shape, table: Table, hand: Tiles, seat: int, out: list[
     out[shape.rounds_left] = rules.rounds - 1 - table.round
 
 
+@routine
+def encode_row(
+    shape: Shape,
+    view: InfoState,
+    trail: Trail,
+    hand: Tiles,
+    seat: int,
+    row: int,
+    observations: list[F32],
+    masks: list[I8],
+) -> None:
+    """Fill one zeroed row of each array, which are given flat."""
+    out, table = observations[row * shape.size :], view.table
+    _catch_up(trail, view)
+    _encode_table(shape, table, hand, seat, out)
+    _encode_history(shape, view, trail, seat, out)
+    if seat == table.turn:
+        for index in range(view.moves.count):
+            move = view.moves.move[index]
+            masks[row * shape.actions + action_of(shape, table, move)] = 1
+            if shape.action_points:
+                out[shape.action_points + action_of(shape, table, move)] = points_of(table, move)
+
+
 @kernel
 def _encode(shape: int, address: int, hand: int, seat: int, out: list[F32], mask: list[I8]) -> None:
-    view = view_at(address)
-    _encode_table(_shape_at(shape), view.table, tiles_at(hand), seat, out)
-    _encode_history(_shape_at(shape), view, seat, out)
-    if seat == view.table.turn:
-        for index in range(view.moves.count):
-            mask[_action(_shape_at(shape), view.table, view.moves.move[index])] = 1
+    trail = _new_trail()
+    trail.events = 0
+    encode_row(shape_at(shape), view_at(address), trail, tiles_at(hand), seat, 0, out, mask)
 
 
-@kernel
-def index_of_action(shape: int, address: int, action: int) -> int:
+@inline
+def find_action(shape: Shape, view: InfoState, action: int) -> int:
     """Which of a view's moves an action stands for, or -1."""
-    view = view_at(address)
     for index in range(view.moves.count):
-        if _action(_shape_at(shape), view.table, view.moves.move[index]) == action:
+        if action_of(shape, view.table, view.moves.move[index]) == action:
             return index
     return -1
 
 
 @kernel
-def take_action(shape: int, address: int, action: int) -> bool:
-    """If the action is legal, play it, and go on to the next move or the end of the game."""
-    state = state_at(address)
-    index = index_of_action(shape, address, action)  # a state starts with its view
-    if index >= 0:
-        moves = play_move(address, state.shown.moves.move[index])
-        while not moves and not state.over:
-            moves = next_round(address, False)
-    return index >= 0
+def index_of_action(shape: int, address: int, action: int) -> int:
+    return find_action(shape_at(shape), view_at(address), action)
+
+
+@kernel
+def action_for(shape: int, address: int, move: int) -> int:
+    return action_of(shape_at(shape), view_at(address).table, move)
 
 
 class Encoding:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, action_points: bool = False) -> None:
         known, seats = new_state(rules).shown.table.rules, rules.players
         tiles, numbers = known.tiles, known.highest + 1
         places = rules.max_places
@@ -178,14 +218,21 @@ class Encoding:
             "count": (1, places * 2 * known.highest),
             "rounds_left": (1, known.rounds),
         }
+        if action_points:
+            sizes_and_bounds["action_points"] = (tiles * places, MAX_COUNT + known.pass_bonus)
         self.shape, self.sections, self.size = blank(Shape), {}, 0
-        self.shape.places, self.actions = places, tiles * places
+        self.actions = tiles * places
         for name, (size, _) in sizes_and_bounds.items():
             setattr(self.shape, name, self.size)
             self.sections[name] = slice(self.size, self.size + size)
             self.size += size
+        self.shape.size, self.shape.actions, self.shape.places = self.size, self.actions, places
         sizes, bounds = zip(*sizes_and_bounds.values(), strict=True)
         self.highs = np.repeat(np.array(bounds, np.float32), sizes)
+
+    def blank_rows(self, rows: int) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
+        """Observations and masks, for `encode_row` to fill."""
+        return np.zeros((rows, self.size), np.float32), np.zeros((rows, self.actions), np.int8)
 
     def observe(self, view: InfoState, hand: Tiles, seat: int) -> dict[str, NDArray[np.generic]]:
         out, mask = np.zeros(self.size, np.float32), np.zeros(self.actions, np.int8)

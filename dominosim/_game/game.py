@@ -1,19 +1,20 @@
 """A moment of a game with every hand face up, and a game that is played one move at a time."""
 
-import copy
-from collections.abc import Iterator, Mapping
-from typing import Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self
 
 from dominosim._base import public
-from dominosim._base.errors import IllegalMoveError
-from dominosim._base.inputs import parse_count, parse_seed
+from dominosim._base.errors import IllegalMoveError, InputError
+from dominosim._base.inputs import match_name, parse_count, parse_seed
 from dominosim._base.pieces import Event, Move, Tile
 from dominosim._engine.game import set_deal
 from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.advice import Advice
+from dominosim._game.advice import Advice, consult, play_round
 from dominosim._game.codes import move_code, move_from, tile_code, tiles_from, tiles_record
+from dominosim._game.deal import Hand, chosen_deal, read_hands
+from dominosim._game.exchange import game_to_dict, read_game
 from dominosim._game.legality import find_move
 from dominosim._game.memory import address_of, clone, overwrite
 from dominosim._game.saved import Saved, restore_table, save_table
@@ -22,11 +23,12 @@ from dominosim._game.steps import (
     new_state,
     next_round,
     play_move,
+    points_for,
     reach_next_move,
     share_of_win,
 )
 from dominosim._game.table import PublicTable
-from dominosim._game.view import View, advise_from_stream
+from dominosim._game.view import View, call_python
 
 _MAX_DEAL = 2**53
 
@@ -134,10 +136,60 @@ class Game(Position):
         super().__init__(resolved, new_state(resolved))
         self._restart(parse_seed(seed), parse_count(deal, "deal", low=0, high=_MAX_DEAL))
 
+    @classmethod
+    def from_deal(
+        cls,
+        rules: RulesName,
+        hands: Iterable[Hand],
+        boneyard: Hand | None = None,
+        *,
+        leader: int = 0,
+        scores: Sequence[int] | None = None,
+        players: int | None = None,
+        options: Mapping[str, object] | None = None,
+        round: int = 0,
+        outs: Sequence[int] | None = None,
+        seed: int = 0,
+    ) -> Self:
+        """A game whose present round starts with chosen hands, one for each seat.
+
+        The boneyard is drawn from its front. Tiles that are not named come after those that are,
+        shuffled by `seed`, which also deals any later rounds. `leader` counts only where the
+        rules leave the first move open.
+        """
+        dealt = read_hands(hands)
+        resolved = resolve_rules(rules, len(dealt) if players is None else players, options)
+        state = chosen_deal(
+            resolved, dealt, boneyard, leader, round, scores, outs, None, parse_seed(seed)
+        )
+        return cls._resume(resolved, state, reach_next_move(address_of(state)))
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Undo `to_dict`. Raises InputError if it is damaged, IllegalMoveError if impossible."""
+        rules, state, saved = read_game(data)
+        game = cls._resume(rules, state, reach_next_move(address_of(state)))
+        for index, move in enumerate(saved.plays):
+            try:
+                game.play(move)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"plays[{index}] cannot have happened. {error}") from None
+        saved.check_outcome(game.hands, game.scores)
+        for seat, stream in enumerate(saved.streams):
+            state.dealer.streams[seat].state = stream
+        if saved.asked is not None:
+            game._advised = (game.round, game._record.table.turn, saved.asked)
+        return game
+
+    def to_dict(self) -> dict[str, Any]:
+        """The game as plain data, for JSON. It gives away every hand, and all the luck to come."""
+        rounds = [each._state for each in self._finished] + [self._state] * (not self.over)
+        return game_to_dict(self._rules, rounds, self._state, self._advised and self._advised[2])
+
     @property
     def moves(self) -> tuple[Move, ...]:
         """The distinct legal moves of the seat whose turn it is."""
-        moves = self._record.moves
+        moves = self._state.shown.moves
         return tuple(map(move_from, moves.move[: moves.count]))
 
     @property
@@ -150,13 +202,43 @@ class Game(Position):
 
         The place may be left out when the tile has only one distinct move.
         """
-        self._refuse_if_over()
-        view = self.view()
-        legal = find_move(view, move)[1]
-        event = Event(view.seat, "play", legal.a, legal.b, legal.place, view.points(legal))
+        moves, state = self.moves, self._state
+        if isinstance(move, Move) and move in moves:  # a search's case, which needs no view
+            legal = moves[moves.index(move)]
+        else:
+            self._refuse_if_over()
+            legal = find_move(self.view(), move)[1]
+        address, code, seat = address_of(state), move_code(legal), state.shown.table.turn
+        event = Event(seat, "play", legal.a, legal.b, legal.place, points_for(address, code))
         self._keep_advice()
-        self._reach_move(play_move(address_of(self._state), move_code(legal)))
+        self._reach_move(play_move(address, code))
         return event
+
+    def playout(self, agents: object = "greedy", *, until: str = "game") -> Position:
+        """Let agents finish the `game` or the `round`, and return the last position that they left.
+
+        `agents` is one for every seat, or a list by seat. They play just as `ask` would.
+        """
+        whole_game = match_name(until, ("game", "round"), "end of a playout") == "game"
+        by_seat = agents if isinstance(agents, list | tuple) else [agents] * self._rules.players
+        if len(by_seat) != self._rules.players:
+            raise InputError(
+                f"Give one agent, or one for each of the {self.players} seats, not {len(by_seat)}."
+            )
+        self._refuse_if_over()
+        self._advised = None
+        finished = len(self._finished)
+        while True:
+            play_round(by_seat, self._rules, self._state, call_python)
+            self._reach_move(0)
+            if not whole_game or self.over:
+                return self._finished[-1 if whole_game else finished]
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat knows; by default, the seat to move."""
+        view = super().view(seat)
+        view._mover_has_move = not (view.moves or self.over)
+        return view
 
     def ask(self, agent: object) -> Move:
         """The move that an agent, given as a spec or a function, would play now."""
@@ -168,7 +250,7 @@ class Game(Position):
 
     def copy(self) -> Self:
         """An independent game with the same hands, and the same tiles to come."""
-        return copy.copy(self)
+        return self.__copy__()
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
@@ -197,6 +279,14 @@ class Game(Position):
         if not self.over:
             reach_next_move(address_of(self._state))
 
+    @classmethod
+    def _resume(cls, rules: Rules, state: GameState, moves: int) -> Self:
+        """A game at a state whose mover has that many moves, or with 0 whose round has ended."""
+        game = object.__new__(cls)
+        game._rules, game._state, game._finished, game._advised = rules, state, (), None
+        game._reach_move(moves)
+        return game
+
     def _restart(self, seed: int | None, deal: int) -> None:
         """Start another deal, of the same seed if none is given."""
         if seed is None:
@@ -210,9 +300,11 @@ class Game(Position):
     def _consult(self, agent: object) -> Advice:
         # The seat's stream moves on only at `play`, so asking twice gives one answer.
         self._refuse_if_over()
-        view = self.view()
-        advice = advise_from_stream(view, agent, self._state.dealer.streams[view.seat].state)
-        self._advised = (self.round, view.seat, advice.stream)
+        shown, dealer = self._state.shown, self._state.dealer
+        seat = shown.table.turn
+        hand, stream = dealer.hidden.hands[seat], dealer.streams[seat].state
+        advice = consult(agent, self._rules, shown, hand, stream, call_python)
+        self._advised = (shown.table.round, seat, advice.stream)
         return advice
 
     def _keep_advice(self) -> None:
@@ -239,5 +331,10 @@ def state_of(position: Position) -> GameState:
     return position._state
 
 
-# These two let the environment step a game's state itself, which is many times quicker.
+# These let the environments step a game's state themselves, which is many times quicker.
 restart, keep_advice = Game._restart, Game._keep_advice
+
+
+def game_at(rules: Rules, state: GameState) -> Game:
+    """A copy of a state that is at a move or at the end of its game, with no finished rounds."""
+    return Game._resume(rules, clone(state), 1)

@@ -26,7 +26,7 @@ from dominosim._game.steps import (
 )
 from dominosim._game.table import SeatTable
 
-_MAX_SCORE = 10**8  # more than a thousand rounds can give
+MAX_SCORE = 10**8  # more than a thousand rounds can give
 
 
 def follow_history(
@@ -42,7 +42,7 @@ def follow_history(
 ) -> SeatTable:
     seat = parse_count(seat, "seat", low=0, high=rules.players - 1)
     round = parse_count(round, "round", low=0, high=int(rules.options["rounds"]) - 1)
-    tiles = _read_hand(rules, hand)
+    tiles = read_hand(rules, hand)
     lines = filter(str.strip, re.split(r"[\n;]", history)) if isinstance(history, str) else history
     events = [as_event(line) for line in lines]
 
@@ -50,30 +50,29 @@ def follow_history(
     # in which no points are lost shows what the round has added.
     trial = Follower(rules, round)
     trial.table.rules.target, trial.table.rules.exact, trial.table.rules.entry = NO_TARGET, False, 0
-    played = _follow(trial, seat, tiles, [event._replace(points=0) for event in events], False)
+    played = follow_events(
+        trial, seat, tiles, [event._replace(points=0) for event in events], False
+    )
     opening = rules.opening_scores(trial.table.first)
-    now = None if scores is None else _by_seat(rules, "scores", scores, _MAX_SCORE)
+    now = None if scores is None else by_seat(rules, "scores", scores, MAX_SCORE)
     if start_scores is not None:
-        before = _by_seat(rules, "start_scores", start_scores, _MAX_SCORE)
+        before = by_seat(rules, "start_scores", start_scores, MAX_SCORE)
     else:
         before = opening if now is None else _scores_before(rules, now, played)
-    if rules.teams and before[:2] != before[2:]:
-        raise InputError("Partners share a score, so give seats 0 and 2, and 1 and 3, the same.")
-    if max(before) >= rules.fields["target"]:
-        raise InputError("With these scores the game was over before this round began.")
+    check_start_scores(rules, before)
     first_round = round == 0 and before == opening
-    forced = _is_forced(rules, first_round, forced_lead, round == 0, bool(events))
+    forced = is_forced(rules, first_round, forced_lead, round == 0, bool(events))
 
     follower = Follower(rules, round, before, _outs_before(rules, outs, trial))
-    followed = _follow(follower, seat, tiles, events, forced)
+    followed = follow_events(follower, seat, tiles, events, forced)
     if now not in (None, reached := follower.table.score[: rules.players]):
         raise InputError(f"From start_scores {before}, this history makes the scores {reached}.")
-    _check_hands(follower, seat, tiles, followed)
+    check_hands(follower, seat, tiles, followed)
     _end_chain(follower, seat, tiles, followed)
     return follower.view(seat, tiles_record(tiles))
 
 
-def _read_hand(rules: Rules, hand: str | Iterable[Tile | str]) -> list[Tile]:
+def read_hand(rules: Rules, hand: str | Iterable[Tile | str]) -> list[Tile]:
     tiles, highest = as_tiles(hand), int(rules.options["set"])
     for tile in tiles:
         if tile not in whole_set(highest):
@@ -83,11 +82,18 @@ def _read_hand(rules: Rules, hand: str | Iterable[Tile | str]) -> list[Tile]:
     return tiles
 
 
-def _by_seat(rules: Rules, name: str, numbers: Sequence[int], most: int) -> list[int]:
+def by_seat(rules: Rules, name: str, numbers: Sequence[int], most: int) -> list[int]:
     given = list(numbers) if isinstance(numbers, Iterable) and not isinstance(numbers, str) else []
     if len(given) != rules.players:
         raise InputError(f"Give {name} as one number for each of the {rules.players} seats.")
     return [parse_count(number, name, low=0, high=most) for number in given]
+
+
+def check_start_scores(rules: Rules, scores: list[int]) -> None:
+    if rules.teams and scores[:2] != scores[2:]:
+        raise InputError("Partners share a score, so give seats 0 and 2, and 1 and 3, the same.")
+    if max(scores) >= rules.fields["target"]:
+        raise InputError("With these scores the game was over before this round began.")
 
 
 def _less(name: str, now: list[int], gained: list[int]) -> list[int]:
@@ -103,7 +109,7 @@ def _less(name: str, now: list[int], gained: list[int]) -> list[int]:
 def _outs_before(rules: Rules, outs: Sequence[int] | None, trial: Follower) -> list[int]:
     if outs is None:
         return []
-    now = _by_seat(rules, "outs", outs, trial.table.round + 1)
+    now = by_seat(rules, "outs", outs, trial.table.round + 1)
     return _less("outs", now, trial.table.outs[: rules.players])
 
 
@@ -129,7 +135,7 @@ def _scores_before(rules: Rules, now: list[int], played: list[Event]) -> list[in
     return before
 
 
-def _is_forced(
+def is_forced(
     rules: Rules, first_round: bool, told: bool | None, may_be_first: bool, led: bool
 ) -> bool:
     """Whether the lead was forced. Taking a lead that has been made as free only loses evidence."""
@@ -145,7 +151,7 @@ def _is_forced(
     return bool(told)
 
 
-def _follow(
+def follow_events(
     follower: Follower, seat: int, hand: list[Tile], events: list[Event], forced: bool
 ) -> list[Event]:
     """Put the events on the table, and return them with their places filled in."""
@@ -186,13 +192,13 @@ def _open_without_event(
         follower.seat_leader(seat, best if forced else None)
 
 
-def _check_hands(follower: Follower, seat: int, hand: list[Tile], events: list[Event]) -> None:
+def check_hands(follower: Follower, seat: int, hand: list[Tile], events: list[Event]) -> None:
     if len(hand) != (held := follower.table.held[seat]):
         raise InputError(
             f"After this history seat {seat} holds {held} tiles, but the hand has"
             f" {len(hand)}. Give the hand as it is now, and every play and draw."
         )
-    if _some_deal_fits(follower.state.shown, seat, hand, events, len(events)):
+    if some_deal_fits(follower.state.shown, seat, hand, events, len(events)):
         return
     if not events:
         raise IllegalMoveError(f"Seat {seat} cannot lead: a higher tile was dealt.")
@@ -200,8 +206,8 @@ def _check_hands(follower: Follower, seat: int, hand: list[Tile], events: list[E
     def goes_wrong_by(last: int) -> bool:
         start = follower.state.shown.start
         so_far = Follower(follower.rules, start.round, start.score[:])
-        _follow(so_far, seat, hand, events[: last + 1], start.forced_lead != NO_TILE)
-        return not _some_deal_fits(so_far.state.shown, seat, hand, events, last + 1)
+        follow_events(so_far, seat, hand, events[: last + 1], start.forced_lead != NO_TILE)
+        return not some_deal_fits(so_far.state.shown, seat, hand, events, last + 1)
 
     first = bisect_left(range(len(events)), True, key=goes_wrong_by)
     event = events[first]
@@ -218,7 +224,7 @@ def _check_hands(follower: Follower, seat: int, hand: list[Tile], events: list[E
         )
 
 
-def _some_deal_fits(
+def some_deal_fits(
     public: InfoState, seat: int, hand: list[Tile], events: list[Event], shown: int
 ) -> bool:
     """Whether the first `shown` events, which `public` has, fit all that the viewer ever held."""
@@ -258,5 +264,5 @@ def _end_chain(follower: Follower, seat: int, hand: list[Tile], events: list[Eve
     if follower.in_chain and seat in (mover, (mover + 1) % follower.rules.players):
         ended = clone(follower.state.shown)
         show_event(address_of(ended), END_CHAIN, 0)
-        if _some_deal_fits(ended, seat, hand, events, len(events)):
+        if some_deal_fits(ended, seat, hand, events, len(events)):
             follower.go_without_move(END_CHAIN)

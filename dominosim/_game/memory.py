@@ -48,3 +48,9 @@ def as_numpy(record: type[R], value: R) -> R:
 def from_numpy(record: type[R], value: R) -> R:
     """A structure over the memory of a NumPy record, which the caller keeps alive."""
     return cast(R, _structure(cast(Any, record)).from_address(address_in_memory(value)))
+
+
+def blanks(record: type[R], count: int) -> Any:
+    """An array of blank structures. NumPy asks for large pages, which a long array needs."""
+    memory = np.zeros(count * dtype_of(record).itemsize, np.uint8)
+    return (_structure(cast(Any, record)) * count).from_buffer(memory)

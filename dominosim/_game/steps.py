@@ -4,15 +4,16 @@ from dominosim._engine.belief import Slots, find_slots
 from dominosim._engine.contract import open_round, points_of, show_play
 from dominosim._engine.game import (
     Dealer,
-    ask,
     make_play,
     reach_move,
     record_event,
+    round_key,
     start_history,
     start_round,
 )
 from dominosim._engine.line.play import adjusted
-from dominosim._engine.records import NOBODY, PLAY, Entrant, InfoState, Table, Tiles, set_rules
+from dominosim._engine.records import NOBODY, PLAY, Hidden, InfoState, Table, Tiles, set_rules
+from dominosim._engine.rng import subkey
 from dominosim._engine.rounds import game_over, settle, start_game, win_share
 from dominosim._engine.rules import Rules
 from dominosim._engine.sampler import can_fill
@@ -21,7 +22,7 @@ from dominosim._engine.tiles import add, remove
 from dominosim._engine.train.play import countdown_engine
 from dominosim._engine.turn import list_moves, show_stuck, stuck_action
 from dominosim._game.memory import blank
-from dominosim._jit.decorators import kernel
+from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.intrinsics import at_address, copy
 from dominosim._jit.records import Record
 
@@ -38,7 +39,6 @@ state_at = at_address(GameState)
 view_at = at_address(InfoState)
 tiles_at = at_address(Tiles)
 _table_at = at_address(Table)
-_entrant_at = at_address(Entrant)
 _slots_at = at_address(Slots)
 
 
@@ -48,62 +48,97 @@ def new_state(rules: Rules) -> GameState:
     return state
 
 
-@kernel
-def close_round(address: int) -> None:
-    state = state_at(address)
+@routine
+def find_moves(view: InfoState, hidden: Hidden) -> int:
+    """The engine's `reach_move`, compiled once for all the kernels here."""
+    return reach_move(view, hidden)
+
+
+@routine
+def lay_tile(view: InfoState, hidden: Hidden, move: int) -> None:
+    """Its `make_play`, likewise."""
+    make_play(view, hidden, move)
+
+
+@routine
+def end_round(state: GameState) -> None:
     settle(state.shown.table, state.dealer.hidden)
     state.over = game_over(state.shown.table)
 
 
-@kernel
-def reach_next_move(address: int) -> int:
+@inline
+def go_on(state: GameState) -> int:
     """Draw and pass, or close the round. Count the mover's moves: 0 if the round is over."""
-    state = state_at(address)
-    moves = reach_move(state.shown, state.dealer.hidden)
+    moves = find_moves(state.shown, state.dealer.hidden)
     if not moves:
-        close_round(address)
+        end_round(state)
     return moves
 
 
-@kernel
-def next_round(address: int, first: bool) -> int:
-    """Deal a game's first round, or its next. Count the mover's moves: 0 if the round is over."""
-    state = state_at(address)
+@inline
+def play_on(state: GameState, move: int) -> int:
+    """Play a legal move, and go on."""
+    lay_tile(state.shown, state.dealer.hidden, move)
+    return go_on(state)
+
+
+@routine
+def deal_on(state: GameState, first: bool) -> int:
+    """Deal a game's first round, or its next, and go on."""
     if first:
         start_game(state.shown.table)
         state.over = False
     else:
         state.shown.table.round += 1
     start_round(state.shown, state.dealer)
-    return reach_next_move(address)
+    return go_on(state)
+
+
+@kernel
+def close_round(address: int) -> None:
+    end_round(state_at(address))
+
+
+@kernel
+def reach_next_move(address: int) -> int:
+    return go_on(state_at(address))
+
+
+@kernel
+def next_round(address: int, first: bool) -> int:
+    return deal_on(state_at(address), first)
 
 
 @kernel
 def play_move(address: int, move: int) -> int:
-    """Play a legal move, then any draws and passes. Count the next mover's moves likewise."""
-    state = state_at(address)
-    make_play(state.shown, state.dealer.hidden, move)
-    return reach_next_move(address)
+    return play_on(state_at(address), move)
 
 
 @kernel
-def ask_agent(address: int, entrant: int) -> int:
-    state = state_at(address)
-    return ask(state.shown, state.dealer, _entrant_at(entrant))
+def start_streams(address: int) -> None:
+    """Give the agents their random streams, in a round that the engine did not deal."""
+    table, dealer = state_at(address).shown.table, state_at(address).dealer
+    key = round_key(dealer.agent_key, dealer.deal_id, table.round)
+    for seat in range(table.rules.players):
+        dealer.streams[seat].state = subkey(key, seat)
 
 
-@kernel
-def fill_view(target: int, source: int, hand: int, to_move: bool) -> None:
+@routine
+def show_view(view: InfoState, public: InfoState, hand: Tiles, to_move: bool) -> None:
     """Give a blank view a hand and what is public in another, but none of its leftovers."""
-    view, public = view_at(target), view_at(source)
     copy(view.table, public.table)
     copy(view.start, public.start)
-    copy(view.hand, tiles_at(hand))
+    copy(view.hand, hand)
     view.events = public.events
     for index in range(public.events):
         copy(view.history[index], public.history[index])
     if to_move:
         list_moves(view.table, view.hand, view.moves)
+
+
+@kernel
+def fill_view(target: int, source: int, hand: int, to_move: bool) -> None:
+    show_view(view_at(target), view_at(source), tiles_at(hand), to_move)
 
 
 @kernel
@@ -147,8 +182,8 @@ def engine_set_aside(table: int) -> int:
 
 
 @kernel
-def points_for(table: int, move: int) -> int:
-    return points_of(_table_at(table), move)
+def points_for(address: int, move: int) -> int:
+    return points_of(view_at(address).table, move)
 
 
 @kernel

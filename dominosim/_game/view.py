@@ -1,12 +1,14 @@
 """What one seat knows. A Python agent is handed this."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from dominosim._base import public
-from dominosim._base.errors import IllegalMoveError
+from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.inputs import parse_seed
 from dominosim._base.pieces import Event, Move, Tile
 from dominosim._engine.game import stream_key
@@ -15,12 +17,17 @@ from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Advice, consult
 from dominosim._game.codes import move_code, tiles_record
+from dominosim._game.exchange import read_view, view_to_dict
 from dominosim._game.history import follow_history
 from dominosim._game.legality import find_move, why_no_move
-from dominosim._game.memory import address_of, from_numpy
+from dominosim._game.memory import address_of, blank, from_numpy
+from dominosim._game.sample import sample_game
 from dominosim._game.saved import Saved, restore_table, save_table
-from dominosim._game.steps import points_for
+from dominosim._game.steps import GameState, points_for
 from dominosim._game.table import SeatTable
+
+if TYPE_CHECKING:
+    from dominosim._game.game import Game
 
 
 @public
@@ -30,6 +37,8 @@ class View(SeatTable):
     A view is a read-only copy, with no link to its game. Get one from `Game.view` or
     `View.from_history`.
     """
+
+    _mover_has_move = False  # known of a `Game`, which never stops at a draw or a pass
 
     @staticmethod
     def from_history(
@@ -58,9 +67,35 @@ class View(SeatTable):
         )
         return View(resolved, seen._record, seen.seat, seen._record.hand)
 
+    @staticmethod
+    def from_dict(data: Mapping[str, Any]) -> "View":
+        """Undo `to_dict`. Raises InputError if it is damaged, IllegalMoveError if impossible."""
+        seen, mover_has_move = read_view(data)
+        view = View(seen._rules, seen._record, seen.seat, seen._record.hand)
+        view._mover_has_move = mover_has_move
+        return view
+
+    def to_dict(self) -> dict[str, Any]:
+        """The view as plain data, for JSON."""
+        return view_to_dict(self, self._mover_has_move)
+
+    def sample(self, rng: np.random.Generator | int) -> "Game":
+        """A game with random hidden tiles that fit all that this view knows, and fresh luck."""
+        if not isinstance(rng, np.random.Generator):
+            if not isinstance(rng, int | np.integer):
+                raise InputError(f"rng must be a numpy.random.Generator or a seed, not {rng!r}.")
+            rng = np.random.default_rng(parse_seed(rng))
+        if not self._moves and self.ending is not None:
+            raise IllegalMoveError(f"There is nothing to sample: {why_no_move(self)}.")
+        state, key = blank(GameState), int(rng.bit_generator.random_raw()) % 2**63
+        moves = sample_game(
+            address_of(state), address_of(self._copy), self._seat, self._mover_has_move, key
+        )
+        return _game_class()._resume(self._rules, state, moves)
+
     def points(self, move: Move | Tile | str) -> int:
         """What a legal move would score at once, leaving out any award."""
-        return points_for(address_of(self._copy.table), move_code(find_move(self, move)[1]))
+        return points_for(address_of(self._copy), move_code(find_move(self, move)[1]))
 
     def ask(self, agent: object, *, seed: int = 0) -> Move:
         """The move that an agent, given as a spec or a function, would play."""
@@ -71,24 +106,31 @@ class View(SeatTable):
         return advise(self, agent, seed).values
 
     def __getstate__(self) -> Saved:
-        return {**save_table(self), "seat": self.seat, "hand": [*map(tuple, self.hand)]}
+        return save_table(self) | {
+            "seat": self.seat,
+            "hand": [*map(tuple, self.hand)],
+            "mover_has_move": self._mover_has_move,
+        }
 
     def __setstate__(self, saved: Saved) -> None:
         rules, state = restore_table(saved)
         SeatTable.__init__(self, rules, state.shown, saved["seat"], tiles_record(saved["hand"]))
         self._names = tuple(saved["names"])
+        self._mover_has_move = saved.get("mover_has_move", False)
+
+
+@cache
+def _game_class() -> "type[Game]":
+    """A game gives views, and a view gives games, so one of the two has to look the other up."""
+    return cast("type[Game]", import_module("dominosim._game.game").Game)
 
 
 def advise(view: View, agent: object, seed: int = 0) -> Advice:
     # One seed serves a whole game without giving every move the same random numbers.
     stream = stream_key(parse_seed(seed), f"advice {view.round} {view._record.events}")
-    return advise_from_stream(view, agent, stream)
-
-
-def advise_from_stream(view: View, agent: object, stream: int) -> Advice:
     if not view.moves:
         raise IllegalMoveError(f"There is no move to choose: {why_no_move(view)}.")
-    return consult(agent, view._rules, view._record, stream, call_python)
+    return consult(agent, view._rules, view._record, view._record.hand, stream, call_python)
 
 
 def call_python(

@@ -18,6 +18,7 @@ from dominosim._engine.records import InfoState, set_rules
 from dominosim._engine.rules import Rules
 from dominosim._jit.decorators import compile_notice
 from dominosim._jit.records import address_in_memory, allocate
+from dominosim._players.batched import policy_of
 from dominosim._players.definition import Seating
 from dominosim._players.player import Player
 from dominosim._players.reads import blame
@@ -89,6 +90,12 @@ class Match:
         """Equal for matches that need the same compiled code."""
         return self.rules if self.backend == "lanes" else self.fingerprint
 
+    @property
+    def batch_rows(self) -> int:
+        """How many games under way keep its batched policies busy; 0 if it has none."""
+        policies = {policy_of(player.definition) for player in self.players}
+        return sum(policy.rows for policy in policies if policy)
+
     def lanes_obstacle(self) -> str | None:
         """What keeps it from being played in lanes, if anything."""
         if self.log == "moves":
@@ -103,7 +110,8 @@ class Match:
 
     def play(self, first_deal: int, deals: int, stop: Stop | None = None) -> Batch:
         """Play some deals, without the GIL. Their rows do not depend on what else is played."""
-        play = self._play_in_lanes if self.backend == "lanes" else self._play_singly
+        scalar = self._play_together if self.batch_rows else self._play_singly
+        play = self._play_in_lanes if self.backend == "lanes" else scalar
         return play(first_deal, deals, stop or Stop())
 
     def _play_singly(self, first_deal: int, deals: int, stop: Stop) -> Batch:
@@ -130,6 +138,18 @@ class Match:
             tuple(int(getattr(e, key)) for e in entrants) for key in ("decisions", "work")
         )
         return Batch(first_deal, deals, tables, decisions, work)
+
+    def _play_together(self, first_deal: int, deals: int, stop: Stop) -> Batch:
+        from dominosim._runs.together import Together  # other runs start sooner without it
+
+        # With this many games under way, some policy always has a full batch waiting.
+        booths = max(1, min(deals * self.games_per_deal, self.batch_rows))
+        games = Together(self.rules, self.players, self.seed, booths, stop.address, self._blame)
+        tables = self._fill_tables(games.schedule, first_deal, deals, stop, games.carry_on)
+        for name in tables.keys() - {"games"}:
+            order = np.argsort(tables[name]["game_id"], kind="stable")
+            tables[name] = {key: column[order] for key, column in tables[name].items()}
+        return Batch(first_deal, deals, tables, *games.spent())
 
     def _play_in_lanes(self, first_deal: int, deals: int, stop: Stop) -> Batch:
         from dominosim._engine.lanes import batch  # other runs start sooner without it

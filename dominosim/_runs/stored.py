@@ -13,6 +13,7 @@ from dominosim._base import public
 from dominosim._base.errors import InputError, StorageError
 from dominosim._base.inputs import LOG_LEVELS, match_name, parse_count, parse_path
 from dominosim._base.text import counted
+from dominosim._engine.rulebook import restore_rules
 from dominosim._runs.manifest import MANIFEST, read_manifest
 from dominosim._runs.parts import Parts
 from dominosim._runs.result import Result, read_summary
@@ -82,6 +83,29 @@ class StoredRun:
             columns = [match_name(name, first.column_names, f"{table} column") for name in asked]
         return (rows.to_pandas() for rows in self._parts.arrow(table, columns))
 
+    def positions(self) -> "Iterator[pd.DataFrame]":
+        """Yield the state before each play, and who won in the end, for whole deals at a time."""
+        from dominosim._runs.situations import position_batches  # it loads the engine's kernels
+
+        self._logged("moves")
+        return position_batches(self._parts, restore_rules(self.info["rules"]), self._labels)
+
+    def examples(
+        self, agent: str | None = None, *, action_points: bool = False
+    ) -> Iterator[dict[str, Any]]:
+        """Yield the plays of one agent, or of all, as batches of arrays to learn from.
+
+        They are the mover's `observation` and `action_mask`, as in `dominosim.rl`, the `action`
+        taken, and the mover's `win`.
+        """
+        from dominosim._runs.situations import example_batches
+
+        self._logged("moves")
+        labels, rules = self._labels, restore_rules(self.info["rules"])
+        wanted = None if agent is None else match_name(agent, dict.fromkeys(labels), "agent")
+        entries = [entry for entry, label in enumerate(labels) if wanted in (None, label)]
+        return example_batches(self._parts, rules, entries, bool(action_points))
+
     def game(self, game_id: int) -> "dict[str, pd.DataFrame]":
         """Return one game's rows of each logged table."""
         tables = self._parts.arrow_game(parse_count(game_id, "game_id", 0))
@@ -102,6 +126,10 @@ class StoredRun:
     def _games_stored(self) -> int:
         own = self._own.deals * self._own.games_per_deal if self._own else 0
         return own + sum(lineup._games_stored for lineup in self.lineups.values())
+
+    @property
+    def _labels(self) -> list[str]:
+        return [agent["label"] for agent in self.info["agents"]]
 
     @property
     def _parts(self) -> Parts:

@@ -1,4 +1,4 @@
-"""What a Numba agent reads its view with. These work only inside compiled code.
+"""What a Numba agent reads its view with, and searches with. These work only in compiled code.
 
 An agent is a `numba.njit` function `(view, rng)` that returns the index of its move. Views and
 moves are opaque, so that their layout can change without breaking any agent.
@@ -24,27 +24,52 @@ from dominosim._engine.reading import (
     suit_length,
     tiles_held,
 )
+from dominosim._engine.records import DRAW, END_CHAIN, ENGINE, PASS, PLAY  # noqa: F401
 from dominosim._engine.rng import below, uniform
 from dominosim._engine.tiles import is_double, place_of, showing, touching, weight
+from dominosim.kit._evidence import belief, chance_held, event_at, event_count
+from dominosim.kit._worlds import (
+    copy,
+    in_hand,
+    is_over,
+    margin,
+    play,
+    playout,
+    sample,
+    sampler,
+    win_share,
+)
 
 __all__ = [
+    "belief",
     "below",
     "boneyard_size",
+    "chance_held",
+    "copy",
     "count_with",
     "end_at",
+    "event_at",
+    "event_count",
     "highest_number",
     "holds",
+    "in_hand",
     "is_double",
     "is_marked",
+    "is_over",
     "is_train_game",
+    "margin",
     "move_at",
     "move_count",
     "on_table",
     "own_seat",
     "place_count",
     "place_of",
+    "play",
     "player_count",
+    "playout",
     "points",
+    "sample",
+    "sampler",
     "score",
     "set_value",
     "showing",
@@ -53,4 +78,5 @@ __all__ = [
     "touching",
     "uniform",
     "weight",
+    "win_share",
 ]

@@ -1,0 +1,145 @@
+"""Made-up games that fit a view, to copy, step and play out. None holds a pointer to the real one.
+
+A world passes for the view of its mover, so every function that reads a view reads a world.
+"""
+
+from dominosim._engine.game import make_play, reach_move
+from dominosim._engine.greed import greediest
+from dominosim._engine.margin import margin_of
+from dominosim._engine.reading import _checked, _tile, move_at, player_count
+from dominosim._engine.records import Hidden, InfoState
+from dominosim._engine.rng import Rng, below, uniform
+from dominosim._engine.rounds import game_over, settle
+from dominosim._engine.rounds import win_share as share_at
+from dominosim._engine.sampler import Sampler, fill_hidden, next_filling, start_sampler
+from dominosim._engine.tiles import contains
+from dominosim._jit import intrinsics
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.owned import allocating, on_heap
+from dominosim._jit.records import Record
+
+
+class MadeUpGame(Record):
+    shown: InfoState
+    hidden: Hidden
+
+
+class WorldSource(Record):
+    shown: InfoState
+    sampler: Sampler
+
+
+_new_world, _new_source = on_heap(MadeUpGame, "world"), on_heap(WorldSource, "sampler")
+
+
+@inline
+def _copy_view(target: InfoState, view: InfoState) -> None:
+    """Only the parts in use, which are a twentieth of the whole."""
+    intrinsics.copy(target.table, view.table)
+    intrinsics.copy(target.start, view.start)
+    intrinsics.copy(target.hand, view.hand)
+    target.events, target.moves.count = view.events, view.moves.count
+    target.work = target.stop_flag = 0
+    for index in range(view.events):
+        intrinsics.copy(target.history[index], view.history[index])
+    for index in range(view.moves.count):
+        target.moves.move[index] = view.moves.move[index]
+
+
+@routine
+def _start_source(source: WorldSource, view: InfoState) -> None:
+    _copy_view(source.shown, view)
+    start_sampler(view, source.sampler)
+
+
+@routine
+def _draw_world(world: MadeUpGame, source: WorldSource, rng: Rng) -> None:
+    _copy_view(world.shown, source.shown)
+    next_filling(source.sampler, rng)
+    fill_hidden(source.shown, source.sampler.slots, source.sampler.filling, world.hidden)
+
+
+@routine
+def _copy_world(target: MadeUpGame, world: MadeUpGame) -> None:
+    _copy_view(target.shown, world.shown)
+    intrinsics.copy(target.hidden, world.hidden)
+
+
+@allocating
+def sampler(view: InfoState) -> WorldSource:
+    """A source of worlds that fit all that a view knows."""
+    source = _new_source()
+    _start_source(source, view)
+    return source
+
+
+@allocating
+def sample(sampler: WorldSource, rng: Rng) -> MadeUpGame:
+    """The sampler's next world. Its moves are the view's, in the same order."""
+    world = _new_world()
+    _draw_world(world, sampler, rng)
+    return world
+
+
+@allocating
+def copy(world: MadeUpGame) -> MadeUpGame:
+    """An independent world, with the same hands and the same tiles to come."""
+    twin = _new_world()
+    _copy_world(twin, world)
+    return twin
+
+
+@inline
+def _step(world: MadeUpGame, move: int) -> None:
+    make_play(world.shown, world.hidden, move)
+    if not reach_move(world.shown, world.hidden):
+        settle(world.shown.table, world.hidden)
+
+
+@inline
+def _show_hand(world: MadeUpGame) -> None:
+    intrinsics.copy(world.shown.hand, world.hidden.hands[world.shown.table.turn])
+
+
+@routine
+def play(world: MadeUpGame, index: int) -> None:
+    """Play the move at an index, and any draws and passes. At the round's end, add its award."""
+    _step(world, move_at(world.shown, index))
+    _show_hand(world)
+
+
+@routine
+def playout(world: MadeUpGame, rng: Rng, noise: float) -> None:
+    """Finish the round as `greedy` would, but with a share `noise` of the moves at random."""
+    table, moves = world.shown.table, world.shown.moves
+    while moves.count:
+        choice = 0
+        if moves.count > 1:
+            at_random = noise > 0 and uniform(rng) < noise
+            choice = below(rng, moves.count) if at_random else greediest(table, moves, rng)
+        _step(world, moves.move[choice])
+    _show_hand(world)
+
+
+@inline
+def in_hand(world: MadeUpGame, seat: int, a: int, b: int) -> bool:
+    """Whether a seat holds the tile a-b in a world."""
+    return contains(world.hidden.hands[_checked(seat, player_count(world.shown))], _tile(a, b))
+
+
+@inline
+def is_over(world: MadeUpGame) -> bool:
+    """Whether a world's round has ended, and the game with it."""
+    return world.shown.moves.count == 0 and game_over(world.shown.table)
+
+
+@inline
+def win_share(view: InfoState, seat: int) -> float:
+    """If the game ended with these scores: 1 for a win, 1/k if k sides tie, and otherwise 0."""
+    return share_at(view.table, _checked(seat, player_count(view)))
+
+
+@inline
+def margin(view: InfoState, seat: int) -> float:
+    """The points by which a seat's side does better than the mean of the other sides."""
+    return margin_of(view.table, _checked(seat, player_count(view)))
