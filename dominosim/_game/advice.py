@@ -1,7 +1,10 @@
 """Asking agents about positions: for one move, or for the rest of a round."""
 
 import math
+import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Annotated, NamedTuple
@@ -116,9 +119,17 @@ class _Identity:
 
 
 @lru_cache(maxsize=32)
-def _resolve(agent: str | _Identity) -> Player:
+def _resolve_object(identity: _Identity) -> Player:
     """Remembered, or a Numba function would be compiled again for every move."""
-    return resolve_agent(agent if isinstance(agent, str) else agent.agent)
+    return resolve_agent(identity.agent)
+
+
+def _edition(spec: str) -> tuple[object, ...]:
+    """It changes when a file that the spec names is edited: the agent's, or a parameter."""
+    values = re.findall(r"=\s*([^,]*[^,\s])", spec) if "=" in spec else ()
+    files = [os.stat(value) for value in map(os.path.expanduser, values) if os.path.isfile(value)]
+    code = resolve_agent(spec) if ".py" in spec.lower() else None
+    return spec, code, *((file.st_ino, file.st_mtime_ns, file.st_size) for file in files)
 
 
 @lru_cache(maxsize=64)
@@ -131,14 +142,12 @@ def _borrow(
     agent: object, rules: Rules, view: InfoState, call_python: CallPython
 ) -> tuple[Adviser, list[Adviser]]:
     """An adviser, and the list to put it back in. Seating one costs as much as many questions."""
-    key = agent if isinstance(agent, str) else _Identity(id(agent), agent)
-    # A file is read each time, since it may have been edited.
-    in_file = resolve_agent(key) if isinstance(key, str) and ".py" in key.lower() else None
-    idle = _idle((key, in_file), rules)
-    try:
+    key = _edition(agent) if isinstance(agent, str) else _Identity(id(agent), agent)
+    idle = _idle(key, rules)
+    with suppress(IndexError):
         return idle.pop(), idle
-    except IndexError:
-        return Adviser(in_file or _resolve(key), rules, view, call_python), idle
+    player = _resolve_object(key) if isinstance(key, _Identity) else resolve_agent(agent)
+    return Adviser(player, rules, view, call_python), idle
 
 
 class Advice(NamedTuple):

@@ -13,7 +13,7 @@ from dominosim._base.inputs import parse_count
 from dominosim._base.pieces import Event, Move, Tile, as_event
 from dominosim._engine.records import DRAW, END_CHAIN, ENGINE, NO_TILE, NOBODY, PLAY, PLAYING
 from dominosim._engine.rulebook import restore_rules
-from dominosim._engine.rules import Rules
+from dominosim._engine.rules import MAX_ROUNDS, MAX_TILES, Rules
 from dominosim._game.codes import move_from, tiles_from, tiles_record
 from dominosim._game.deal import chosen_deal, read_hands
 from dominosim._game.follow import Follower
@@ -31,6 +31,7 @@ from dominosim._game.steps import GameState
 from dominosim._game.table import SeatTable
 
 _FORMAT = 1
+_MOST_ITEMS = MAX_ROUNDS * MAX_TILES  # the plays of the longest game
 _NOTHING = type(None)
 
 
@@ -58,7 +59,9 @@ class _Entries:
         return self._data[key]
 
     def many(self, key: str, kind: type) -> list[Any]:
-        if any(type(item) is not kind for item in self.one(key, list)):
+        if len(self.one(key, list)) > _MOST_ITEMS:
+            raise self.damaged(key, f"has over {_MOST_ITEMS:,} items, which no game has")
+        if any(type(item) is not kind for item in self._data[key]):
             raise self.damaged(key)
         return list(self._data[key])
 

@@ -95,8 +95,8 @@ class DominoVectorEnv(VectorEnv[Arrays, Any, NDArray[Any]]):
             )
         illegal, outcomes, observation = self._run(step_episodes, numbers.astype(np.int64))
         if illegal >= 0:
-            action = action_number(numbers[illegal].item(), self._encoding.actions)
             shown = self._run(restart_episodes, np.zeros(self.num_envs, np.bool_))[2]
+            action = action_number(numbers[illegal].item(), self._encoding.actions)
             raise masked(action, shown["action_mask"][illegal], f" in game {illegal}")
         over, info = self._over.copy(), self._info(outcomes)
         rewards = outcomes["reward"].copy()

@@ -6,6 +6,7 @@ import pickle
 import random
 import threading
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +17,8 @@ from positions import moments, spread_out
 from worlds import SMALL_GAMES, distance, exact_worlds, perfect_sample
 
 from dominosim import AgentError, DominosimError, Game, IllegalMoveError, InputError, Tile, View
+from dominosim._game import advice
+from dominosim._players.definition import Seating
 
 SMALL = {"sets": (2, 3, 4, 6, 9), "most_rounds": 3}
 
@@ -202,6 +205,7 @@ def test_the_fault_in_json_is_named():
         ({"format": 2}, "upgrade"),
         ({"luck": [1, 2, 3]}, "its 'luck' is missing or malformed"),
         ({"plays": data["plays"] * 2}, r"plays\[1\] cannot have happened"),
+        ({"plays": data["plays"] * 10**6}, "over 136,000 items"),
         ({"plays": []}, "lead to the hands"),
         ({"rules": "rules.toml"}, "Unknown preset"),
     ]:
@@ -266,3 +270,15 @@ def test_an_agent_may_ask_itself_and_threads_may_share_one():
     for action in (threading.Thread.start, threading.Thread.join):
         [*map(action, threads)]
     assert scores == {n: Game("muggins", seed=n).playout("random").scores for n in range(8)}
+
+
+def test_an_agent_is_seated_anew_when_a_file_that_its_spec_names_changes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    game, seats = Game("muggins"), []
+    monkeypatch.setattr(advice, "Seating", lambda *args: seats.append(args) or Seating(*args))
+    for index, weights in [(0, "a"), (0, None), (0, "bb"), (-1, None)]:
+        Path("mine.py").write_text(f"def agent(view, rng, w=''):\n    return view.moves[{index}]\n")
+        if weights:
+            Path("weights").write_text(weights)
+        assert game.ask("mine.py:agent:w=weights") == game.moves[index]
+    assert len(seats) == 3
