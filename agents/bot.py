@@ -72,7 +72,7 @@ def _care(skill: float, rules: Rules) -> float:
     return (way / math.sqrt(1 - way) if way >= 0 else _FOLLY * way) / fitted_for(rules)["blur"]
 
 
-def _seat_advisers(params: BotSettings, seating: Seating) -> object:
+def _seat_advisers(params: BotSettings, _given: Mapping[str, Setting], seating: Seating) -> object:
     params.care = _care(params.skill, seating.rules)
     params.thinking = max(params.skill - CHEAP_SKILL, 0) / (1 - CHEAP_SKILL)
     kept = []

@@ -2,7 +2,7 @@
 
 from dominosim._facade import InfoState, Rng, compiled_agent, form_belief, new_belief
 
-from ._judgement.policy import weigh_move
+from ._judgement.ply import weigh_move
 from ._judgement.weights import Weights
 from ._search.choice import best_valued
 

@@ -1,16 +1,16 @@
 """Information-set Monte Carlo tree search: one tree of plays, a sampled world for each descent."""
 
 import math
+from collections.abc import Mapping
 from typing import Annotated
 
 import numpy as np
 
 from dominosim._facade import (
-    F32,
     I32,
-    MAX_MOVES,
     MAX_TILES,
     NOBODY,
+    Chances,
     Filling,
     InfoState,
     Moves,
@@ -18,26 +18,43 @@ from dominosim._facade import (
     Rng,
     Sampler,
     Seating,
+    Setting,
     compiled_agent,
     copy,
     dtype_of,
     fill_hidden,
-    form_belief,
     inline,
+    new_chances,
     new_moves,
     next_filling,
     on_stack,
     parameter,
+    points_of,
     routine,
     start_sampler,
     stopped,
 )
+from dominosim.kit import weight
 
 from ._judgement.contract import unit
-from ._judgement.policy import Judges, load_judges, quick_value
-from ._judgement.utility import Utility, on_own_side, point_worth, set_utility
-from ._search.choice import BEYOND, MAX_BUDGET, best_searched
+from ._judgement.judge import (
+    Judges,
+    Opinion,
+    form_opinion,
+    judge_choice,
+    load_judges,
+    network_parameter,
+    new_opinion,
+    on_side_of,
+)
+from ._judgement.ply import weigh_move
+from ._search.choice import BEYOND, MAX_BUDGET, best_valued, is_close, set_estimate
+from ._search.declined import doubt_declined
+from ._search.endgame import nodes_parameter, solve_endgame
 from ._search.playout import (
+    GREEDY,
+    HEURISTIC,
+    LEARNED,
     Style,
     World,
     advance_in,
@@ -46,6 +63,8 @@ from ._search.playout import (
     play_in,
     playout,
     policy_parameter,
+    set_style,
+    start_world,
 )
 from ._search.tree import (
     ABSENT,
@@ -60,57 +79,74 @@ from ._search.tree import (
 )
 
 _SHARED_WORLDS = 512
+_PER_PIP = 0.2
 
 
 class IsmctsSettings(Record):
-    iterations: int = parameter(160, "descents of the tree for a move", low=1, high=MAX_BUDGET)
-    explore: float = parameter(15.0, "the pull of little-tried moves, in points", low=0, high=1000)
-    trust: float = parameter(30.0, "visits that a quick value counts for", low=0.01, high=1e6)
+    iterations: int = parameter(400, "descents of the tree for a move", low=1, high=MAX_BUDGET)
+    explore: float = parameter(5.0, "the pull of little-tried moves, in points", low=0, high=1000)
+    trust: float = parameter(60.0, "visits that a quick value counts for", low=0.01, high=1e6)
     policy: int = policy_parameter("learned", "its own side")
     opponents: int = policy_parameter("greedy", "the others")
     horizon: int = horizon_parameter(1)
+    drop: float = parameter(
+        2.0,
+        "search only if a move is within so many of the network's errors of the best; 0: always",
+        low=0,
+        high=100,
+    )
+    nodes: int = nodes_parameter(5000)
+    network: int = network_parameter()
     judges: Judges
     tree: int  # its address
     capacity: int
 
 
-class _Priors(Record):
-    value: Annotated[list[F32], MAX_MOVES]  # each move's quick value, less the best one's
-
-
 class _TreeSearch(Record):
-    utility: Utility
-    style: Style
-    points_per_worth: float
-    root_priors: _Priors
+    points_per_chance: float
+    root_priors: Chances  # each move's quick value in points, less the best one's
     depth: int
     path: Annotated[list[I32], MAX_TILES + 1]
+    squares: Chances  # of the results of each first move
+    style: Style
     sampler: Sampler
     worlds: Annotated[list[Filling], _SHARED_WORLDS]
 
 
-_new_priors, _new_search = on_stack(_Priors), on_stack(_TreeSearch)
+_new_search = on_stack(_TreeSearch)
 
 
-def _set_up(params: IsmctsSettings, seating: Seating) -> object:
-    load_judges(params, seating)
+def _set_up(params: IsmctsSettings, given: Mapping[str, Setting], seating: Seating) -> object:
     params.capacity = min(params.iterations + 1, MAX_NODES)
     memory = np.empty(1 + params.capacity, dtype_of(TreeNode))  # the first holds the two counts
     params.tree = memory.ctypes.data
-    return memory
+    return memory, load_judges(params, given, seating)
+
+
+@inline
+def _against_best(priors: Chances, count: int, scale: float) -> None:
+    best = -BEYOND
+    for index in range(count):
+        best = max(best, priors.of[index])
+    for index in range(count):
+        priors.of[index] = (priors.of[index] - best) * scale
 
 
 @routine
-def _set_priors(judges: Judges, policy: int, world: World, moves: Moves, priors: _Priors) -> None:
-    table, best = world.table, -BEYOND
-    hand = world.hidden.hands[table.turn]
-    for index in range(moves.count):
-        priors.value[index] = quick_value(
-            judges, policy, table, world.belief, hand, moves.move[index]
-        )
-        best = max(best, priors.value[index])
-    for index in range(moves.count):
-        priors.value[index] -= best
+def _set_priors(
+    judges: Judges, policy: int, world: World, moves: Moves, scale: float, priors: Chances
+) -> None:
+    table, hand = world.table, world.hidden.hands[world.table.turn]
+    if policy == LEARNED:
+        judge_choice(judges, table, world.clues, hand, moves, priors)
+    for index in range(moves.count * (policy != LEARNED)):
+        move, value = moves.move[index], 0.0
+        if policy == GREEDY:
+            value = points_of(table, move) / unit(table) + _PER_PIP * weight(move)
+        elif policy == HEURISTIC:
+            value = weigh_move(judges.weights, table, world.clues.belief, hand, move)
+        priors.of[index] = value
+    _against_best(priors, moves.count, scale if policy == LEARNED else 1.0)
 
 
 @inline
@@ -124,23 +160,23 @@ def _edge(
 
 @routine
 def _select(
-    params: IsmctsSettings, parent: int, seat: int, moves: Moves, priors: _Priors, scale: float
+    params: IsmctsSettings, parent: int, seat: int, moves: Moves, priors: Chances, scale: float
 ) -> int:
-    """The move with the highest upper bound, among those that are legal in this world."""
+    """The index of the move with the highest upper bound, of those that are legal in this world."""
     tree, best, best_bound = tree_at(params.tree), 0, -BEYOND
     usual = mean_worth(tree.node[parent])
     for index in range(moves.count):
         child = find_child(tree, parent, seat, moves.move[index])
-        bound, offered, visits = priors.value[index], tree.node[parent].visits + 1, 0
+        bound, offered, visits = priors.of[index], tree.node[parent].visits + 1, 0
         if child != ABSENT:
             node = tree.node[child]
             node.offered += 1
-            bound = _edge(params, node, usual, scale, priors.value[index])
+            bound = _edge(params, node, usual, scale, priors.of[index])
             offered, visits = node.offered, node.visits
         bound += params.explore * math.sqrt(math.sqrt(offered) / (params.trust + visits))
         if bound > best_bound:
             best, best_bound = index, bound
-    return moves.move[best]
+    return best
 
 
 @inline
@@ -160,64 +196,87 @@ def _sample_world(
 
 @inline
 def _descend(params: IsmctsSettings, search: _TreeSearch, world: World, move: int) -> None:
-    """Play down the tree until a play is new to it, and add that."""
-    tree, table, moves, priors = tree_at(params.tree), world.table, new_moves(), _new_priors()
+    """Play down the tree until a play has been too little tried to look beyond."""
+    tree, table, moves, priors = tree_at(params.tree), world.table, new_moves(), new_chances()
     search.path[0], search.depth = ROOT, 1
     while True:
         parent, seat = search.path[search.depth - 1], table.turn
         play_in(world, move)
-        known = find_child(tree, parent, seat, move)
-        child = known or add_child(tree, parent, seat, move)
+        child = find_child(tree, parent, seat, move) or add_child(tree, parent, seat, move)
         search.path[search.depth] = child
         search.depth += child != ABSENT
-        if known == ABSENT or not advance_in(world, moves, NOBODY):
+        # Until then the policy would choose much as the tree does, and at less cost.
+        young = child == ABSENT or tree.node[child].visits < params.trust
+        if young or not advance_in(world, moves, NOBODY):
             return
         move = moves.move[0]
         if moves.count > 1:
-            ours = on_own_side(search.utility, table, table.turn)
-            _set_priors(
-                params.judges, params.policy if ours else params.opponents, world, moves, priors
-            )
-            scale = search.points_per_worth if ours else -search.points_per_worth
-            move = _select(params, child, table.turn, moves, priors, scale)
+            ours, scale = on_side_of(table, search.style.seat, table.turn), search.points_per_chance
+            policy = params.policy if ours else params.opponents
+            _set_priors(params.judges, policy, world, moves, scale, priors)
+            move = moves.move[
+                _select(params, child, table.turn, moves, priors, scale if ours else -scale)
+            ]
 
 
-@compiled_agent(version=1, setup=_set_up)
-def ismcts(view: InfoState, rng: Rng, params: IsmctsSettings) -> int:
-    """Grows one search tree over many samples of the hidden tiles."""
-    search, root, world, seat = _new_search(), new_world(), new_world(), view.table.turn
-    set_utility(search.utility, view.table, params.judges.network)
-    search.style.policy, search.style.opponents = params.policy, params.opponents
-    search.style.horizon = params.horizon
-    scale = search.points_per_worth = 1 / (
-        point_worth(search.utility, view.table) * unit(view.table)
-    )
+@routine
+def _grow(
+    view: InfoState, params: IsmctsSettings, opinion: Opinion, search: _TreeSearch, rng: Rng
+) -> None:
+    root, world, tree, seat = new_world(), new_world(), tree_at(params.tree), view.table.turn
+    set_style(search.style, seat, params.policy, params.opponents, params.horizon)
     start_sampler(view, search.sampler)
-    copy(root.table, view.table)
-    form_belief(view, root.belief)
-    copy(root.hidden.hands[seat], view.hand)
-    _set_priors(params.judges, params.policy, root, view.moves, search.root_priors)
-    tree = tree_at(params.tree)
+    doubt_declined(view, search.sampler.slots)
+    start_world(view, opinion.clues, root)
     plant(tree, params.capacity)
     for _ in range(params.iterations):
-        move = _select(params, ROOT, seat, view.moves, search.root_priors, scale)
+        first = _select(
+            params, ROOT, seat, view.moves, search.root_priors, search.points_per_chance
+        )
         copy(world, root)
-        _sample_world(view, params, search, move, world, rng)
-        _descend(params, search, world, move)
-        worth = playout(world, search.utility, params.judges, search.style, rng)
+        _sample_world(view, params, search, view.moves.move[first], world, rng)
+        _descend(params, search, world, view.moves.move[first])
+        worth = playout(world, params.judges, search.style, rng)
+        search.squares.of[first] += worth**2
         for step in range(search.depth):
             tree.node[search.path[step]].total += worth
             tree.node[search.path[step]].visits += 1
         view.work += 1
         if stopped(view):
             break
-    usual = mean_worth(tree.node[ROOT])
+
+
+@inline
+def _report(view: InfoState, params: IsmctsSettings, opinion: Opinion, search: _TreeSearch) -> None:
+    tree, scale = tree_at(params.tree), search.points_per_chance
+    root = tree.node[ROOT]
+    usual = mean_worth(root)
+    level = (params.trust * opinion.chances.of[opinion.best] + root.total) / (
+        params.trust + root.visits
+    )
     for index in range(view.moves.count):
-        child, edge = (
-            find_child(tree, ROOT, seat, view.moves.move[index]),
-            search.root_priors.value[index],
-        )
+        child = find_child(tree, ROOT, view.table.turn, view.moves.move[index])
+        edge, error = search.root_priors.of[index], 0.0
         if child != ABSENT:
-            edge = _edge(params, tree.node[child], usual, scale, edge)
-        view.values[index] = usual + edge / scale
-    return best_searched(view, rng)
+            node = tree.node[child]
+            edge = _edge(params, node, usual, scale, edge)
+            scatter = max(search.squares.of[index] - node.total * mean_worth(node), 0.0)
+            error = math.sqrt(scatter) / (params.trust + node.visits)
+        set_estimate(view, index, level + edge / scale, error)
+
+
+@compiled_agent(version=2, setup=_set_up)
+def ismcts(view: InfoState, rng: Rng, params: IsmctsSettings) -> int:
+    """Grows one search tree over many samples of the hidden tiles."""
+    judges, opinion, search = params.judges, new_opinion(), _new_search()
+    form_opinion(view, judges, opinion)
+    window = params.drop * judges.error * opinion.worth if params.drop else 1.0
+    solved = solve_endgame(view, judges, opinion.clues, params.nodes, rng)
+    if not solved and is_close(view, opinion, window):
+        search.points_per_chance = judges.network.spread / (opinion.worth * unit(view.table))
+        for index in range(view.moves.count):
+            search.root_priors.of[index], search.squares.of[index] = opinion.chances.of[index], 0.0
+        _against_best(search.root_priors, view.moves.count, search.points_per_chance)
+        _grow(view, params, opinion, search, rng)
+        _report(view, params, opinion, search)
+    return best_valued(view, rng)

@@ -2,29 +2,32 @@
 
 from dominosim._facade import InfoState, Record, Rng, compiled_agent, parameter
 
-from ._judgement.policy import Judges, load_judges
-from ._judgement.utility import new_utility, set_utility
-from ._search.choice import MAX_BUDGET, best_searched
+from ._judgement.judge import Judges, form_opinion, load_judges, network_parameter, new_opinion
+from ._search.choice import MAX_BUDGET, best_valued
+from ._search.endgame import nodes_parameter, solve_endgame
 from ._search.flat import drop_parameter, new_flat_search, search_flat
-from ._search.playout import horizon_parameter, policy_parameter
+from ._search.playout import horizon_parameter, policy_parameter, set_style
 
 
 class MonteCarloSettings(Record):
-    samples: int = parameter(128, "worlds to play each move out in", low=1, high=MAX_BUDGET)
+    samples: int = parameter(128, "the most worlds to play a move out in", low=1, high=MAX_BUDGET)
     policy: int = policy_parameter("learned", "its own side")
     opponents: int = policy_parameter("greedy", "the others")
     horizon: int = horizon_parameter(1)
-    drop: float = drop_parameter(2.5)
+    drop: float = drop_parameter(1.0)
+    nodes: int = nodes_parameter(5000)
+    network: int = network_parameter()
     judges: Judges
 
 
-@compiled_agent(version=1, setup=load_judges)
+@compiled_agent(version=2, setup=load_judges)
 def montecarlo(view: InfoState, rng: Rng, params: MonteCarloSettings) -> int:
-    """Samples the hidden tiles, and plays every move out on the same samples."""
-    utility, search = new_utility(), new_flat_search()
-    set_utility(utility, view.table, params.judges.network)
-    search.samples, search.drop, search.tries, search.grabbers = params.samples, params.drop, 1, 0.0
-    search.style.policy, search.style.opponents = params.policy, params.opponents
-    search.style.horizon = params.horizon
-    search_flat(view, utility, params.judges, search, rng)
-    return best_searched(view, rng)
+    """Samples the hidden tiles, and plays the moves that are in doubt out on the same samples."""
+    judges, opinion, search = params.judges, new_opinion(), new_flat_search()
+    form_opinion(view, judges, opinion)
+    if not solve_endgame(view, judges, opinion.clues, params.nodes, rng):
+        search.samples, search.drop = params.samples, params.drop
+        search.reads, search.tries, search.grabbers = True, 1, 0.0
+        set_style(search.style, view.table.turn, params.policy, params.opponents, params.horizon)
+        search_flat(view, judges, opinion, search, rng)
+    return best_valued(view, rng)

@@ -20,6 +20,7 @@ if _TYPE_CHECKING:
     from dominosim._commands.advantage import advantage
     from dominosim._commands.compare import compare
     from dominosim._commands.experiment import experiment
+    from dominosim._commands.learn import learn
     from dominosim._commands.optimize import optimize
     from dominosim._commands.replay import replay
     from dominosim._commands.report import report
@@ -53,6 +54,7 @@ __all__ = [
     "advantage",
     "compare",
     "experiment",
+    "learn",
     "load",
     "optimize",
     "replay",

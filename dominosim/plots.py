@@ -4,6 +4,7 @@ from dominosim._report.catalogue import figures, save
 from dominosim._report.figures import (
     evidence,
     head_to_head,
+    learning_curve,
     ratings,
     strength_and_cost,
     tuning,
@@ -16,6 +17,7 @@ __all__ = [
     "evidence",
     "figures",
     "head_to_head",
+    "learning_curve",
     "ratings",
     "save",
     "strength_and_cost",

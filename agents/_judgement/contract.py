@@ -11,11 +11,6 @@ _by_family = by_family(f"{__package__}.{{}}.judge")
 
 
 @_by_family
-def finish_turn(table: Table, hand: Tiles) -> None:
-    """Play out a turn that may lay more tiles, as well as its mover can."""
-
-
-@_by_family
 def is_over_for(table: Table, seat: int) -> bool:
     """Whether a seat has no more to play in this round, since that has ended or is about to."""
 

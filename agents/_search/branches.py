@@ -12,7 +12,7 @@ from dominosim._facade import (
     NO_TILE,
     PLAY,
     U8,
-    Belief,
+    Clues,
     Hidden,
     Moves,
     Record,
@@ -20,19 +20,19 @@ from dominosim._facade import (
     Table,
     Tiles,
     add,
-    candidates_for,
     clear,
+    clue_play,
+    clue_stuck,
     contains,
     copy,
     inline,
+    likelihood,
     list_moves,
     lowest_bit,
     make_move,
     new_moves,
     new_table,
     new_tiles,
-    note_play,
-    note_stuck,
     on_stack,
     open_numbers,
     points_of,
@@ -49,7 +49,7 @@ from dominosim._facade import (
 )
 from dominosim.kit import showing, touching, uniform
 
-from .._judgement.utility import Utility, final_worth
+from .._judgement.judge import Judges, judge_settled
 
 _RECKONINGS = 2
 
@@ -59,9 +59,9 @@ class Node(Record):
 
     table: Table
     hand: Tiles
-    belief: Belief
+    clues: Clues
     reach: float  # the chance of getting here, given the searcher's choices
-    luck: Rng  # depends on the path alone, so that pruning cannot change what gets pooled
+    luck: Rng  # depends on the path alone, so that every first move meets like luck
 
 
 class Branch(Record):
@@ -135,12 +135,12 @@ def follow(node: Node, seat: int, branch: Branch, child: Node) -> None:
         child.luck.state = subkey(node.luck.state, branch.move)
     table, own = child.table, child.table.turn == seat
     if branch.action == PLAY:
-        note_play(child.belief, table, branch.move)
+        clue_play(child.clues, table, branch.move)
         show_play(table, branch.move)
         if own:
             remove(child.hand, branch.move)
     else:
-        note_stuck(child.belief, table, branch.action)
+        clue_stuck(child.clues, table, branch.action)
         show_stuck(table, branch.action)
         if branch.move != NO_TILE:
             add(child.hand, branch.move)
@@ -188,11 +188,11 @@ def _most_points_below(table: Table, moves: Moves, ceiling: int) -> int:
 def their_moves(node: Node, branches: Branches) -> None:
     """Another seat takes the most points that it holds a tile for, and is otherwise indifferent."""
     table, unseen, moves, better = node.table, _new_unseen(), new_moves(), new_tiles()
-    seat_belief, held = node.belief.seat[table.turn], table.held[table.turn]
+    mover, held = table.turn, table.held[table.turn]
     _list_unseen(node, unseen)
     pool = 0.0
     for index in range(unseen.count):
-        pool += candidates_for(seat_belief, unseen.tile[index])
+        pool += likelihood(node.clues, mover, unseen.tile[index])
     list_moves(table, unseen.tiles, moves)
     clear(better)
     none_yet, points = 1.0, _most_points_below(table, moves, 1 << 30)
@@ -202,7 +202,7 @@ def their_moves(node: Node, branches: Branches) -> None:
         for index in range(moves.count):
             move = moves.move[index]
             if points_of(table, move) == points and not contains(better, move):
-                likely = candidates_for(seat_belief, move)
+                likely = likelihood(node.clues, mover, move)
                 shares += likely
                 if likely > 0 and not contains(counted, move):
                     # Drawing without replacement: each tile not held makes the others likelier.
@@ -211,7 +211,7 @@ def their_moves(node: Node, branches: Branches) -> None:
                     add(counted, move)
         for index in range(moves.count):
             move = moves.move[index]
-            likely = candidates_for(seat_belief, move)
+            likely = likelihood(node.clues, mover, move)
             if points_of(table, move) == points and not contains(better, move) and likely > 0:
                 add_branch(branches, PLAY, move, (before - none_yet) * likely / shares)
         copy(better, counted)
@@ -221,7 +221,7 @@ def their_moves(node: Node, branches: Branches) -> None:
 
 
 @routine
-def ended_worth(utility: Utility, node: Node) -> float:
+def ended_worth(judges: Judges, node: Node, own: int) -> float:
     """Settle an ended round, with the other hands spread evenly over the unseen tiles."""
     unseen, hidden, table, total = _new_unseen(), _new_hidden(), new_table(), 0.0
     _list_unseen(node, unseen)
@@ -230,8 +230,8 @@ def ended_worth(utility: Utility, node: Node) -> float:
         copy(table, node.table)
         for seat in range(MAX_PLAYERS):
             clear(hidden.hands[seat])
-        copy(hidden.hands[utility.seat], node.hand)
-        table.held[utility.seat] = seat = 0
+        copy(hidden.hands[own], node.hand)
+        table.held[own] = seat = 0
         for dealt in range(to_hold):
             while not table.held[seat]:
                 seat = (seat + 1) % MAX_PLAYERS
@@ -242,5 +242,5 @@ def ended_worth(utility: Utility, node: Node) -> float:
             table.held[seat] -= 1
             seat = (seat + 1) % MAX_PLAYERS
         settle(table, hidden)
-        total += final_worth(utility, table)
+        total += judge_settled(judges, table, own)
     return total / _RECKONINGS

@@ -1,10 +1,14 @@
 """Picking the best of the values that an agent has written."""
 
-from dominosim._facade import InfoState, Rng, inline, points_of
+from dominosim._facade import Chances, InfoState, Rng, at_address, inline
 from dominosim.kit import below
+
+from .._judgement.judge import Opinion
 
 BEYOND = 1e9  # any value
 MAX_BUDGET = 10**9  # samples, iterations or nodes for one move
+
+_errors_at = at_address(Chances)
 
 
 @inline
@@ -21,12 +25,18 @@ def best_valued(view: InfoState, rng: Rng) -> int:
 
 
 @inline
-def best_searched(view: InfoState, rng: Rng) -> int:
-    """Reaching the target wins for certain, so no estimate may outweigh it."""
-    table, best = view.table, view.values[0]
+def set_estimate(view: InfoState, index: int, chance: float, error: float) -> None:
+    """Write a search's value of a move, unless the move wins on the spot."""
+    if view.values[index] < 1:
+        view.values[index] = min(max(chance, 0.0), 1 - 1e-7)
+        if view.errors:
+            _errors_at(view.errors).of[index] = error
+
+
+@inline
+def is_close(view: InfoState, opinion: Opinion, window: float) -> bool:
+    """Whether the evaluation's favourite is no sure win, and has a rival within `window`."""
+    chances, near = opinion.chances.of, 0
     for index in range(view.moves.count):
-        best = max(best, view.values[index])
-    for index in range(view.moves.count):
-        if table.score[table.turn] + points_of(table, view.moves.move[index]) >= table.rules.target:
-            view.values[index] = max(best + 0.001, 1.0)
-    return best_valued(view, rng)
+        near += chances[index] >= chances[opinion.best] - window
+    return near > 1 and opinion.worth > 0

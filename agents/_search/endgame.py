@@ -1,31 +1,48 @@
-"""Exact play between two sides, once nothing is hidden."""
+"""Exact play, once every hand is known."""
+
+from typing import Any
 
 from dominosim._facade import (
+    ANY_RANK,
+    DRAW,
+    NO_TARGET,
+    PLAY,
+    PLAYING,
+    Clues,
     Hidden,
     InfoState,
     Moves,
     Record,
     Rng,
     Table,
-    advance,
+    add,
+    any_filling,
     copy,
     fill_hidden,
     greed,
+    hands_are_known,
     inline,
+    list_moves,
+    new_chances,
     new_moves,
     new_sampler,
-    next_filling,
-    nothing_hidden,
     on_stack,
+    parameter,
     play,
     routine,
     settle,
+    show_stuck,
     start_sampler,
     stopped,
+    stuck_action,
 )
 
-from .._judgement.utility import Utility, final_worth, on_own_side
-from .choice import BEYOND
+from .._judgement.judge import SURE_WIN, Judges, judge_settled, on_side_of
+from .choice import BEYOND, MAX_BUDGET, set_estimate
+
+# With no more tiles than this in the hands, a certain win is sought on a far larger budget.
+_FEW_TILES = 12
+_PATIENCE = 1000
 
 
 class _Open(Record):
@@ -33,7 +50,17 @@ class _Open(Record):
     hidden: Hidden
 
 
-_new_open = on_stack(_Open)
+class _Solver(Record):
+    seat: int
+    limit: int
+
+
+_new_open, _new_solver = on_stack(_Open), on_stack(_Solver)
+
+
+def nodes_parameter(default: int) -> Any:
+    summary = "the most positions to visit in solving an endgame; 0 solves none"
+    return parameter(default, summary, low=0, high=MAX_BUDGET)
 
 
 @inline
@@ -46,62 +73,116 @@ def out_of_budget(view: InfoState, limit: int) -> bool:
 
 
 @inline
-def _ignore(position: _Open, table: Table, action: int) -> None:
-    """With every hand known, a pass tells nothing."""
-
-
-@inline
 def _greediest_first(table: Table, moves: Moves) -> None:
     for index in range(1, moves.count):
         if greed(table, moves.move[index], True) > greed(table, moves.move[0], True):
             moves.move[0], moves.move[index] = moves.move[index], moves.move[0]
 
 
+@inline
+def _take(now: _Open, action: int, option: int) -> None:
+    """`option` is a move, or the position in the boneyard of the tile to draw."""
+    table, hand, pile = now.table, now.hidden.hands[now.table.turn], now.hidden.pile
+    if action == PLAY:
+        play(table, hand, option)
+    else:
+        add(hand, pile[option & 255])
+        pile[option & 255] = pile[table.boneyard - 1 & 255]
+        show_stuck(table, DRAW)
+
+
 @routine
 def _worth_after(
     view: InfoState,
-    utility: Utility,
-    limit: int,
+    judges: Judges,
+    solver: _Solver,
     before: _Open,
-    move: int,
+    action: int,
+    option: int,
     alpha: float,
     beta: float,
 ) -> float:
-    """Alpha-beta search. The answer means nothing once `view.work` is past `limit`."""
-    if out_of_budget(view, limit):
+    """Alpha-beta search, with every other side and every draw against the solver.
+
+    The answer means nothing once `view.work` is past the limit.
+    """
+    if out_of_budget(view, solver.limit):
         return 0.0
     now, moves = _new_open(), new_moves()
     copy(now, before)
-    table, hands = now.table, now.hidden.hands
-    play(table, hands[table.turn], move)
-    if not advance(table, now.hidden, moves, _ignore, now):
+    _take(now, action, option)
+    table, action = now.table, PLAY
+    while table.ending == PLAYING and not list_moves(table, now.hidden.hands[table.turn], moves):
+        if stuck_action(table) == DRAW:
+            action = DRAW
+            break
+        show_stuck(table, stuck_action(table))
+    if table.ending != PLAYING:
         settle(table, now.hidden)
-        return final_worth(utility, table)
+        return judge_settled(judges, table, solver.seat)
     _greediest_first(table, moves)
-    ours = on_own_side(utility, table, table.turn)
-    for index in range(moves.count):
-        worth = _worth_after(view, utility, limit, now, moves.move[index], alpha, beta)
+    ours = action == PLAY and on_side_of(table, solver.seat, table.turn)
+    for index in range(moves.count if action == PLAY else int(table.boneyard)):
+        option = moves.move[index] if action == PLAY else index
+        worth = _worth_after(view, judges, solver, now, action, option, alpha, beta)
         alpha, beta = (max(alpha, worth), beta) if ours else (alpha, min(beta, worth))
-        if alpha >= beta or view.work > limit:
+        if alpha >= beta or view.work > solver.limit:
             break
     return alpha if ours else beta
 
 
+@inline
+def _may_be_known(view: InfoState, clues: Clues) -> bool:
+    """A quick test: a hand of which nothing is known could trade a tile with the boneyard."""
+    table = view.table
+    for seat in range(
+        table.rules.players if table.boneyard and view.start.best_dealt == ANY_RANK else 0
+    ):
+        fewest = table.held[seat] + 0.0
+        for number in range(table.rules.highest + 1):
+            fewest = min(fewest, clues.belief.seat[seat].candidates[number])
+        if seat != table.turn and fewest > table.held[seat] - 0.01 > 0:
+            return False
+    return True
+
+
+@inline
+def _may_end_game(table: Table) -> bool:
+    """False only where no round could be the last."""
+    return table.rules.target != NO_TARGET or table.round + 1 >= table.rules.rounds
+
+
 @routine
-def solve_endgame(view: InfoState, utility: Utility, nodes: int, rng: Rng) -> bool:
-    """Fill `view.values` and return True, if nothing is hidden and `nodes` are enough."""
-    rules = view.table.rules
-    if view.table.boneyard or not (rules.players == 2 or rules.teams):
+def solve_endgame(view: InfoState, judges: Judges, clues: Clues, nodes: int, rng: Rng) -> bool:
+    """If that settles the choice, correct `view.values` and return True."""
+    table, rules, tiles = view.table, view.table.rules, 0
+    for seat in range(rules.players):
+        tiles += table.held[seat]
+    may_draw = rules.draws > 0 and table.boneyard > rules.reserve
+    exact, few = (rules.players == 2 or rules.teams) and not may_draw, tiles <= _FEW_TILES
+    if not (nodes and (exact or few) and _may_be_known(view, clues)):
         return False
-    sampler, root = new_sampler(), _new_open()
+    sampler, root, solver, worths = new_sampler(), _new_open(), _new_solver(), new_chances()
     start_sampler(view, sampler)
-    if not nothing_hidden(sampler.slots):
+    any_filling(sampler, rng)
+    if not hands_are_known(sampler.slots, sampler.filling):
         return False
-    next_filling(sampler, rng)
     fill_hidden(view, sampler.slots, sampler.filling, root.hidden)
-    copy(root.table, view.table)
-    limit = view.work + nodes
+    copy(root.table, table)
+    solver.seat, solver.limit = table.turn, view.work + nodes
+    for index in range(view.moves.count * exact):
+        move = view.moves.move[index]
+        worths.of[index] = _worth_after(view, judges, solver, root, PLAY, move, -BEYOND, BEYOND)
+    if exact and view.work <= solver.limit:
+        for index in range(view.moves.count):
+            set_estimate(view, index, worths.of[index], 0.0)
+        return True
+    if not (few and _may_end_game(table)):
+        return False
+    solver.limit, won = view.work + _PATIENCE * nodes, False
     for index in range(view.moves.count):
         move = view.moves.move[index]
-        view.values[index] = _worth_after(view, utility, limit, root, move, -BEYOND, BEYOND)
-    return view.work <= limit
+        worth = _worth_after(view, judges, solver, root, PLAY, move, SURE_WIN - 1e-9, SURE_WIN)
+        if worth >= SURE_WIN and view.work <= solver.limit:
+            view.values[index], won = 1.0, True
+    return won

@@ -1,17 +1,20 @@
-"""Flat Monte Carlo: every move is played out on the same worlds, and the hopeless drop out."""
+"""Flat Monte Carlo: the moves that are in doubt are played out on the same worlds.
+
+Each is measured against the evaluation's favourite. Its estimate starts at the evaluation's, and
+moves towards the playouts' mean as their standard error falls below the evaluation's own error.
+"""
 
 import math
 from typing import Annotated, Any
 
 from dominosim._facade import (
-    I32,
     MAX_MOVES,
     InfoState,
     Record,
     Rng,
+    clear,
     copy,
     fill_hidden,
-    form_belief,
     inline,
     new_filling,
     new_rng,
@@ -25,35 +28,40 @@ from dominosim._facade import (
 )
 
 from .._judgement.contract import may_repeat_worlds
-from .._judgement.policy import GREEDY, Judges
-from .._judgement.utility import Utility
+from .._judgement.judge import Judges, Opinion
+from .choice import set_estimate
+from .declined import doubt_declined
 from .opponent_model import likely_filling, new_opponent_model, read_opponents
-from .playout import Style, World, new_style, new_world, play_in, playout
+from .playout import GREEDY, Style, World, new_world, play_in, playout, start_world
 
-_SAMPLES_PER_LOOK = 16
+_FIRST_LOOK = 8  # samples
+_USUAL_LUCK = 0.3  # of one playout, in spreads; it stands in until there are a few
 
 
 class FlatSearch(Record):
     samples: int
-    drop: float  # standard errors behind the best move; 0 drops nothing
-    style: Style
+    drop: float  # standard deviations behind the best move; 0 drops nothing
     tries: int  # possible worlds that each sample is picked from; 1 ignores the model
+    reads: bool
     grabbers: float  # the prior chance that the opponents play greedily, whatever `style` says
+    style: Style
 
 
 class _Candidate(Record):
-    index: I32  # of its move
-    latest: float
+    """The favourite holds its chance, and each other move what it adds to that."""
+
+    playing: bool
+    samples: int
     total: float
-    # Its results less the average of all the moves on the same world, which takes out the luck
-    # that they share.
-    edges: float
     squares: float
+    prior: float
+    estimate: float
+    doubt: float  # the variance of the truth about that
+    noise: float  # and of that from seed to seed
 
 
 class _Candidates(Record):
-    count: int
-    candidate: Annotated[list[_Candidate], MAX_MOVES]
+    of: Annotated[list[_Candidate], MAX_MOVES]
 
 
 new_flat_search, _new_candidates = on_stack(FlatSearch), on_stack(_Candidates)
@@ -65,96 +73,118 @@ def drop_parameter(default: float) -> Any:
 
 
 @inline
-def _run_once(
-    view: InfoState,
-    utility: Utility,
-    judges: Judges,
-    style: Style,
-    sampled: World,
-    left: _Candidates,
-    key: int,
-) -> None:
-    world, rng, average = new_world(), new_rng(), 0.0
-    for position in range(left.count):
-        candidate = left.candidate[position]
-        copy(world, sampled)
-        rng.state = key
-        play_in(world, view.moves.move[candidate.index])
-        candidate.latest = playout(world, utility, judges, style, rng)
-        average += candidate.latest / left.count
-    for position in range(left.count):
-        candidate = left.candidate[position]
-        candidate.total += candidate.latest
-        candidate.edges += candidate.latest - average
-        candidate.squares += (candidate.latest - average) ** 2
-    view.work += left.count
-
-
-@inline
-def _variance(candidate: _Candidate, samples: int) -> float:
-    return max(candidate.squares / samples - (candidate.edges / samples) ** 2, 0.0)
-
-
-@inline
-def _leader(left: _Candidates) -> _Candidate:
-    best = 0
-    for position in range(left.count):
-        if left.candidate[position].total > left.candidate[best].total:
-            best = position
-    return left.candidate[best]
-
-
-@inline
-def _drop_hopeless(view: InfoState, left: _Candidates, samples: int, drop: float) -> None:
-    """A dropped move's value is, for now, how far it trailed the leader."""
-    best, best_variance, kept = _leader(left).total, _variance(_leader(left), samples), 0
-    for position in range(left.count):
-        candidate = left.candidate[position]
-        behind = (best - candidate.total) / samples
-        # An upper bound on the standard error of the difference, exact for two moves.
-        error = math.sqrt(2 * (best_variance + _variance(candidate, samples)) / samples)
-        if behind > drop * error + 1e-6:
-            view.values[candidate.index] = -behind
-        else:
-            copy(left.candidate[kept], candidate)
-            kept += 1
-    left.count = kept
+def _update(candidate: _Candidate, error: float, luck: float) -> None:
+    count = candidate.samples
+    candidate.estimate, candidate.doubt, candidate.noise = candidate.prior, error**2, 0.0
+    if count:
+        mean = candidate.total / count
+        variance = (max(candidate.squares - count * mean**2, 0.0) + luck**2) / count**2
+        faith = error**2 / (error**2 + variance)
+        candidate.estimate += faith * (mean - candidate.prior)
+        candidate.doubt, candidate.noise = faith * variance, faith**2 * variance
 
 
 @routine
-def search_flat(
-    view: InfoState, utility: Utility, judges: Judges, search: FlatSearch, rng: Rng
+def _look(view: InfoState, opinion: Opinion, error: float, drop: float, left: _Candidates) -> bool:
+    """Update the estimates and drop the hopeless moves. Return whether the choice is still open."""
+    best, best_doubt, contenders = 0.0, 0.0, 0
+    for index in range(view.moves.count):
+        candidate = left.of[index]
+        _update(candidate, error * opinion.worth, _USUAL_LUCK * opinion.worth)
+        if index != opinion.best and candidate.estimate > best:
+            best, best_doubt = candidate.estimate, candidate.doubt
+    for index in range(view.moves.count):
+        candidate, other = left.of[index], index != opinion.best
+        reach = drop * math.sqrt(best_doubt + other * candidate.doubt)
+        candidate.playing = not drop or best - other * candidate.estimate <= reach
+        contenders += candidate.playing
+    return contenders > 1
+
+
+@routine
+def _play_out(sampled: World, move: int, judges: Judges, style: Style, key: int) -> float:
+    world, rng = new_world(), new_rng()
+    copy(world, sampled)
+    rng.state = key
+    play_in(world, move)
+    return playout(world, judges, style, rng)
+
+
+@inline
+def _run_once(
+    view: InfoState,
+    judges: Judges,
+    style: Style,
+    sampled: World,
+    favourite: int,
+    left: _Candidates,
+    key: int,
 ) -> None:
-    """Fill `view.values` with each move's mean worth."""
-    sampler, model, filling = new_sampler(), new_opponent_model(), new_filling()
+    usual = _play_out(sampled, view.moves.move[favourite], judges, style, key)
+    for index in range(view.moves.count):
+        candidate, result = left.of[index], usual
+        if index != favourite:
+            if not candidate.playing:
+                continue
+            result = _play_out(sampled, view.moves.move[index], judges, style, key) - usual
+        candidate.samples += 1
+        candidate.total += result
+        candidate.squares += result**2
+        view.work += 1
+
+
+@routine
+def _sample(
+    view: InfoState,
+    judges: Judges,
+    opinion: Opinion,
+    search: FlatSearch,
+    left: _Candidates,
+    rng: Rng,
+) -> None:
+    sampler, model, filling, sampled = (
+        new_sampler(),
+        new_opponent_model(),
+        new_filling(),
+        new_world(),
+    )
     start_sampler(view, sampler)
     model.grabbers.count = model.thinkers.count = 0
     if search.tries > 1:
         read_opponents(view, sampler.slots, model)
-    sampled, left, style = new_world(), _new_candidates(), new_style()
-    copy(style, search.style)
-    copy(sampled.table, view.table)
-    form_belief(view, sampled.belief)
-    left.count = view.moves.count
-    for index in range(left.count):
-        candidate = left.candidate[index]
-        candidate.index, candidate.total, candidate.edges, candidate.squares = index, 0.0, 0.0, 0.0
-    samples = 0
-    while samples == 0 or (samples < search.samples and left.count > 1 and not stopped(view)):
-        again = samples > 0 and may_repeat_worlds(view.table)
+    elif search.reads:
+        doubt_declined(view, sampler.slots)
+    start_world(view, opinion.clues, sampled)
+    style, opponents, next_look = search.style, search.style.opponents, _FIRST_LOOK
+    for sample in range(1, search.samples + 1):
+        again = sample > 1 and may_repeat_worlds(view.table)
         grabbing = likely_filling(
             sampler, model, search.grabbers, search.tries, again, rng, filling
         )
-        style.opponents = GREEDY if grabbing else search.style.opponents
+        style.opponents = GREEDY if grabbing else opponents
         fill_hidden(view, sampler.slots, filling, sampled.hidden)
-        _run_once(view, utility, judges, style, sampled, left, random_bits(rng))
-        samples += 1
-        if search.drop and samples % _SAMPLES_PER_LOOK == 0 and samples > _SAMPLES_PER_LOOK:
-            _drop_hopeless(view, left, samples, search.drop)
-    best = _leader(left).total / samples
-    for position in range(left.count):
-        view.values[left.candidate[position].index] = (
-            left.candidate[position].total / samples - best
-        )
+        _run_once(view, judges, style, sampled, opinion.best, left, random_bits(rng))
+        if sample == next_look:
+            next_look += max(_FIRST_LOOK, min(sample // 4, 256))
+            if stopped(view) or not _look(view, opinion, judges.error, search.drop, left):
+                break
+
+
+@routine
+def search_flat(
+    view: InfoState, judges: Judges, opinion: Opinion, search: FlatSearch, rng: Rng
+) -> None:
+    """Correct `view.values`."""
+    left, chances = _new_candidates(), opinion.chances.of
     for index in range(view.moves.count):
-        view.values[index] += best
+        clear(left.of[index])
+        left.of[index].prior = chances[index] - chances[opinion.best] * (index != opinion.best)
+    if not opinion.worth or not _look(view, opinion, judges.error, search.drop, left):
+        return
+    _sample(view, judges, opinion, search, left, rng)
+    _look(view, opinion, judges.error, search.drop, left)
+    favourite = left.of[opinion.best]
+    for index in range(view.moves.count):
+        candidate, other = left.of[index], index != opinion.best
+        error = math.sqrt(favourite.noise + other * candidate.noise)
+        set_estimate(view, index, favourite.estimate + other * candidate.estimate, error)

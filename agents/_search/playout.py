@@ -1,64 +1,79 @@
-"""A made-up whole position, and playing it on to see what it is worth."""
+"""A made-up whole position, and playing it on to see what it is worth.
 
-from typing import Any
+No policy sees any hand but its own, even in a made-up world.
+"""
+
+from typing import Annotated, Any
 
 from dominosim._facade import (
+    F32,
+    I32,
     MAX_TILES,
+    OPENING_CHAIN,
+    OPENING_LONGEST,
     PLAYING,
-    Belief,
+    Clues,
     Hidden,
+    InfoState,
     Moves,
     Record,
     Rng,
     Table,
     advance,
+    clear,
+    clue_play,
+    clue_stuck,
+    copy,
+    greediest,
     inline,
+    new_chances,
     new_moves,
-    note_play,
-    note_stuck,
     on_stack,
     parameter,
     play,
     routine,
+    scaled,
     settle,
+    subkey,
 )
+from dominosim.kit import below
 
 from .._judgement.contract import is_over_for
-from .._judgement.policy import POLICIES, Judges, quick_choice
-from .._judgement.utility import Utility, final_worth, judged_worth, on_own_side
+from .._judgement.judge import Judges, judge_choice, judge_pass, judge_settled, on_side_of
+from .._judgement.ply import weigh_move
+from .choice import BEYOND
+
+POLICIES = ("random", "greedy", "heuristic", "learned")
+RANDOM, GREEDY, HEURISTIC, LEARNED = range(4)
+
+_MEMORIES = 2048
 
 
 class World(Record):
     table: Table
     hidden: Hidden
-    belief: Belief
+    clues: Clues
+    path: int  # a hash of what everyone has seen happen since the search began
 
 
-new_world = on_stack(World)
-
-
-@inline
-def play_in(world: World, move: int) -> None:
-    table = world.table
-    note_play(world.belief, table, move)
-    play(table, world.hidden.hands[table.turn], move)
-
-
-@inline
-def advance_in(world: World, moves: Moves, watched: int) -> int:
-    """The engine's `advance`, with the belief kept up."""
-    return advance(world.table, world.hidden, moves, note_stuck, world.belief, watched)
+class _Memory(Record):
+    key: int
+    chance: F32
+    choice: I32
 
 
 class Style(Record):
-    """How playouts go. No policy sees any hand but its own, even in a made-up world."""
+    """How playouts go."""
 
-    policy: int  # for the searcher's side
+    seat: int  # the searcher's
+    policy: int  # for its side
     opponents: int
-    horizon: int  # the searcher's turns before the network judges the rest; 0 plays the round out
+    horizon: int  # its turns before the evaluation judges the rest; 0 plays the round out
+    # The same hand after the same events is judged alike in every world, so once is enough.
+    memory: Annotated[list[_Memory], _MEMORIES]
 
 
-new_style = on_stack(Style)
+new_world = on_stack(World)
 
 
 def policy_parameter(default: str, who: str) -> Any:
@@ -70,23 +85,114 @@ def horizon_parameter(default: int) -> Any:
     return parameter(default, summary, low=0, high=MAX_TILES)
 
 
+@inline
+def set_style(style: Style, seat: int, policy: int, opponents: int, horizon: int) -> None:
+    clear(style)
+    style.seat, style.policy, style.opponents, style.horizon = seat, policy, opponents, horizon
+
+
+@inline
+def start_world(view: InfoState, clues: Clues, world: World) -> None:
+    """All but the hidden tiles."""
+    copy(world.table, view.table)
+    copy(world.clues, clues)
+    world.path = 0
+    # Proving each made-up opening chain a longest one could take any time.
+    if world.table.rules.opening == OPENING_LONGEST:
+        world.table.rules.opening = OPENING_CHAIN
+
+
+@inline
+def play_in(world: World, move: int) -> None:
+    table = world.table
+    clue_play(world.clues, table, move)
+    world.path = subkey(world.path, move)
+    play(table, world.hidden.hands[table.turn], move)
+
+
+@inline
+def _note_stuck(world: World, table: Table, action: int) -> None:
+    clue_stuck(world.clues, table, action)
+    world.path = subkey(world.path, -action)
+
+
 @routine
-def playout(world: World, utility: Utility, judges: Judges, style: Style, rng: Rng) -> float:
-    table, moves, turns = world.table, new_moves(), 0
+def advance_in(world: World, moves: Moves, watched: int) -> int:
+    """The engine's `advance`, with the clues kept up."""
+    return advance(world.table, world.hidden, moves, _note_stuck, world, watched)
+
+
+@inline
+def _key(world: World, seat: int) -> int:
+    hand, key = world.hidden.hands[seat], world.path
+    for group in range(0, world.table.rules.highest + 1, 4):
+        suits = 0
+        for offset in range(4):
+            suits |= hand.suit[group + offset & 15] << 16 * offset
+        key = subkey(key, suits)
+    return key | 1  # 0 is an empty memory
+
+
+@routine
+def _think(world: World, judges: Judges, style: Style, moves: Moves) -> _Memory:
+    """The evaluation's choice for the mover, and the chance that it leaves them."""
+    table, chances = world.table, new_chances()
+    key = _key(world, table.turn)
+    memory = style.memory[key >> 8 & _MEMORIES - 1]
+    if memory.key != key:
+        judge_choice(judges, table, world.clues, world.hidden.hands[table.turn], moves, chances)
+        # Starting anywhere in the list keeps ties from favouring some seats' trains.
+        best = scaled(key, moves.count)
+        for index in range(moves.count):
+            best = index if chances.of[index] > chances.of[best] else best
+        memory.key, memory.choice, memory.chance = key, best, chances.of[best]
+    return memory
+
+
+@inline
+def _weigh_all(world: World, judges: Judges, moves: Moves, rng: Rng) -> int:
+    table, best_value = world.table, -BEYOND
+    best = index = below(rng, moves.count)
+    for _ in range(moves.count):
+        hand, move = world.hidden.hands[table.turn], moves.move[index]
+        value = weigh_move(judges.weights, table, world.clues.belief, hand, move)
+        if value > best_value:
+            best, best_value = index, value
+        index = index + 1 if index + 1 < moves.count else 0
+    return best
+
+
+@inline
+def choose(world: World, judges: Judges, style: Style, policy: int, moves: Moves, rng: Rng) -> int:
+    if policy == GREEDY:
+        return greediest(world.table, moves, rng)
+    if policy == HEURISTIC:
+        return _weigh_all(world, judges, moves, rng)
+    if policy == LEARNED:
+        return _think(world, judges, style, moves).choice
+    return below(rng, moves.count)
+
+
+@routine
+def playout(world: World, judges: Judges, style: Style, rng: Rng) -> float:
+    """The searcher's chance, by one way for the round to go on."""
+    table, moves, turns, own = world.table, new_moves(), 0, style.seat
     while table.ending == PLAYING:
-        seat = utility.seat  # who has passed, if there is no move and the round goes on
-        if advance_in(world, moves, seat):
-            seat, choice = table.turn, 0
-            if moves.count > 1:
-                policy = style.policy if on_own_side(utility, table, seat) else style.opponents
-                hand = world.hidden.hands[seat]
-                choice = quick_choice(judges, policy, table, world.belief, hand, moves, rng)
-            play_in(world, moves.move[choice])
-            if table.layout.chain:
-                continue
-        if seat == utility.seat and not is_over_for(table, seat):
+        if not advance_in(world, moves, own):  # the searcher has passed, if the round goes on
             turns += 1
-            if turns == style.horizon:
-                return judged_worth(utility, table, world.belief, world.hidden.hands[seat])
+            if turns == style.horizon and not is_over_for(table, own):
+                return judge_pass(judges, table, world.clues, own, world.hidden.hands[own])
+            continue
+        policy = style.policy if on_side_of(table, own, table.turn) else style.opponents
+        turns += table.turn == own and not table.layout.chain
+        last = table.turn == own and 0 < turns == style.horizon and table.held[own] > 1
+        if moves.count > 1 and not (last and policy == LEARNED):
+            moves.move[0], moves.count = (
+                moves.move[choose(world, judges, style, policy, moves, rng)],
+                1,
+            )
+        if last:
+            return _think(world, judges, style, moves).chance
+        play_in(world, moves.move[0])
     settle(table, world.hidden)
-    return final_worth(utility, table)
+    return judge_settled(judges, table, own)

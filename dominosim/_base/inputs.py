@@ -130,8 +130,9 @@ def parse_rate(value: object, name: str) -> float:
 
 # These three read rule options and agents' parameters, and return None for nonsense.
 def parse_real(given: object) -> float | None:
-    number = read_number(given)
-    return None if number is None else float(number)
+    text = _clean(given)
+    number = read_number(text.removesuffix("%"))
+    return None if number is None else float(number.scaleb(-2) if text.endswith("%") else number)
 
 
 def parse_whole(given: object) -> int | None:

@@ -36,6 +36,11 @@ COMMANDS = {
         "Fit an agent's numeric parameters by self-play, and confirm them on fresh deals.",
         plays=True,
     ),
+    "learn": Command(
+        "Train a network for any rules by self-play, and confirm it on fresh deals.",
+        plays=True,
+        plots=True,
+    ),
     "experiment": Command("Run a command over the sweep in a TOML file, and stack the results."),
     "report": Command("Turn a stored result into one self-contained HTML page."),
     "agents": Command("List the installed agents and their parameters."),

@@ -149,6 +149,8 @@ BONEYARD = MAX_PLAYERS  # as an owner of slots
 
 
 class Allowed(Record):
+    """0 where a tile cannot be. Elsewhere it is 1, or any weight that a sampler should give it."""
+
     slot: Annotated[list[U8], MAX_TILES]
 
 
@@ -270,17 +272,3 @@ def find_slots(view: InfoState, own_seat: int, slots: Slots) -> None:
                 slots.constrained = True
         for slot in range(slots.first[BONEYARD], slots.first[BONEYARD + 1]):
             slots.allowed[slots.count - 1].slot[slot] = 1
-
-
-@routine
-def nothing_hidden(slots: Slots) -> bool:
-    """Whether each unseen tile has just one seat that could hold it."""
-    if slots.first[BONEYARD] != slots.count:
-        return False
-    for tile in range(slots.played, slots.count):
-        holders = 0
-        for slot in range(slots.count):
-            holders |= slots.allowed[tile].slot[slot] << slots.owner[slot]
-        if holders & holders - 1:
-            return False
-    return True

@@ -122,6 +122,7 @@ class InfoState(Record):
     values: Annotated[list[F32], MAX_MOVES]  # its value of each move, higher for better
     work: int  # it adds the playouts or nodes that it spent
     stop_flag: int  # the address of a word that turns non-zero to call a search off, or 0
+    errors: int  # the address of room for the standard error of each value, or 0
 
 
 class Params(Record):

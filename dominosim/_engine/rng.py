@@ -46,14 +46,15 @@ def random_bits(rng: Rng) -> int:
 
 
 @shared
-def _scaled(bits: EachWord, bound: EachWord) -> EachWord:
+def scaled(bits: EachWord, bound: EachWord) -> EachWord:
+    """A number below `bound`, which leaves the low 24 of the random bits unused."""
     return shift_right(shift_right(bits, 24) * bound, 40)
 
 
 @inline
 def below(rng: Rng, bound: int) -> int:
     """A random whole number from 0 to `bound` - 1, for a bound of up to a million."""
-    return _scaled(random_bits(rng), bound)
+    return scaled(random_bits(rng), bound)
 
 
 @inline
@@ -66,4 +67,4 @@ def uniform(rng: Rng) -> float:
 def below_in_lanes(state: Words, bound: Lanes, drawing: Lanes) -> tuple[Words, Lanes]:
     """`below` for a stream in each lane. Return the streams, moved on in the mask `drawing`."""
     state = wrapping_add(state, widen(drawing) & _STEP)
-    return state, narrow(_scaled(_mix(state), widen(bound) & 0xFFFF))
+    return state, narrow(scaled(_mix(state), widen(bound) & 0xFFFF))

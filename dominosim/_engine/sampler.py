@@ -8,7 +8,7 @@ from typing import Annotated
 
 from dominosim._engine.belief import BONEYARD, Slots, find_slots
 from dominosim._engine.records import Hidden, InfoState, new_tiles
-from dominosim._engine.rng import Rng, below
+from dominosim._engine.rng import Rng, below, random_bits, scaled
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
 from dominosim._engine.tiles import add
 from dominosim._engine.train.chain import longest_chain
@@ -20,7 +20,8 @@ from dominosim._jit.records import Record
 # Swaps alone cannot always get from one possible world to another, so start afresh now and then.
 _SWEEPS_PER_START = 32
 _SETTLING_SWEEPS = 8
-_MOST_ATTEMPTS = 10_000
+# Finding longest chains is slow, so a sampler may turn down only so many worlds in all.
+_MOST_REFUSALS = 2000
 _EMPTY = 255
 
 
@@ -33,6 +34,7 @@ class Sampler(Record):
     filling: Filling
     samples: int
     sweeps: int
+    refusals: int
 
 
 class _Marks(Record):
@@ -93,32 +95,53 @@ def _start_afresh(slots: Slots, filling: Filling, rng: Rng) -> None:
 
 
 @inline
-def _try_swap(slots: Slots, filling: Filling, slot: int, other: int) -> None:
-    here, there = filling.tile[slot & 255], filling.tile[other & 255]
-    fits = slots.allowed[here].slot[other & 255] & slots.allowed[there].slot[slot & 255]
-    change = (here ^ there) * fits
-    filling.tile[slot & 255], filling.tile[other & 255] = here ^ change, there ^ change
+def _try_swap(slots: Slots, filling: Filling, slot: int, other: int, bits: int) -> None:
+    """By Metropolis's rule, which takes every possible swap unless the slots have been weighted."""
+    slot, other = slot & 255, other & 255
+    here, there = filling.tile[slot], filling.tile[other]
+    before = slots.allowed[here].slot[slot] * slots.allowed[there].slot[other]
+    after = slots.allowed[here].slot[other] * slots.allowed[there].slot[slot]
+    change = (here ^ there) * (256 * after > (bits & 255) * before)
+    filling.tile[slot], filling.tile[other] = here ^ change, there ^ change
 
 
 @routine
 def _sweep(slots: Slots, filling: Filling, rng: Rng) -> None:
     # First within each hand, which reconsiders the slots that its played tiles came from.
     for slot in range(slots.first[BONEYARD]):
-        first = slots.first[slots.owner[slot]]
-        _try_swap(slots, filling, slot, first + below(rng, slot + 1 - first))
+        first, bits = slots.first[slots.owner[slot]], random_bits(rng)
+        _try_swap(slots, filling, slot, first + scaled(bits, slot + 1 - first), bits)
     # Then among the unseen tiles. With nothing ruled out, this is a perfect shuffle.
     unseen, count = _new_marks(), 0
     for slot in range(slots.count):
         unseen.slot[count & 255] = slot
         count += filling.tile[slot] >= slots.played
     for index in range(1, count):
-        _try_swap(slots, filling, unseen.slot[index], unseen.slot[below(rng, index + 1)])
+        bits = random_bits(rng)
+        _try_swap(slots, filling, unseen.slot[index], unseen.slot[scaled(bits, index + 1)], bits)
+
+
+@routine
+def hands_are_known(slots: Slots, filling: Filling) -> bool:
+    """Whether every possible world has the same hands as this one."""
+    other, tried = new_filling(), _new_marks()
+    for home in range(slots.first[BONEYARD]):
+        tile = filling.tile[home]
+        clear(tried)
+        for slot in range(slots.count if tile >= slots.played else 0):
+            away = slots.owner[slot] != slots.owner[home]
+            if away and slots.allowed[tile].slot[slot] and not tried.slot[slot]:
+                copy(other, filling)
+                other.tile[home], tried.slot[slot] = _EMPTY, 1
+                if _make_room(slots, other, filling.tile[slot], tried, 0):
+                    return False
+    return True
 
 
 @inline
 def start_sampler(view: InfoState, sampler: Sampler) -> None:
     find_slots(view, view.table.turn, sampler.slots)
-    sampler.samples = sampler.sweeps = 0
+    sampler.samples = sampler.sweeps = sampler.refusals = 0
 
 
 @inline
@@ -134,20 +157,27 @@ def _chains_were_longest(slots: Slots, filling: Filling) -> bool:
     return True
 
 
+@inline
+def any_filling(sampler: Sampler, rng: Rng) -> None:
+    """Some world that the slots allow, at less cost than a fair sample."""
+    _start_afresh(sampler.slots, sampler.filling, rng)
+
+
 @routine
 def next_filling(sampler: Sampler, rng: Rng) -> None:
     slots = sampler.slots
     sampler.samples += 1
     # Only `opening=longest` can turn a world down, since no slot can say what that rule proves.
-    for _ in range(_MOST_ATTEMPTS):
+    while True:
         if sampler.sweeps == 0 or (slots.constrained and sampler.sweeps % _SWEEPS_PER_START == 0):
             _start_afresh(slots, sampler.filling, rng)
             for _ in range(_SETTLING_SWEEPS * slots.constrained):
                 _sweep(slots, sampler.filling, rng)
         sampler.sweeps += 1
         _sweep(slots, sampler.filling, rng)
-        if _chains_were_longest(slots, sampler.filling):
+        if sampler.refusals == _MOST_REFUSALS or _chains_were_longest(slots, sampler.filling):
             return
+        sampler.refusals += 1
 
 
 @routine

@@ -92,7 +92,7 @@ def params_record(entrant: Entrant, dtype: np.dtype[Any]) -> Any:
     return np.recarray(1, dtype, buf=room)[0]
 
 
-Setup = Callable[[Any, Seating], object]
+Setup = Callable[[Any, Mapping[str, Setting], Seating], object]
 Version = int | Callable[[Mapping[str, Setting], Rules], int]
 
 
@@ -126,8 +126,9 @@ class CompiledAgent(AgentDefinition):
         record = params_record(entrant, dtype_of(self._record))
         for name, value in params.items():
             choices = self.parameters[name].choices
-            record[name] = choices.index(str(value)) if choices else value
-        return self._setup(record, seating) if self._setup else None
+            if choices or not isinstance(value, str):  # other text is for the set-up to read
+                record[name] = choices.index(str(value)) if choices else value
+        return self._setup(record, params, seating) if self._setup else None
 
 
 def compiled_agent(

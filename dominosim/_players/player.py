@@ -18,6 +18,7 @@ from dominosim._engine.records import Entrant
 from dominosim._engine.rules import Rules
 from dominosim._players.definition import AgentDefinition, Seating, Setting
 from dominosim._players.functions import PythonSeat
+from dominosim._players.networks import NetworkFile
 from dominosim._players.sources import InFile, InMemory, Installed, Source, entry_points_by_name
 
 
@@ -26,7 +27,7 @@ class Player:
 
     def __init__(self, source: Source, changes: Mapping[str, object]) -> None:
         self._source = source
-        self.name, self.origin, self.inputs = source.name, source.origin, source.inputs
+        self.name, self.origin = source.name, source.origin
         declared = source.definition.parameters
         self.params = {key: parameter.default for key, parameter in declared.items()}
         if changes and not declared:
@@ -34,6 +35,12 @@ class Player:
         for typed, value in changes.items():
             key = match_name(typed, declared, f"{self.name} parameter")
             self.params[key] = declared[key].parse(f"{self.name}'s {key}", value)
+
+    @property
+    def inputs(self) -> str:
+        """A digest of the data that it plays by, here: on a worker, what the agent reads there."""
+        files = [each.digest for each in self.params.values() if isinstance(each, NetworkFile)]
+        return self._source.inputs + "".join(files)
 
     @property
     def definition(self) -> AgentDefinition:
@@ -72,10 +79,14 @@ class Player:
 
     def to_dict(self, rules: Rules) -> dict[str, Any]:
         """Its entry in run.json."""
-        entry = {"name": self.name, "origin": self.origin, "params": dict(self.params)}
+        entry: dict[str, Any] = {
+            "name": self.name,
+            "origin": self.origin,
+            "params": dict(self.params),
+        }
         entry |= {"fingerprint": self.fingerprint(rules), "label": self.label}
         if self.definition.built_in:
-            return entry | {"version": self.definition.version(self.params, rules)}
+            entry["version"] = self.definition.version(self.params, rules)
         return entry | ({"inputs": self.inputs} if self.inputs else {})
 
     def seat(self, entrant: Entrant, seating: Seating) -> "Seated":
@@ -86,12 +97,8 @@ class Player:
         # A fingerprint cannot see all of an object's state, so only the same object is alike.
         source = self._source
         code = id(source.agent) if isinstance(source, InMemory) else source.fingerprint
-        data = (source.inputs, source.home) if isinstance(source, InFile) else None
-        return code, data, *self.params.items()
-
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        """On a worker, `inputs` is what the agent reads there."""
-        vars(self).update(saved, inputs=saved["_source"].inputs)
+        home = source.home if isinstance(source, InFile) else None
+        return code, home, self.inputs, *self.params.items()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Player) and self._identity() == other._identity()
@@ -117,7 +124,7 @@ class Seated:
 
 
 _FILE_SPEC = re.compile(r"(.+?\.py)\s*(?::([^:=]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL)
-_BETWEEN_SETTINGS = re.compile(r",(?!\d)")  # a comma before a digit is inside a number
+_BETWEEN_SETTINGS = re.compile(r",(?!\d|[^,=]*\.npz)")  # any other is inside a number or a path
 
 
 def resolve_agent(agent: object) -> Player:

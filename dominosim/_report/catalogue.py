@@ -1,16 +1,19 @@
 """Which figures each command's result has."""
 
+import io
 import os
 from collections.abc import Callable
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from dominosim._base.disk import save_file
 from dominosim._base.inputs import parse_path
 from dominosim._report.canvas import require
 from dominosim._report.figures import (
     evidence,
     head_to_head,
+    learning_curve,
     ratings,
     strength_and_cost,
     tuning,
@@ -19,7 +22,6 @@ from dominosim._report.figures import (
     win_rates,
 )
 from dominosim._report.sweeps import sweep
-from dominosim._runs.files import writing
 from dominosim._runs.result import Result
 
 _FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
@@ -34,6 +36,7 @@ _FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
     "advantage": (turn_order,),
     "tune": (tuning,),
     "optimize": (win_rates,),
+    "learn": (learning_curve,),
     "experiment": (sweep,),
 }
 
@@ -52,8 +55,8 @@ def save(result: Result, folder: str | os.PathLike[str]) -> list[Path]:
     """Write every figure of a result into `folder` as NAME.png, and return the paths."""
     target = parse_path(folder, "folder")
     drawn = {target / f"{name}.png": figure for name, figure in figures(result).items()}
-    with writing(target):
-        target.mkdir(parents=True, exist_ok=True)
-        for path, figure in drawn.items():
-            figure.savefig(path, dpi=150)
+    for path, figure in drawn.items():
+        picture = io.BytesIO()
+        figure.savefig(picture, dpi=150, format="png")
+        save_file(path, picture.getvalue(), "plot")
     return list(drawn)

@@ -182,3 +182,18 @@ def tuning(result: Result) -> Figure:
     axes.set(xlabel="skill", xlim=(-0.03, 1.03))
     legend(figure)
     return figure
+
+
+def learning_curve(result: Result) -> Figure:
+    """How the network of a `learn` grew stronger, and its confirmation."""
+    require(result, "learn")
+    figure, (axes,) = canvas(result, f"Learning, against {result.opponent}", 4.5)
+    curve = result.curve
+    points(axes, curve["training_games"], curve, "win_rate", label="in training", linestyle=":")
+    points(axes, [result.training_games], result.outcome, "win_rate", 1, label="confirmation", ms=7)
+    rate_axis(axes, "y", RATE_LABEL, result.par)
+    axes.set(xscale="log", xlabel="games trained on")
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    legend(figure)
+    return figure

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import TracebackType
@@ -20,6 +20,7 @@ from dominosim._base.inputs import (
 from dominosim._base.text import counted
 from dominosim._engine.rulebook import corrected_since
 from dominosim._engine.rules import rule_flags
+from dominosim._jit.decorators import compile_notice
 from dominosim._jit.lanes import HAS_WIDE_VECTORS
 from dominosim._runs.columns import Selection
 from dominosim._runs.folder import Folder, Journal, holds, inspect, resolve_folder
@@ -122,6 +123,19 @@ class Session:
     def expect(self, games: int) -> None:
         """Add to the progress bar's total."""
         self._progress.expect(games)
+
+    def count(self, games: int, played: bool = True) -> None:
+        """Move the progress bar on, for games that the command plays, or has played, by itself."""
+        (self._progress.advance if played else self._progress.skip)(games)
+
+    def compiling(self) -> AbstractContextManager[None]:
+        """Inside this block, say so if a kernel has to be compiled."""
+        return compile_notice(self._progress.compiling)
+
+    def reopen(self) -> None:
+        """Mark the run as unfinished, before the command adds files of its own."""
+        if self._folder:
+            self._folder.reopen()
 
     @contextmanager
     def stream(

@@ -1,7 +1,5 @@
 """The features of a line position, for the seat that has just played or passed."""
 
-import numpy as np
-
 from dominosim._facade import (
     AWARD_DIFFERENCE,
     AWARD_NET,
@@ -10,7 +8,9 @@ from dominosim._facade import (
     BOTH,
     F32,
     MAX_COUNT,
-    SUITS,
+    PERIOD,
+    REMAINDER,
+    SCORING_HALVES,
     Belief,
     Record,
     RuleSet,
@@ -26,30 +26,15 @@ from dominosim._facade import (
     none_of,
     on_stack,
     partner,
-    points_for_count,
     points_of,
     popcount,
     routine,
     score_of,
+    scoring_halves,
     unseen_count,
     unseen_suit,
     without_lowest,
 )
-
-# By multiple: how often the counts that score repeat. Then by multiple and count: the count's
-# remainder, and the mask of the halves that make it score.
-_PERIOD = np.array([*range(BOTH), 15], np.int8)
-_REMAINDER = (np.arange(MAX_COUNT + 1) % np.maximum(_PERIOD, 1)[:, None]).astype(np.int8)
-_SCORING_HALVES = np.array(
-    [
-        [
-            sum(1 << half for half in range(SUITS) if points_for_count(m, n + half + 15 * m))
-            for n in range(15)
-        ]
-        for m in range(BOTH + 1)
-    ],
-    np.int32,
-)[np.arange(BOTH + 1)[:, None], _REMAINDER]
 
 
 class LineFeatures(Record):
@@ -111,13 +96,6 @@ def points_in_a_unit(rules: RuleSet) -> float:
 
 
 @inline
-def _scoring_halves(table: Table, place: int) -> int:
-    end, base = table.layout.end[place], table.layout.count - table.layout.worth[place]
-    singles: int = _SCORING_HALVES[table.rules.multiple & 7, base & MAX_COUNT]
-    return singles & ~(1 << end) | (score_of(table, base + 2 * end) > 0) << end
-
-
-@inline
 def _describe_reply(
     table: Table, seat_belief: SeatBelief, seat: int, hand: Tiles, out: LineFeatures
 ) -> None:
@@ -133,7 +111,7 @@ def _describe_reply(
         unseen = unseen_suit(table, hand, end)
         fits += popcount(unseen & ~seen) * (~seen >> end & 1) * seat_belief.candidates[end]
         seen |= 1 << end
-        scoring = unseen & _scoring_halves(table, place)
+        scoring = unseen & scoring_halves(table, place)
         while scoring:
             move = make_move(place, end, lowest_bit(scoring))
             scoring = without_lowest(scoring)
@@ -168,13 +146,13 @@ def _describe_fits(table: Table, hand: Tiles, out: LineFeatures) -> None:
         while halves:
             count = count_after(layout, make_move(place, end, lowest_bit(halves)))
             halves = without_lowest(halves)
-            remainders |= 1 << _REMAINDER[multiple, count & MAX_COUNT]
+            remainders |= 1 << REMAINDER[multiple, count & MAX_COUNT]
             best = max(best, score_of(table, count))
     out.fits, out.open_ends, out.private_ends = fits, open_ends, private_ends
     out.doubles_fit, out.own_points = doubles, best
     if multiple:
-        out.remainders = popcount(remainders) / _PERIOD[multiple]
-        out.can_repeat = remainders >> _REMAINDER[multiple, layout.count & MAX_COUNT] & 1
+        out.remainders = popcount(remainders) / PERIOD[multiple]
+        out.can_repeat = remainders >> REMAINDER[multiple, layout.count & MAX_COUNT] & 1
 
 
 @inline
@@ -191,8 +169,8 @@ def _describe_hand(table: Table, seat: int, hand: Tiles, out: LineFeatures) -> N
         numbers += length > 0
         links += length * (length - 1)
         control += length * length / (length + popcount(unseen) + 1)
-        repeaters += popcount(suit >> number + 1 & _SCORING_HALVES[multiple, 1])
-        repeaters += double & _SCORING_HALVES[multiple, number]
+        repeaters += popcount(suit >> number + 1 & SCORING_HALVES[multiple, 1])
+        repeaters += double & SCORING_HALVES[multiple, number]
     out.tiles, out.pips, out.doubles, out.numbers = table.held[seat], pips, doubles, numbers
     out.links, out.repeaters, out.control = links >> 1, repeaters, control
     out.unseen_weight = unseen_pips / max(unseen_count(table, seat), 1)

@@ -8,11 +8,6 @@ from .features import LineFeatures, describe_line, new_line_features, points_in_
 
 
 @inline
-def finish_turn(table: Table, hand: Tiles) -> None:
-    """A turn lays one tile."""
-
-
-@inline
 def is_over_for(table: Table, seat: int) -> bool:
     return table.ending != PLAYING
 

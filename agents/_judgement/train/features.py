@@ -8,18 +8,18 @@ from dominosim._facade import (
     Table,
     Tiles,
     clear,
-    copy,
+    find_spares,
     inline,
     lowest_bit,
-    make_move,
+    new_plan,
     new_tiles,
     none_of,
     numbers_at,
     on_stack,
     penalty,
     pips_in,
+    plan_chain,
     popcount,
-    remove,
     routine,
     turn_order,
     unseen_count,
@@ -27,8 +27,6 @@ from dominosim._facade import (
     up_to,
     without_lowest,
 )
-
-from .plan import new_plan, plan_chain
 
 
 class TrainFeatures(Record):
@@ -154,9 +152,7 @@ def describe_train(
     clear(out)
     plan, spare = new_plan(), new_tiles()
     plan_chain(hand, layout.end[seat], plan)
-    copy(spare, hand)
-    for step in range(plan.length):
-        remove(spare, make_move(0, plan.path.number[step], plan.path.number[step + 1]))
+    find_spares(hand, plan, spare)
     out.tiles, out.pips = table.held[seat], penalty(table, pips_in(table, hand), hand.suit[0] & 1)
     out.chain, out.chain_pips = plan.length, plan.pips
     out.marked = layout.marked >> seat & 1

@@ -1,35 +1,19 @@
 """How train games are judged, as `contract.py` asks."""
 
 from dominosim._facade import (
-    END_CHAIN,
     NOBODY,
     PLAYING,
     Belief,
     Table,
     Tiles,
     inline,
-    make_move,
     penalty,
     pips_in,
-    play,
-    routine,
-    show_stuck,
 )
 
 from ..layers import Forecast, Wide, hidden_layer
 from ..weights import Weights
 from .features import describe_train, new_train_features
-from .plan import new_plan, plan_chain
-
-
-@routine
-def finish_turn(table: Table, hand: Tiles) -> None:
-    seat, plan = table.turn, new_plan()
-    plan_chain(hand, table.layout.end[seat], plan)
-    for step in range(plan.length):
-        play(table, hand, make_move(seat, plan.path.number[step], plan.path.number[step + 1]))
-    if table.layout.chain and table.ending == PLAYING:
-        show_stuck(table, END_CHAIN)
 
 
 @inline

@@ -1,7 +1,7 @@
-"""Train the learned evaluation by self-play, and write it where the agents load it from.
+"""Train the general evaluation by self-play, and write it where the agents load it from.
 
-    python experiments/train_networks.py line
-    python experiments/train_networks.py train
+    python experiments/general_networks.py line
+    python experiments/general_networks.py train
 
 Each iteration plays rounds under a mix of rules, then fits the network to TD(lambda) returns.
 The learner plays by the network so far, with some random moves; its opponents play by that
@@ -19,31 +19,35 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from dominosim._engine.belief import start_belief
 from dominosim._engine.records import MAX_EVENTS, PLAYING, Table, new_moves, set_rules
 from dominosim._engine.rng import Rng, below, random_bits, uniform
 from dominosim._engine.rounds import deal, settle, start_game, win_share
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.rules import MAX_PLAYERS
+from dominosim._engine.value.clues import start_clues
+from dominosim._engine.value.race import is_rival
 from dominosim._jit.decorators import inline, kernel
 from dominosim._jit.fields import F32, I32
-from dominosim._jit.intrinsics import on_stack
+from dominosim._jit.intrinsics import clear, on_stack
 from dominosim._jit.records import Record, allocate, allocate_many
+from dominosim_agents._judgement.contract import spread
+from dominosim_agents._judgement.general import aligned, forecast, network_file
+from dominosim_agents._judgement.judge import Judges
 from dominosim_agents._judgement.layers import NARROW, WIDE, new_forecast
 from dominosim_agents._judgement.line.features import LineFeatures, describe_line
-from dominosim_agents._judgement.network import aligned, forecast, network_file
-from dominosim_agents._judgement.policy import (
+from dominosim_agents._judgement.ply import load_weights
+from dominosim_agents._judgement.train.features import TrainFeatures, describe_train
+from dominosim_agents._search.playout import (
     GREEDY,
     HEURISTIC,
     LEARNED,
     RANDOM,
-    Judges,
-    load_weights,
-    quick_choice,
+    Style,
+    World,
+    advance_in,
+    choose,
+    play_in,
 )
-from dominosim_agents._judgement.train.features import TrainFeatures, describe_train
-from dominosim_agents._judgement.utility import mean_lead
-from dominosim_agents._search.playout import World, advance_in, play_in
 
 SEED = 20_000_000
 EXPLORE = 0.05
@@ -104,6 +108,7 @@ class Example(Record):
 
 
 class Seats(Record):
+    style: Style
     policy: Annotated[list[int], MAX_PLAYERS]
     # While backing up: the returns from each seat's next example on, the lead so far included.
     margin: Annotated[list[float], MAX_PLAYERS]
@@ -114,13 +119,22 @@ new_seats = on_stack(Seats)
 
 
 @inline
+def mean_lead(table: Table, seat: int) -> float:
+    total = rivals = 0
+    for other in range(table.rules.players):
+        total += (table.score[seat] - table.score[other]) * is_rival(table, seat, other)
+        rivals += is_rival(table, seat, other)
+    return total * table.rules.sign / rivals
+
+
+@inline
 def note_example(world: World, network: int, seat: int, example: Example) -> None:
     table, hand, expected = world.table, world.hidden.hands[seat], new_forecast()
     if table.rules.own_places:
-        describe_train(table, world.belief, seat, hand, example.train)
+        describe_train(table, world.clues.belief, seat, hand, example.train)
     else:
-        describe_line(table, world.belief, seat, hand, example.line)
-    forecast(network, table, world.belief, seat, hand, expected)
+        describe_line(table, world.clues.belief, seat, hand, example.line)
+    forecast(network, table, world.clues.belief, seat, hand, expected)
     example.margin, example.win = expected.margin, expected.win
     example.lead, example.seat = mean_lead(table, seat), seat
 
@@ -151,15 +165,15 @@ def play_round(
         finished = not advance_in(world, moves, seat)
         if not finished:
             seat = table.turn
-            hand, policy, choice = world.hidden.hands[seat], seats.policy[seat], 0
+            policy, choice = seats.policy[seat], 0
             if moves.count > 1:
                 explores = policy == learner and uniform(rng) < EXPLORE
                 way = RANDOM if explores else policy
-                choice = quick_choice(judges, way, table, world.belief, hand, moves, rng)
+                choice = choose(world, judges, seats.style, way, moves, rng)
             play_in(world, moves.move[choice])
             finished = not table.layout.chain
         if finished and policy == learner and table.ending == PLAYING:
-            note_example(world, judges.network, seat, examples[count])
+            note_example(world, judges.general, seat, examples[count])
             count += 1
     settle(table, world.hidden)
     return count
@@ -169,11 +183,14 @@ def play_round(
 def self_play(world: World, judges: Judges, rng: Rng, learner: int, examples: list[Example]) -> int:
     """Fill nearly all of `examples` from one-round games, and count those filled."""
     table, seats, count = world.table, new_seats(), 0
+    clear(seats)
+    judges.network.spread = judges.network.pace = spread(table)
     while count + MAX_EVENTS < len(examples):
         start_game(table)
         table.round = below(rng, table.rules.highest + 1)  # for every engine and leader
         deal(table, world.hidden, random_bits(rng))
-        start_belief(table, world.belief)
+        start_clues(table, world.clues)
+        world.path = random_bits(rng)
         opponents = (learner, learner, HEURISTIC, GREEDY)[below(rng, 4)]
         own_seat = below(rng, table.rules.players)
         for seat in range(table.rules.players):
@@ -192,7 +209,7 @@ def gather(
     """Features and targets of about `size` examples."""
     judges = allocate(Judges)
     load_weights(judges.weights)
-    judges.network = network.ctypes.data
+    judges.general = network.ctypes.data
     features, targets = [], []
     whole = sum(share for *_, share in MIXES[family])
     for preset, players, options, share in MIXES[family]:

@@ -2,7 +2,13 @@
 
 from typing import Annotated
 
-from dominosim._facade import I32, U8, Record, Tiles, copy, highest_bit, inline, on_stack, routine
+from dominosim._engine.records import END_CHAIN, PLAYING, Table, Tiles
+from dominosim._engine.tiles import make_move, remove
+from dominosim._engine.turn import play, show_stuck
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import I32, U8
+from dominosim._jit.intrinsics import copy, highest_bit, on_stack
+from dominosim._jit.records import Record
 
 # A full search takes about 130 steps with 15 tiles, but millions with 25. Trying the heaviest
 # tile first finds a good chain early, so stopping short costs little.
@@ -77,3 +83,22 @@ def plan_chain(hand: Tiles, start: int, plan: ChainPlan) -> None:
         else:
             break
     plan.steps = steps
+
+
+@inline
+def find_spares(hand: Tiles, plan: ChainPlan, spare: Tiles) -> None:
+    """The tiles that the plan leaves."""
+    copy(spare, hand)
+    for step in range(plan.length):
+        remove(spare, make_move(0, plan.path.number[step], plan.path.number[step + 1]))
+
+
+@routine
+def finish_chain(table: Table, hand: Tiles) -> None:
+    """Lay the rest of the mover's opening chain."""
+    seat, plan = table.turn, new_plan()
+    plan_chain(hand, table.layout.end[seat], plan)
+    for step in range(plan.length):
+        play(table, hand, make_move(seat, plan.path.number[step], plan.path.number[step + 1]))
+    if table.layout.chain and table.ending == PLAYING:
+        show_stuck(table, END_CHAIN)

@@ -1,0 +1,47 @@
+"""Looking one play ahead, and the heuristic's value of it."""
+
+from dominosim._facade import (
+    PLAYING,
+    Belief,
+    Table,
+    Tiles,
+    copy,
+    dtype_of,
+    finish_turn,
+    inline,
+    new_table,
+    new_tiles,
+    play,
+    routine,
+)
+
+from .contract import is_over_for, last_value, unit, weigh
+from .weights import Weights
+
+_DECISIVE_POINTS = 1000.0  # on the heuristic's scale
+
+
+@inline
+def try_move(table: Table, hand: Tiles, move: int, after: Table, rest: Tiles) -> float:
+    """Play a move on copies, with the best end to its turn. Return its points, in units."""
+    copy(after, table)
+    copy(rest, hand)
+    points = play(after, rest, move) / unit(table)
+    if after.layout.chain and after.ending == PLAYING:
+        finish_turn(after, rest)
+    return points
+
+
+@routine
+def weigh_move(weights: Weights, table: Table, belief: Belief, hand: Tiles, move: int) -> float:
+    """The heuristic's value of a move: a weighted sum of a few features, in units."""
+    after, rest = new_table(), new_tiles()
+    points = try_move(table, hand, move, after, rest)
+    if is_over_for(after, table.turn):
+        return points + last_value(after, table.turn, rest, _DECISIVE_POINTS)
+    return points + weigh(weights, after, belief, table.turn, rest)
+
+
+def load_weights(weights: Weights) -> None:
+    for name in dtype_of(Weights).names or ():
+        setattr(weights, name, getattr(Weights, name).default)

@@ -1,0 +1,18 @@
+"""One ply on a trained network."""
+
+from dominosim._facade import InfoState, Record, Rng, compiled_agent
+
+from ._judgement.judge import Judges, form_opinion, load_judges, network_parameter, new_opinion
+from ._search.choice import best_valued
+
+
+class NeuralSettings(Record):
+    network: int = network_parameter()
+    judges: Judges
+
+
+@compiled_agent(version=1, setup=load_judges)
+def neural(view: InfoState, rng: Rng, params: NeuralSettings) -> int:
+    """Takes the move after which a network trained by self-play gives it the best chance."""
+    form_opinion(view, params.judges, new_opinion())
+    return best_valued(view, rng)
