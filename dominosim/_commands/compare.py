@@ -121,14 +121,9 @@ def compare(
                 "par": par,
                 "margin": within,
                 "any_margin": any_margin,
-<<<<<<< ours
                 **columns("more_games", more),
             },
             answer=_answer(resolved, names, verdict, rate, within, tally.games) + _outlook(more),
-=======
-            },
-            answer=_answer(resolved, names, verdict, rate, within, tally.games),
->>>>>>> theirs
             notes=[
                 "The interval allows for stopping early, so quote it and not the win rate seen, "
                 "which an early stop tends to exaggerate."
