@@ -12,7 +12,10 @@ from dominosim._base.errors import InputError
 from dominosim._base.inputs import DEFAULT_FOLDER
 from dominosim._commands import COMMANDS, module_of
 
-_SPEC = "NAME or FILE.py:NAME, then optionally :KEY=VALUE,KEY=VALUE. See `dominosim agents`."
+_SPEC = (
+    "NAME or FILE.py:NAME, then optionally :KEY=VALUE,KEY=VALUE; or 'exec:COMMAND'."
+    " See `dominosim agents`."
+)
 
 # By parameter: how it is written, with "..." if it repeats, and its help.
 _SHARED = {

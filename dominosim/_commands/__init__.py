@@ -14,6 +14,7 @@ class Command(NamedTuple):
     plays: bool = False  # its function is decorated with `plays_games`, so it can be swept
     plots: bool = False  # it takes --plots
     json: bool = True
+    package: str = __name__  # where its module is
 
 
 COMMANDS = {
@@ -49,12 +50,18 @@ COMMANDS = {
     ),
     "play": Command("Play a game against bots in the terminal.", json=False),
     "replay": Command("Show a stored game turn by turn."),
+    "engine": Command("Answer JSON requests for moves, one a line, for any program.", json=False),
+    "serve": Command(
+        "Serve moves over HTTP, and a table to play at in the browser.",
+        json=False,
+        package="dominosim._web",
+    ),
     "rules": Command("List the presets and their options, or check one set of rules."),
 }
 
 
 def module_of(command: str) -> str:
-    return f"{__name__}.{command.replace('-', '_')}"
+    return f"{COMMANDS[command].package}.{command.replace('-', '_')}"
 
 
 class Printout(NamedTuple):

@@ -1,6 +1,7 @@
 """An agent with a value for every parameter, and the spec that names one.
 
-A spec is `name` or `file.py:name`, then optionally `:key=value,key=value`.
+A spec is `name` or `file.py:name`, then optionally `:key=value,key=value`; or it is
+`exec:COMMAND`.
 """
 
 import copy
@@ -19,13 +20,14 @@ from dominosim._engine.rules import Rules
 from dominosim._players.definition import AgentDefinition, Seating, Setting
 from dominosim._players.functions import PythonSeat
 from dominosim._players.networks import NetworkFile
+from dominosim._players.program import Program, is_program
 from dominosim._players.sources import InFile, InMemory, Installed, Source, entry_points_by_name
 
 
 class Player:
     """Two players are equal if their code, data and parameters are, whatever their names."""
 
-    def __init__(self, source: Source, changes: Mapping[str, object]) -> None:
+    def __init__(self, source: Source | Program, changes: Mapping[str, object]) -> None:
         self._source = source
         self.name, self.origin = source.name, source.origin
         declared = source.definition.parameters
@@ -135,17 +137,19 @@ def resolve_agent(agent: object) -> Player:
     if not isinstance(agent, str):
         raise InputError(f"An agent is a name, 'file.py:name' or a function; got {agent!r}.")
     spec = agent.strip()
+    if is_program(spec):
+        return Player(Program.read(spec), {})
     if in_file := _FILE_SPEC.fullmatch(spec):
         path, attribute, settings = in_file.groups("")
         if not attribute.strip():
             raise InputError(f"Name the function in the file too, as in {path}:my_agent.")
-        return Player(InFile.read(path, attribute.strip()), _parse_settings(settings, spec))
+        return Player(InFile.read(path, attribute.strip()), parse_settings(settings, spec))
     name, _, settings = spec.partition(":")
     source = Installed(match_name(name.strip(), entry_points_by_name(), "agent"))
-    return Player(source, _parse_settings(settings, spec))
+    return Player(source, parse_settings(settings, spec))
 
 
-def _parse_settings(text: str, spec: str) -> dict[str, str]:
+def parse_settings(text: str, spec: str) -> dict[str, str]:
     settings: dict[str, str] = {}
     for item in filter(str.strip, _BETWEEN_SETTINGS.split(text)):
         key, equals, value = map(str.strip, item.partition("="))

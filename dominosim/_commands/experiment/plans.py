@@ -15,6 +15,7 @@ from dominosim._commands.plan import Plan
 from dominosim._engine.rulebook import is_rules_file, open_rules, parse_options
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._players.player import resolve_agent
+from dominosim._players.program import is_program
 from dominosim._runs.spec import RunSpec
 
 _AGENT_FILE = re.compile(r".+?\.py\s*(:|$)", re.IGNORECASE)
@@ -95,7 +96,7 @@ def _agent(study: Study, spec: object, values: Mapping[str, Any]) -> Any:
         return as_typed(values[placeholder[1]])
 
     text = PLACEHOLDER.sub(fill, str(spec)).strip()
-    if _AGENT_FILE.match(text) and not text.startswith("~"):
+    if _AGENT_FILE.match(text) and not text.startswith("~") and not is_program(text):
         text = os.path.join(os.path.dirname(study.path), text)
     return resolve_agent(text)
 
