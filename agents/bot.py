@@ -5,6 +5,10 @@ import math
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from dominosim._facade import (
     AgentDefinition,
@@ -25,7 +29,9 @@ from dominosim._facade import (
 )
 from dominosim.kit import uniform
 
+from ._slips import slipping
 from .expert import expert
+from .neural import neural
 
 RANDOM_SKILL = 0.1  # plays like `random`
 CHEAP_SKILL = 0.8  # plays like `heuristic`, and is the highest skill that never searches
@@ -40,12 +46,25 @@ _WORST_LOSS = 100.0
 _entrant_at = at_address(Entrant)
 
 
+class _Slips(type(parameter("", ""))):  # type: ignore[misc]
+    """Unset, it is None, which is also what a run that is older than the parameter has."""
+
+    def parse(self, name: str, given: object) -> Any:
+        return "human" if super().parse(name, str(given)) == "human" else None
+
+
+def _slips_parameter() -> Any:
+    summary = "human overlooks tiles, forgets passes and ignores the reply; its skill 1 is neural"
+    return _Slips(None, summary, choices=(str(None), "human"))
+
+
 class BotSettings(Record):
     skill: float = parameter(0.5, "0 is worse than random, 1 is expert", low=0, high=1)
+    slips: int = _slips_parameter()
     care: float  # each point that a move gives up divides its odds by e to this power
-    thinking: float  # the share of moves that are left to the expert
+    thinking: float  # the share of moves that are left to the thinker
     heuristic: int  # the address of an entrant, as is the next
-    expert: int
+    thinker: int  # the expert, or the player with human slips
 
 
 @cache
@@ -72,17 +91,31 @@ def _care(skill: float, rules: Rules) -> float:
     return (way / math.sqrt(1 - way) if way >= 0 else _FOLLY * way) / fitted_for(rules)["blur"]
 
 
+def share_of_expert(skill: float) -> float:
+    return max(skill - CHEAP_SKILL, 0) / (1 - CHEAP_SKILL)
+
+
+def odds_of_moves(shortfalls: NDArray[Any], skill: float, rules: Rules) -> NDArray[Any]:
+    """As in `_slip`, given how far `heuristic` values each move below its best."""
+    if skill >= CHEAP_SKILL:
+        return np.asarray(shortfalls == 0, float)
+    return np.asarray(np.exp(-_care(skill, rules) * np.minimum(shortfalls, _WORST_LOSS)))
+
+
 def _seat_advisers(params: BotSettings, _given: Mapping[str, Setting], seating: Seating) -> object:
     params.care = _care(params.skill, seating.rules)
-    params.thinking = max(params.skill - CHEAP_SKILL, 0) / (1 - CHEAP_SKILL)
-    kept = []
+    params.thinking = 1 if params.slips else share_of_expert(params.skill)
+    rooms = allocate_many(Entrant, 2)
+    params.heuristic, params.thinker = rooms.ctypes.data, rooms[1:].ctypes.data
+    if params.slips:
+        return rooms, slipping.seat(rooms[1], {"skill": params.skill, "network": ""}, seating)
     # An adviser that is never asked is not even compiled.
-    for name, asked in (("heuristic", params.thinking < 1), ("expert", params.thinking > 0)):
-        if asked:
-            room = allocate_many(Entrant, 1)
-            kept.append((room, resolve_agent(name).seat(room[0], seating)))
-            setattr(params, name, room.ctypes.data)
-    return kept
+    advisers = zip(("heuristic", "expert"), (params.thinking < 1, params.thinking > 0), strict=True)
+    return rooms, [
+        resolve_agent(name).seat(room, seating)
+        for room, (name, asked) in zip(rooms, advisers, strict=True)
+        if asked
+    ]
 
 
 @inline
@@ -104,7 +137,9 @@ def _slip(view: InfoState, rng: Rng, best: int, care: float) -> int:
 
 
 def _version(params: Mapping[str, Setting], rules: Rules) -> int:
-    """The bot's own play is frozen, so it changes only where it asks the expert."""
+    """The bot's own play is frozen, so it changes only where it asks another agent."""
+    if params.get("slips"):
+        return slipping.version({}, rules) + neural.version({}, rules) - 1
     return expert.version({}, rules) if float(params["skill"]) > CHEAP_SKILL else 1
 
 
@@ -112,7 +147,7 @@ def _version(params: Mapping[str, Setting], rules: Rules) -> int:
 def bot(view: InfoState, rng: Rng, params: BotSettings) -> int:
     """Plays at any skill, making small mistakes far more often than large ones."""
     if params.thinking == 1 or (params.thinking > 0 and uniform(rng) < params.thinking):
-        return _consult(params.expert, view, rng)
+        return _consult(params.thinker, view, rng)
     best = _consult(params.heuristic, view, rng)
     return best if params.care == math.inf else _slip(view, rng, best, params.care)
 

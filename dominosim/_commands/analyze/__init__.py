@@ -1,0 +1,1 @@
+"""Grading the decisions of games that have been played."""
