@@ -31,12 +31,13 @@ FLAGS = {
     "game_id": ("GAME_ID", "The game_id in the run's tables."),
     "agents": (
         "--agent FILE.py:NAME...",
-        "An agent file that you trust, to play the game again with. Repeatable.",
+        "An agent file or exec: command that you trust, to play the game again with. Repeatable.",
     ),
     "round": ("--round R", "Show only this round_id."),
     "step": ("--step S", "Stop after this step of the round."),
     "tables": ("--tables", "Print the table after every step."),
     "picture": ("--picture FILE", "Save the last position shown: .png, .svg or .pdf."),
+    "html": ("--html FILE", "Save one self-contained page that steps through what is shown."),
 }
 
 
@@ -49,6 +50,7 @@ def command(
     step: str | None = None,
     tables: bool = False,
     picture: str | None = None,
+    html: str | None = None,
 ) -> Printout:
     game, games = _open(folder, game_id, agents)
     with _stepping(game, folder):
@@ -56,11 +58,12 @@ def command(
         if round is None or parse_count(round, "round", 0, game.rounds - 1) == game.rounds - 1:
             _check_outcome(game, games)
         excerpt = Excerpt(game, round, step)
-    notice = "" if picture is None else f"The picture is in '{excerpt.save_picture(picture)}'."
+    saved = [] if picture is None else [f"The picture is in '{excerpt.save_picture(picture)}'."]
+    saved += [] if html is None else [f"The page is in '{excerpt.save_page(html)}'."]
     return Printout(
         (f"{text}\n" for text in excerpt.paragraphs(tables)),
         lambda: excerpt.to_dict(games["score"].tolist(), games["win"].tolist()),
-        notice,
+        " ".join(saved),
     )
 
 

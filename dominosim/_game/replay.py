@@ -19,10 +19,13 @@ from dominosim._game.logged import PlayedGame, step_of
 from dominosim._game.saved import Saved
 from dominosim._game.table import snapshot
 from dominosim._render.scene import drawing_for
-from dominosim._render.snapshot import faces, who
+from dominosim._render.slides import Slide, slide_show
+from dominosim._render.snapshot import Snapshot, faces, who
+from dominosim._render.svg import table_svg
 from dominosim._render.text import deed, reckoning, table_text, verdict, wrapped
 
 _FORMATS = ("png", "svg", "pdf")
+_MOST_STEPS_A_PAGE = 10_000
 _SOURCES = {
     "moves": "read from its logged moves",
     "seed": "played again from its seed, to the stored outcome",
@@ -107,8 +110,25 @@ class Excerpt:
         if kind not in _FORMATS:
             raise InputError(f"A picture's name ends in .png, .svg or .pdf, unlike '{path}'.")
         image = io.BytesIO()
-        self._last.picture().savefig(image, format=kind)
+        if kind == "svg":
+            image.write(table_svg(snapshot(self._last)).encode())
+        else:
+            self._last.picture().savefig(image, format=kind)
         save_file(path, image.getvalue(), "picture")
+        return path
+
+    def save_page(self, file: str | os.PathLike[str]) -> Path:
+        path, game = parse_path(file, "html"), self._game
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"A page's name ends in .html, unlike '{path}'.")
+        if self._whole and (rows := len(game._moves["round_id"])) > _MOST_STEPS_A_PAGE:
+            raise InputError(
+                f"A page holds up to {_MOST_STEPS_A_PAGE:,} steps, and this game has {rows:,}."
+                f" Add --round, 0 to {game.rounds - 1}."
+            )
+        title = f"Game {game.game_id} of {game._rules.preset}"
+        slides = (_slide(position) for positions in self._rounds() for position in positions)
+        save_file(path, slide_show(title, game._rules.describe(), slides).encode(), "page")
         return path
 
     def _rounds(self) -> Iterator[list[Position]]:
@@ -117,6 +137,20 @@ class Excerpt:
         else:
             stop = step_of(self._last)
             yield list(takewhile(lambda p: step_of(p) <= stop, self._game._round(self._last.round)))
+
+
+def _slide(position: Position) -> Slide:
+    table, words = snapshot(position), "the deal"
+    if table.history:
+        words = _told(table, table.history[-1], lead=len(table.history) == 1)
+    closing = [] if table.ending is None else [reckoning(table)]
+    closing += [wrapped(verdict(table))] if position.over else []
+    return Slide(table, f"Step {step_of(position)}: {words}", "\n\n".join(closing))
+
+
+def _told(table: Snapshot, event: Event, lead: bool) -> str:
+    words = deed(table.rules, event, lead)
+    return words if event.seat == UNUSED else f"{who(table, event.seat)} {words}"
 
 
 def _dealt(first: Position) -> list[list[Any]]:
@@ -144,13 +178,13 @@ def _round_paragraphs(positions: Sequence[Position], tables: bool) -> Iterator[s
     yield "\n".join([f"=== Round {first.round} ===", *map(wrapped, deal)])
     rows = []
     for index, (step, event, position) in enumerate(_events(positions)):
-        actor = "" if event.seat == UNUSED else who(first, event.seat)
-        words = deed(first.rules, event, lead=index == 0)
         if tables:
-            yield f"--- Step {step}: {f'{actor} {words}'.strip()} ---"
+            yield f"--- Step {step}: {_told(first, event, lead=index == 0)} ---"
             if position is not positions[-1]:
                 yield str(position)
         else:
+            actor = "" if event.seat == UNUSED else who(first, event.seat)
+            words = deed(first.rules, event, lead=index == 0)
             rows.append(
                 {"step": str(step), "player": actor, "action": words} | _after(event, position)
             )

@@ -9,44 +9,58 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 from dominosim._render.board import STUMP, Arm, Board, Frame, Laid, Link, Shoot, Tip, crosswise
 
-_ROW_LENGTH = 28
-_HALF_WIDTHS = [12 * 1.1**step for step in range(16)]
+_GROWTHS = [1.1**step for step in range(16)]
 _TRIES_A_FRAME = 5
 _SWERVE = 0.3
-_ASPECT = 0.6
 _LEAST_AREA_A_TILE = 8
 
 
-def arrange_line(middle: Link, left: Arm, right: Arm) -> Board:
+class Outline(NamedTuple):
+    """The length of a train's rows, and the smallest frame that a line layout is tried in."""
+
+    row: int
+    half_width: float
+    aspect: float
+    folds: bool = True  # if not, a train shows only as many of its last tiles as fit in a row
+
+
+PAPER = Outline(28, 12, 0.6)
+LANDSCAPE = Outline(34, 12, 0.5, folds=False)
+PORTRAIT = Outline(13, 7.5, 1.2, folds=False)
+
+
+def arrange_line(middle: Link, left: Arm, right: Arm, outline: Outline) -> Board:
     if middle.a == middle.b:
         tile, branches = crosswise(middle, 0, 1)
         tips = Tip(0, -1, tile), Tip(0, 1, tile)
     else:
         tile, branches = Laid(middle.a, middle.b, -0.5, 0.5), ()
         tips = Tip(tile.at_a, -1, tile), Tip(tile.at_b, 1, tile)
-    return _in_smallest_frame(tile, [*map(Shoot, tips, (left, right)), *branches])
+    return _in_smallest_frame(tile, [*map(Shoot, tips, (left, right)), *branches], outline)
 
 
-def arrange_arm(arm: Arm) -> Board:
+def arrange_arm(arm: Arm, outline: Outline = PAPER) -> Board:
     """An arm alone, going right from the origin. It snakes down in rows unless it branches."""
     shoot = Shoot(Tip(0, 1, STUMP), arm)
     if any(link.branches for link in arm.links):
-        return _in_smallest_frame(STUMP, [shoot])
-    rows = Board(Frame(1, _ROW_LENGTH, -math.inf, 1), in_rows=True)
+        return _in_smallest_frame(STUMP, [shoot], outline)
+    rows = Board(Frame(1, outline.row, -math.inf, 1), in_rows=True)
     return _fill(rows, STUMP, [shoot], Counter())
 
 
-def _in_smallest_frame(tile: Laid, shoots: Sequence[Shoot]) -> Board:
+def _in_smallest_frame(tile: Laid, shoots: Sequence[Shoot], outline: Outline) -> Board:
     tiles = sum(shoot.arm.size for shoot in shoots)
     squeezed: Counter[int] = Counter()
     # Straight arms off neighbouring spinners run side by side, with no room between them.
     stems, dice = list(_stems(shoot.arm for shoot in shoots)), random.Random(0)
     boards = []
-    for width, swerving in product(_HALF_WIDTHS, range(_TRIES_A_FRAME if stems else 1)):
-        height = width * _ASPECT
+    for growth, swerving in product(_GROWTHS, range(_TRIES_A_FRAME if stems else 1)):
+        width = growth * outline.half_width
+        height = width * outline.aspect
         if 4 * width * height < _LEAST_AREA_A_TILE * tiles:
             continue
         swerves = {

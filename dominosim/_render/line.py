@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dominosim._base.pieces import Move
 from dominosim._engine.rules import Rules
-from dominosim._render.arrange import arrange_line
+from dominosim._render.arrange import Outline, arrange_line
 from dominosim._render.board import Arm, Link
 from dominosim._render.scene import Cutter, Patch, Scene
 from dominosim._render.snapshot import Snapshot, face
@@ -26,6 +26,12 @@ def place_cells(table: Snapshot, place: int) -> dict[str, str]:
     return {"place": str(place), "end": str(table.ends[place]), "from": face(start.a, start.b)}
 
 
+def place_name(table: Snapshot, place: int) -> str:
+    laid = table.layout[place]
+    tip = laid[-1] if laid else _origin(table, place, laid)
+    return f"the double {tip.b}" if tip.a == tip.b else f"the {tip.b}"
+
+
 def pass_words(seat: int) -> str:
     return "passes"
 
@@ -35,8 +41,8 @@ def after_play(rules: Rules, count: int, ends: Sequence[int]) -> dict[str, str]:
     return {"count": str(count)} | shown if rules.options["multiple"] else shown
 
 
-def arrange(table: Snapshot) -> tuple[list[list[Patch]], float]:
-    patches = Cutter().patches(arrange_line(*_tree(table))) if table.ends else []
+def arrange(table: Snapshot, outline: Outline) -> tuple[list[list[Patch]], float]:
+    patches = Cutter(outline).patches(arrange_line(*_tree(table), outline)) if table.ends else []
     return [patches], max((patch.frame.right - patch.frame.left for patch in patches), default=0)
 
 

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple, Protocol, cast
 from dominosim._base.pieces import UNUSED, Tile
 from dominosim._base.text import counted
 from dominosim._engine.rules import Rules
-from dominosim._render.arrange import arrange_arm
+from dominosim._render.arrange import Outline, arrange_arm
 from dominosim._render.board import Board, Frame, Laid
 from dominosim._render.snapshot import Snapshot, who
 
@@ -52,6 +52,7 @@ class Scene:
     labels: list[Label] = field(default_factory=list)
     cloth: tuple[float, float] = (0, 0)  # the top and bottom of the playing area
     hub: Frame | None = None  # what joins the trains to the engine
+    by_name: bool = False  # for a player, who knows seats and places by name and not by number
 
     def write(self, text: str, left: float = 0, room: float = 0, strong: bool = False) -> None:
         for line in textwrap.wrap(text, int((room or self.width - left) / _LETTER_WIDTH)):
@@ -85,7 +86,8 @@ class Patch(NamedTuple):
 class Cutter:
     """Labels the ends of boards, and arranges whatever they had no room for."""
 
-    def __init__(self) -> None:
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
         self._letters = (letter + "'" * n for n in count() for letter in ascii_uppercase)
 
     def patches(self, board: Board, *badges: Badge) -> list[Patch]:
@@ -94,7 +96,7 @@ class Cutter:
             if rest.links:
                 letter = next(self._letters)
                 found[0].badges.append(Badge(tip.ahead, "cut", letter))
-                found += self.patches(arrange_arm(rest), Badge(0, "cut", letter))
+                found += self.patches(arrange_arm(rest, self._outline), Badge(0, "cut", letter))
             else:
                 found[0].badges.append(Badge(tip.ahead, "place", str(rest.place)))
         return found
@@ -112,12 +114,15 @@ class Drawing(Protocol):
     def place_cells(self, table: Snapshot, place: int) -> dict[str, str]:
         """A place's row of the text table, without its tiles."""
 
+    def place_name(self, table: Snapshot, place: int) -> str:
+        """What a player would call it, after "on". Every seat has a name."""
+
     def pass_words(self, seat: int) -> str: ...
 
     def after_play(self, rules: Rules, count: int, ends: Sequence[int]) -> dict[str, str]:
         """What a transcript shows beside each play."""
 
-    def arrange(self, table: Snapshot) -> tuple[list[list[Patch]], float]:
+    def arrange(self, table: Snapshot, outline: Outline) -> tuple[list[list[Patch]], float]:
         """Groups of patches that hold every tile on the table, and the width that they need."""
 
     def add_layout(self, scene: Scene, table: Snapshot, groups: list[list[Patch]]) -> None: ...

@@ -7,6 +7,7 @@ from dominosim._base.pieces import Event, Move, Tile
 from dominosim._base.text import printable
 from dominosim._engine.rules import Rules
 
+YOU = "You"
 _LONGEST_NAME = 24
 
 

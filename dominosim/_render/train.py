@@ -1,12 +1,14 @@
 """A train game in words and in a picture, as `scene.Drawing` asks."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
+from dominosim._base.pieces import Move
 from dominosim._engine.rules import Rules
-from dominosim._render.arrange import arrange_arm
-from dominosim._render.board import Arm, Frame, Laid, Link
+from dominosim._render.arrange import Outline, arrange_arm
+from dominosim._render.board import Arm, Board, Frame, Laid, Link
 from dominosim._render.scene import Badge, Cutter, Patch, Scene
-from dominosim._render.snapshot import Snapshot, face, who
+from dominosim._render.snapshot import YOU, Snapshot, face, who
 
 PLACE = "on train"
 CHAINS = True
@@ -21,6 +23,12 @@ def place_cells(table: Snapshot, place: int) -> dict[str, str]:
     return {"train": str(place), "end": str(table.ends[place]), "": ", ".join(_notes(table, place))}
 
 
+def place_name(table: Snapshot, place: int) -> str:
+    if place == table.rules.players:
+        return "the Mexican train"
+    return "your train" if table.names[place] == YOU else f"{table.names[place]}'s train"
+
+
 def pass_words(seat: int) -> str:
     return f"passes and marks train {seat}"
 
@@ -29,19 +37,19 @@ def after_play(rules: Rules, count: int, ends: Sequence[int]) -> dict[str, str]:
     return {}
 
 
-def arrange(table: Snapshot) -> tuple[list[list[Patch]], float]:
-    cutter = Cutter()
-    arms = (Arm(p, tuple(Link(m.a, m.b) for m in laid)) for p, laid in enumerate(table.layout))
-    groups = [cutter.patches(arrange_arm(arm)) for arm in arms]
+def arrange(table: Snapshot, outline: Outline) -> tuple[list[list[Patch]], float]:
+    cutter = Cutter(outline)
+    groups = [cutter.patches(_rows(p, laid, outline)) for p, laid in enumerate(table.layout)]
     return groups, _TRAINS_START + max(patch.frame.right for group in groups for patch in group)
 
 
 def add_layout(scene: Scene, table: Snapshot, groups: list[list[Patch]]) -> None:
     top = scene.bottom
     for train, (first, *continued) in enumerate(groups):
-        owner = who(table, train) if train < table.rules.players else ""
-        notes = ", ".join(filter(None, [owner, *_notes(table, train)]))
-        scene.write(f"train {train}: {notes}", _TRAINS_START + 0.5)
+        title, laid = _title(table, train, scene.by_name), len(table.layout[train])
+        if (shown := sum(len(patch.tiles) for patch in groups[train])) < laid:
+            title += f" (last {shown} of {laid})"
+        scene.write(title, _TRAINS_START + 0.5)
         height = first.add_to(scene, _TRAINS_START)
         if train in table.markers:
             scene.badges.append(Badge(complex(_TRAINS_START - 0.5, height), "marker"))
@@ -51,6 +59,22 @@ def add_layout(scene: Scene, table: Snapshot, groups: list[list[Patch]]) -> None
     assert table.first_tile is not None
     centre = complex(1, (top + scene.bottom) / 2)
     scene.played.append(Laid(*table.first_tile, centre + 0.5j, centre - 0.5j))
+
+
+@lru_cache(maxsize=64)  # a move changes only one train
+def _rows(train: int, laid: tuple[Move, ...], outline: Outline) -> Board:
+    while not outline.folds and sum(1 + (move.a != move.b) for move in laid) > outline.row:
+        laid = laid[1:]
+    return arrange_arm(Arm(train, tuple(Link(move.a, move.b) for move in laid)), outline)
+
+
+def _title(table: Snapshot, train: int, by_name: bool) -> str:
+    notes = _notes(table, train)
+    if by_name:
+        name, notes = place_name(table, train), [note for note in notes if note != "shared"]
+        return ", ".join([name[0].upper() + name[1:], *notes])
+    owner = [who(table, train)] if train < table.rules.players else []
+    return f"train {train}: {', '.join(owner + notes)}"
 
 
 def _notes(table: Snapshot, train: int) -> list[str]:

@@ -8,6 +8,7 @@ from dominosim._base.errors import AgentError, DominosimError
 from dominosim._base.version import VERSION
 from dominosim._web.guard import Admission, Guard
 from dominosim._web.moves import move_routes
+from dominosim._web.page.routes import page_routes
 from dominosim._web.queues import Queues
 from dominosim._web.roster import Roster
 from dominosim._web.wire import refusal
@@ -18,6 +19,7 @@ def application(roster: Roster, admission: Admission) -> FastAPI:
     app = FastAPI(title="dominosim", version=VERSION, docs_url=None, redoc_url=None)
     queues = Queues()
     app.include_router(move_routes(roster, queues))
+    app.include_router(page_routes(roster, queues))
 
     @app.exception_handler(DominosimError)
     async def mistaken(_request: Request, error: DominosimError) -> Response:

@@ -228,6 +228,7 @@ def test_the_command_prints_a_game_or_a_part_of_it(capsys):
         ("run 0 --step 20", "Add --round"),
         ("run 0 --round 0 --step 999", "step must be from 0 to"),
         ("run 0 --picture run/run.json", "ends in .png, .svg or .pdf"),
+        ("run 0 --html run/run.json", "ends in .html"),
         ("run 0 --picture run/run.json/a.png", "Cannot write the picture"),
     ],
 )

@@ -20,7 +20,8 @@ from dominosim import Game, Tile, View
 from dominosim._game.table import snapshot
 from dominosim._render.arrange import arrange_arm
 from dominosim._render.board import Arm, Link
-from dominosim._render.picture import compose, pips
+from dominosim._render.compose import compose
+from dominosim._render.look import pips
 
 pytestmark = pytest.mark.slow
 

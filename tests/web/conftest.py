@@ -1,9 +1,12 @@
+import os
+import shutil
 import threading
 from contextlib import contextmanager
 
 import httpx
 import pytest
 import uvicorn
+from playwright.sync_api import sync_playwright
 
 from dominosim._web.app import application
 from dominosim._web.guard import Admission
@@ -37,3 +40,13 @@ def serve():
 def client():
     with serving(origins=["HTTP://game.test:5173/"], hosts=["bots.test"]) as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    if program is None:
+        give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        give_up("there is no chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

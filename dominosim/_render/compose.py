@@ -1,0 +1,32 @@
+"""From a position to a scene."""
+
+from dominosim._render.arrange import PAPER, Outline
+from dominosim._render.scene import Scene, add_hands, drawing_for
+from dominosim._render.snapshot import Snapshot
+from dominosim._render.text import facts, headline
+
+_NARROWEST_CLOTH = 16.5
+
+
+def compose(table: Snapshot) -> Scene:
+    """The headline, the cloth and the hands."""
+    scene, drawing = Scene(), drawing_for(table.rules)
+    groups, width = drawing.arrange(table, PAPER)
+    scene.width = max(scene.width, width)
+    scene.write(headline(table), strong=True)
+    scene.write(facts(table))
+    top = scene.bottom - 0.3
+    scene.bottom = top - 0.5
+    drawing.add_layout(scene, table, groups)
+    scene.cloth = (top, scene.bottom)
+    add_hands(scene, table)
+    return scene
+
+
+def compose_cloth(table: Snapshot, outline: Outline) -> Scene:
+    """The cloth alone, for a page that shows the rest in its own way."""
+    drawing = drawing_for(table.rules)
+    groups, width = drawing.arrange(table, outline)
+    scene = Scene(max(width, _NARROWEST_CLOTH), by_name=True)
+    drawing.add_layout(scene, table, groups)
+    return scene

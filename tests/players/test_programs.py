@@ -1,0 +1,158 @@
+"""The agent `exec:COMMAND`."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from running import PROGRAM, assert_same_rows, invoke, printed, run, start, tables, wait_for
+
+import dominosim
+from dominosim import AgentError, Game, InputError, StorageError
+
+BOT = """
+import json, os, subprocess, sys, time
+print(os.getpid(), file=open("started", "a"), flush=True)
+for count, line in enumerate(sys.stdin):
+    request = json.loads(line)
+    reply = json.dumps({"move": request["moves"][request["seed"] % len(request["moves"])]})
+    FAULT
+    print(reply, flush=True)
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def bot(fault="pass"):
+    Path("my bot.py").write_text(BOT.replace("FAULT", fault))
+    return "exec:" + shlex.join([sys.executable, "-S", "my bot.py"])
+
+
+def started():
+    return [*map(int, Path("started").read_text().split())] if Path("started").exists() else []
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_run_repeats_with_a_process_for_each_thread_and_leaves_none():
+    agents = [bot(), "greedy"]
+    for threads in (1, 3):
+        Path("started").unlink(missing_ok=True)
+        run(f"on{threads}", agents=agents, threads=threads, log="moves")
+        assert 1 <= len(started()) <= threads
+        wait_for(lambda: not any(map(is_alive, started())), 5)
+    assert_same_rows("on1", "on3")
+
+
+def test_an_engine_plays_the_games_of_its_own_agent():
+    Path("a.py").write_text("def agent(view, rng):\n    return max(view.moves, key=view.points)\n")
+    engine = "exec:" + shlex.join([*PROGRAM, "engine", "a.py:agent"])
+    for name, agent in (("inside", "a.py:agent"), ("outside", engine)):
+        run(name, rules="muggins", agents=[agent, "random"], games=10, threads=1, log="moves")
+    assert tables("inside")["moves"].equals(tables("outside")["moves"])
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("sys.exit(3)", "exited with status 3"),
+        ("os.kill(os.getpid(), 9)", "ended by signal 9"),
+        ("reply = 'thinking...'", "'thinking...', which is not JSON"),
+        ("reply = reply + chr(10) + reply", "more than one line"),
+        ("""reply = '{"error": "no idea"}'""", "no idea"),
+        ("""reply = '{"move": "9-9"}'""", "9-9 cannot be played"),
+        ("reply = ' ' * 10**6", "over the limit of 65,536 bytes"),
+        ("time.sleep(600)", "no reply within 0.5 seconds"),
+    ],
+)
+def test_a_fault_stops_the_run_and_names_the_game(monkeypatch, fault, cause):
+    if "sleep" in fault:
+        monkeypatch.setenv("DOMINOSIM_EXEC_TIMEOUT", "0.5")
+    with pytest.raises(AgentError, match=r"failed in game \d+ of seed 0") as failure:
+        run(agents=[bot(f"if count == 9: {fault}"), "greedy"], threads=1)
+    assert cause in str(failure.value)
+    wait_for(lambda: not any(map(is_alive, started())), 5)
+
+
+def test_stored_games_outlast_a_crash_and_an_edited_bot_cannot_add_to_them():
+    agents = [bot("if os.path.exists('fail'): sys.exit(1)"), "greedy"]
+    run("run", agents=agents, games=20)
+    Path("fail").touch()
+    with pytest.raises(AgentError):
+        run("run", agents=agents, games=40)
+    assert tables("run")["games"].game_id.nunique() == 20
+    with pytest.raises(StorageError, match="has changed since"):
+        run("run", agents=[bot(), "greedy"], games=40)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends it after a SIGKILL")
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_a_program_that_hangs_does_not_outlive_a_run_that_is_stopped(ending):
+    hang = "open('hung', 'w'); time.sleep(600)"
+    with start("run", "block", bot(hang), "greedy", "--threads=1") as process:
+        try:
+            wait_for(Path("hung").exists)
+        finally:
+            process.send_signal(ending)
+    wait_for(lambda: not any(map(is_alive, started())), 5)
+
+
+def test_what_a_program_has_started_ends_with_it():
+    child = "print(subprocess.Popen(['sleep', '600']).pid, file=open('started', 'a'), flush=True)"
+    run(agents=[bot(f"if not count: {child}"), "greedy"], games=4, threads=1)
+    assert len(started()) == 2
+    wait_for(lambda: not any(map(is_alive, started())), 5)
+
+
+def test_a_stored_run_starts_no_program_unless_it_is_given_again(capsys):
+    run("run", agents=[spec := bot(), "greedy"], games=4, threads=1)
+    dominosim.load("run")
+    assert invoke(["report", "run"]) == 0
+    assert invoke(["replay", "run", "0"]) == 2
+    assert f"--agent {shlex.quote(spec)}" in capsys.readouterr().err
+    assert len(started()) == 1
+    assert dominosim.replay("run", 0, agents=[spec]).source == "seed"
+
+
+def test_no_shell_reads_the_command():
+    Game("block").ask(f"{bot()} ; touch touched $(touch touched) > touched")
+    assert not Path("touched").exists()
+
+
+def test_an_experiment_leaves_the_command_as_it_is():
+    agents = json.dumps([f"{bot()} agent.py", "greedy"])
+    os.mkdir("study")
+    Path("study/a.toml").write_text(
+        f'command = "run"\nrules = "block"\nagents = {agents}\ngames = 4\n[sweep]\nseed = [1, 2]\n'
+    )
+    printed("experiment", "study/a.toml")
+    assert started()
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [("exec:", "Give a command"), ("exec:a 'b", "quotation"), ("exec:absent.py", "no program")],
+)
+def test_a_bad_command_is_refused_before_any_game(spec, cause):
+    with pytest.raises(InputError, match=cause):
+        run("run", agents=[spec, "greedy"])
+    assert not Path("run").exists()
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="there is no node on the PATH")
+def test_the_example_bot_keeps_the_contract():
+    spec = "exec:" + shlex.join(["node", str(Path(__file__).parents[2] / "examples/bot.js")])
+    assert "passes at" in printed("check-agent", spec, "--positions=3")
