@@ -18,8 +18,10 @@ from dominosim._base.version import VERSION as _VERSION
 if _TYPE_CHECKING:
     from dominosim._base.pieces import Event, Move, Tile
     from dominosim._commands.advantage import advantage
+    from dominosim._commands.analyze import analyze
     from dominosim._commands.compare import compare
     from dominosim._commands.experiment import experiment
+    from dominosim._commands.ladder import ladder
     from dominosim._commands.learn import learn
     from dominosim._commands.optimize import optimize
     from dominosim._commands.replay import replay
@@ -52,8 +54,10 @@ __all__ = [
     "Tile",
     "View",
     "advantage",
+    "analyze",
     "compare",
     "experiment",
+    "ladder",
     "learn",
     "load",
     "optimize",

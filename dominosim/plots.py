@@ -1,10 +1,12 @@
 """Figures of results. Each function takes what a command returned, and opens no window."""
 
+from dominosim._report.analysis import losses, win_chance
 from dominosim._report.catalogue import figures, save
 from dominosim._report.figures import (
     evidence,
     head_to_head,
     learning_curve,
+    levels,
     ratings,
     strength_and_cost,
     tuning,
@@ -18,11 +20,14 @@ __all__ = [
     "figures",
     "head_to_head",
     "learning_curve",
+    "levels",
+    "losses",
     "ratings",
     "save",
     "strength_and_cost",
     "sweep",
     "tuning",
     "turn_order",
+    "win_chance",
     "win_rates",
 ]

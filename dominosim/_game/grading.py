@@ -15,7 +15,15 @@ from dominosim._base.errors import InputError
 from dominosim._base.pieces import UNUSED, Move
 from dominosim._engine.game import ask, stream_key
 from dominosim._engine.log import MoveColumns, column_types
-from dominosim._engine.records import END_CHAIN, ENGINE, MAX_MOVES, PLAY, PLAYING, set_rules
+from dominosim._engine.records import (
+    END_CHAIN,
+    ENGINE,
+    MAX_MOVES,
+    PLAY,
+    PLAYING,
+    InfoState,
+    set_rules,
+)
 from dominosim._engine.rng import subkey
 from dominosim._engine.rounds import start_game
 from dominosim._engine.rules import Rules
@@ -41,6 +49,7 @@ class Graded(Record):
 
     row: I32
     round_id: I16
+    step: I16
     seat: I16
     moves: I16
     move: I16
@@ -94,6 +103,15 @@ def _listed_as(state: GameState, move: int) -> int:
     return found
 
 
+@inline
+def _next_step(view: InfoState) -> int:
+    """As the `moves` table counts: a step for each tile dealt, and none for a chain's end."""
+    step = view.table.rules.players * view.table.rules.hand
+    for index in range(view.events):
+        step += view.history[index].action != END_CHAIN
+    return step
+
+
 @routine
 def _grade(
     panel: Panel, state: GameState, move: int, row: int, out: list[Graded], each: list[GradedMove]
@@ -110,7 +128,7 @@ def _grade(
         points = guest_at(panel.heuristic).state.shown.values
         graded = out[panel.decisions]
         graded.row, graded.round_id, graded.seat = row, view.table.round, view.table.turn
-        graded.moves, graded.move = view.moves.count, move
+        graded.step, graded.moves, graded.move = _next_step(view), view.moves.count, move
         graded.chance, graded.chance_after = chances[best], chances[index]
         graded.better = view.moves.move[best] if chances[best] > chances[index] else move
         for other in range(view.moves.count):

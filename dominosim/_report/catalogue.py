@@ -9,11 +9,13 @@ from matplotlib.figure import Figure
 
 from dominosim._base.disk import save_file
 from dominosim._base.inputs import parse_path
+from dominosim._report.analysis import losses, mistakes, win_chance
 from dominosim._report.canvas import require
 from dominosim._report.figures import (
     evidence,
     head_to_head,
     learning_curve,
+    levels,
     ratings,
     strength_and_cost,
     tuning,
@@ -35,6 +37,8 @@ _FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
     "compare": (evidence,),
     "advantage": (turn_order,),
     "tune": (tuning,),
+    "ladder": (levels,),
+    "analyze": (losses, win_chance),
     "optimize": (win_rates,),
     "learn": (learning_curve,),
     "experiment": (sweep,),
@@ -48,7 +52,8 @@ def figures(result: Result) -> dict[str, Figure]:
     drawings = _FIGURES.get(result.command, ())
     if result.command == "advantage" and result.tiles_choose_first:
         drawings += (turn_and_tile,)
-    return {draw.__name__: draw(result) for draw in drawings}
+    positions = mistakes(result) if result.command == "analyze" else {}
+    return {draw.__name__: draw(result) for draw in drawings} | positions
 
 
 def save(result: Result, folder: str | os.PathLike[str]) -> list[Path]:

@@ -184,6 +184,22 @@ def tuning(result: Result) -> Figure:
     return figure
 
 
+def levels(result: Result) -> Figure:
+    """The confirmed ratings of a `ladder`, against even steps."""
+    require(result, "ladder")
+    table = result.levels.iloc[::-1]
+    labels = [f"{level}. {agent}" for level, agent in table[["level", "agent"]].to_numpy()]
+    figure, (axes,) = canvas(result, "The ladder, on fresh deals", forest_height(labels) + 0.3)
+    forest(
+        axes, labels, table.rename(columns={"low": "rating_low", "high": "rating_high"}), "rating"
+    )
+    span = table["rating"].iloc[[0, -1]]
+    axes.plot(span, [0, len(table) - 1], color=GREY, linestyle="--", lw=1, label="even steps")
+    axes.set_xlabel("rating (Elo scale, mean 0), with 95% interval")
+    legend(figure)
+    return figure
+
+
 def learning_curve(result: Result) -> Figure:
     """How the network of a `learn` grew stronger, and its confirmation."""
     require(result, "learn")

@@ -79,9 +79,9 @@ def _table(rows: Sequence[Mapping[str, str]], caption: str = "", style: str = "n
 
 
 def _details(name: str, table: ResultTable) -> str:
-    rows = [{key: _cell(value) for key, value in row.items()} for row in table.rows]
-    cut = f", of which the first {_MOST_ROWS:,}" if len(rows) > _MOST_ROWS else ""
-    summary = _tag("summary", f"{name} ({counted(len(rows), 'row')}{cut})")
+    rows = [{key: _cell(value) for key, value in row.items()} for row in table.rows[:_MOST_ROWS]]
+    cut = f", of which the first {_MOST_ROWS:,}" if len(table.rows) > _MOST_ROWS else ""
+    summary = _tag("summary", f"{name} ({counted(len(table.rows), 'row')}{cut})")
     source = _data_address("text/csv;charset=utf-8", to_csv(table.rows))
     link = f'<p><a download="{escape(name)}.csv" href="{source}">Save as CSV</a></p>'
     return f"<details>{summary}\n{link}\n{_table(rows)}</details>"

@@ -29,7 +29,7 @@ def grade_game(game: Game, judge: object = JUDGE, seed: int = 0) -> list[Decisio
     grades, views = graded_views(game, Grader(resolve_agent(judge), rules_of(game), seed))
     return [
         Decision(views[row], move_from(move), move_from(better), chance, chance - after)
-        for row, _, _, _, move, better, chance, after in grades.decisions.tolist()
+        for row, *_, move, better, chance, after in grades.decisions.tolist()
     ]
 
 

@@ -1,7 +1,7 @@
 """A person against bots."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from dominosim._base.errors import InputError
@@ -12,13 +12,15 @@ from dominosim._base.inputs import (
     parse_players,
     parse_seed,
 )
+from dominosim._commands.play.saves import PERSON, Save, read_save
 from dominosim._commands.play.terminal import HELP, Sitting, terminal_console
 from dominosim._engine.families import PRESETS
 from dominosim._engine.rulebook import RulesName, open_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.game import Game
-from dominosim._game.table import name_seats
-from dominosim._players.player import resolve_agent
+from dominosim._game.grading import rewound
+from dominosim._game.table import name_seats, rules_of
+from dominosim._players.player import Player, resolve_agent
 from dominosim._render.snapshot import short_name
 from dominosim._render.text import wrapped
 from dominosim._runs.progress import announcing_compilation
@@ -30,47 +32,98 @@ _FRESH_SEEDS = 10**9
 
 
 FLAGS = {
+    "rules": ("RULES", "A preset or a rules file. See `dominosim rules`. Not needed to resume."),
     "agents": ("AGENT...", "One agent for each opponent, or one for them all. Default: heuristic."),
     "players": ("--players N", "Players at the table, you included."),
-    "seat": ("--seat N", "Your seat, from 0."),
+    "seat": ("--seat N", "Your seat, from 0. Default: 0."),
     "seed": ("--seed S", "Fixes the tiles. Default: new ones each time."),
     "hint": ("--hint AGENT", "Who gives hints. Default: expert."),
+    "resume": ("--resume FILE", "Carry on a game that was saved."),
 }
 
 
 def play(
-    rules: RulesName,
+    rules: RulesName | None = None,
     agents: Sequence[object] = (),
     *,
     players: Count | None = None,
-    seat: Count = 0,
+    seat: Count | None = None,
     seed: Count | None = None,
     options: Options = None,
     hint: object = None,
+    resume: str | None = None,
 ) -> None:
     """Seat a person among the agents, at this process's terminal."""
     console = terminal_console()
-    resolved = _table_for(rules, len(agents), parse_players(players), options)
-    own = parse_count(seat, "seat", 0, resolved.players - 1)
-    drawn = secrets.randbelow(_FRESH_SEEDS) if seed is None else parse_seed(seed)
-    opponents = [resolve_agent(agent) for agent in agents or [_OPPONENT]]
-    if len(opponents) == 1:
-        opponents *= resolved.players - 1
     # A wrong name should fail now, but the default need not be loaded until a hint is wanted.
     adviser = partial(resolve_agent, _ADVISER if hint is None else resolve_agent(hint))
-    bots = dict(zip((s for s in range(resolved.players) if s != own), opponents, strict=True))
+    opponents = [resolve_agent(agent) for agent in agents]
     with announcing_compilation():
-        game = Game(resolved.preset, players=resolved.players, options=resolved.options, seed=drawn)
-    names = tuple(
-        short_name(bots[s].label) if s in bots else "you" for s in range(resolved.players)
-    )
-    for position in (*game.finished_rounds, game):
-        name_seats(position, names)
-    for line in (resolved.describe(), HELP):
+        if resume is not None:
+            saved = read_save(resume)
+            _check_resumed(saved, rules, len(agents), players, seed, options)
+            game, drawn, seat = saved.game, None, saved.seat if seat is None else seat
+            opponents = opponents or [*saved.opponents()]
+        elif rules is None:
+            raise InputError("Name the rules, as in `dominosim play muggins`, or give --resume.")
+        else:
+            table = _table_for(rules, len(agents), parse_players(players), options)
+            drawn = secrets.randbelow(_FRESH_SEEDS) if seed is None else parse_seed(seed)
+            game = Game(table.preset, players=table.players, options=table.options, seed=drawn)
+    own = parse_count(0 if seat is None else seat, "seat", 0, game.players - 1)
+    bots = _seat_bots(game, own, opponents or [resolve_agent(_OPPONENT)])
+    for line in (rules_of(game).describe(), HELP):
         console.write(wrapped(line, console.width()))
-    Sitting(game, own, bots, adviser, console).play()
-    again = RunSpec("play", resolved, opponents, drawn, settings={"seat": own or None})
-    console.write(f"To play the same tiles again: {again.command_line}")
+    names = tuple(short_name(bots[s].label) if s in bots else PERSON for s in range(game.players))
+    sitting = Sitting(game, own, bots, adviser, console, earlier=[*_before_moves_of(game, own)])
+    for each in (*sitting.earlier, game):
+        for position in (*each.finished_rounds, each):
+            name_seats(position, names)
+    if resume is not None:
+        sitting.file = resume
+        sitting.skip_finished_rounds()
+    sitting.play()
+    if drawn is not None:
+        again = RunSpec("play", table, [*bots.values()], drawn, settings={"seat": own or None})
+        console.write(f"To play the same tiles again: {again.command_line}")
+
+
+def _seat_bots(game: Game, own: int, opponents: list[Player]) -> dict[int, Player]:
+    seats = [seat for seat in range(game.players) if seat != own]
+    return dict(
+        zip(seats, opponents * len(seats) if len(opponents) == 1 else opponents, strict=True)
+    )
+
+
+def _before_moves_of(game: Game, seat: int) -> Iterator[Game]:
+    """So that `undo` reaches back past a save."""
+    again, plays = rewound(game)
+    for move in plays:
+        if again.turn == seat:
+            yield again.copy()
+        again.play(move)
+
+
+def _check_resumed(
+    saved: Save,
+    rules: RulesName | None,
+    agents: int,
+    players: Count | None,
+    seed: Count | None,
+    options: Options,
+) -> None:
+    game = saved.game
+    if players is not None or seed is not None or options:
+        raise InputError(
+            "A saved game has its own rules and tiles. Leave out --players, --rule and --seed."
+        )
+    if rules is not None and open_rules(rules).preset != game.preset:
+        raise InputError(f"The saved game is one of {game.preset}, not {rules}.")
+    if agents not in (0, 1, game.players - 1):
+        raise InputError(
+            f"The saved game has {game.players} players, you included. "
+            "Give one agent for each opponent, or one for them all."
+        )
 
 
 def _table_for(rules: RulesName, agents: int, players: int | None, options: Options) -> Rules:

@@ -1,24 +1,26 @@
 """A person's game against bots. All that is printed comes from the person's own view."""
 
 import io
+import shlex
 import shutil
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from dominosim._base.errors import AgentError, IllegalMoveError, InputError
+from dominosim._base.errors import AgentError, IllegalMoveError, InputError, StorageError
 from dominosim._base.pieces import Move
 from dominosim._base.text import printable
+from dominosim._commands.play.coach import analysis, entry, hint
+from dominosim._commands.play.saves import write_save
 from dominosim._game.game import Game
 from dominosim._game.legality import find_move
-from dominosim._game.table import rules_of, snapshot
-from dominosim._game.view import View, advise
+from dominosim._game.table import snapshot
+from dominosim._game.view import View
 from dominosim._players.player import Player
 from dominosim._render.snapshot import Snapshot
 from dominosim._render.text import (
     headline,
-    move_words,
     reckoning,
     table_text,
     turns_seen,
@@ -27,13 +29,18 @@ from dominosim._render.text import (
 )
 from dominosim._runs.progress import announcing_compilation
 
-HELP = "Type a move's number, or a tile such as 6-4 or 6-4@1. Or type hint, table, help or quit."
+HELP = (
+    "Type a move's number, or a tile such as 6-4 or 6-4@1. "
+    "Or type hint, undo, save FILE, table, help or quit."
+)
 _COMMANDS = {
     **dict.fromkeys(("hint", "h"), "hint"),
+    **dict.fromkeys(("undo", "u"), "undo"),
     **dict.fromkeys(("table", "t"), "table"),
     **dict.fromkeys(("help", "?"), "help"),
     **dict.fromkeys(("quit", "q", "exit"), "quit"),
 }
+_YES = ("", "y", "yes", "analyze", "analyse")
 _LONGEST_ENTRY = 60
 
 
@@ -72,22 +79,74 @@ class Sitting:
     bots: Mapping[int, Player]
     adviser: Callable[[], Player]
     console: Console
+    file: str = "dominosim-game.json"  # where a bare `save` writes
+    earlier: list[Game] = field(default_factory=list)  # before each of the person's moves
     _rounds_told: int = 0
     _events_told: int = 0
 
     def play(self) -> None:
         """Play to the end of the game, unless the person leaves first."""
-        game = self.game
-        while (turn := game.turn) is not None:
+        while (turn := self.game.turn) is not None:
             self._catch_up()
             move = self._ask_person() if turn == self.seat else self._ask_bot(turn)
             if move is None:
-                scores = ", ".join(map(str, game.scores))
-                self._say(f"You left in round {game.round}. Scores by seat: {scores}.")
+                scores = ", ".join(map(str, self.game.scores))
+                self._say(f"You left in round {self.game.round}. Scores by seat: {scores}.")
                 return
-            game.play(move)
+            if turn == self.seat:
+                self.earlier.append(self.game.copy())
+            self.game.play(move)
         self._catch_up()
-        self._say(verdict(snapshot(game)))
+        self._say(verdict(snapshot(self.game)))
+        self._offer_analysis()
+
+    def skip_finished_rounds(self) -> None:
+        """Tell only the present round, from its start."""
+        self._rounds_told, self._events_told = len(self.game.finished_rounds), 0
+
+    def _offer_analysis(self) -> None:
+        while (
+            typed := self._typed("See the analysis of your play? (Y/n, or save FILE): ")
+        ) is not None:
+            if typed.casefold() in _YES:
+                with announcing_compilation():
+                    self.console.write(analysis(self.game, self.seat, self.console.width()))
+            if not self._saves(typed):
+                return
+
+    def _typed(self, prompt: str) -> str | None:
+        try:
+            return self.console.read(prompt).replace("\ufeff", "").strip()
+        except EOFError:
+            self.console.write("")
+            return None
+
+    def _saves(self, typed: str) -> bool:
+        """Obey a `save` command, if that is what was typed."""
+        word, *rest = typed.split(maxsplit=1) or [""]
+        if word.casefold() != "save":
+            return False
+        file = rest[0].strip("'\"") if rest else self.file
+        try:
+            write_save(file, self.game, self.seat, self.bots)
+        except (InputError, StorageError) as error:
+            self._say(printable(error))
+            return True
+        self.file, command = file, "analyze" if self.game.over else "play --resume"
+        self.console.write(printable(f"Saved. To open it: dominosim {command} {shlex.quote(file)}"))
+        return True
+
+    def _undo(self) -> None:
+        if not self.earlier:
+            self._say("There is no move of yours to take back.")
+            return
+        self.game = self.earlier.pop()
+        self._rounds_told, self._events_told = (
+            len(self.game.finished_rounds),
+            len(self.game.history),
+        )
+        self._say("Your last move is taken back, with all that followed it.")
+        self._show(self.game.view(self.seat))
 
     def _say(self, text: str) -> None:
         self.console.write(wrapped(text, self.console.width()))
@@ -116,26 +175,24 @@ class Sitting:
             return self.game.ask(self.bots[seat])
 
     def _ask_person(self) -> Move | None:
-        view = self.game.view(self.seat)
-        self._show(view)
-        forced = len(view.moves) == 1
-        prompt = "Your move (Enter for 1): " if forced else f"Your move (1-{len(view.moves)}): "
+        self._show(self.game.view(self.seat))
         while True:
-            try:
-                typed = self.console.read(prompt).replace("\ufeff", "").strip()
-            except EOFError:
-                self.console.write("")
-                return None
-            command = _COMMANDS.get(typed.casefold())
-            if command == "quit":
+            view = self.game.view(self.seat)
+            forced = len(view.moves) == 1
+            typed = self._typed(
+                f"Your move ({'Enter for 1' if forced else f'1-{len(view.moves)}'}): "
+            )
+            if typed is None or (command := _COMMANDS.get(typed.casefold())) == "quit":
                 return None
             if command == "hint":
                 self._hint(view)
+            elif command == "undo":
+                self._undo()
             elif command == "table":
                 self._show(view)
             elif command == "help" or not (typed or forced):
                 self._say(HELP)
-            else:
+            elif not self._saves(typed):
                 try:
                     return _read_move(view, typed or "1")
                 except (InputError, IllegalMoveError) as error:
@@ -143,11 +200,11 @@ class Sitting:
 
     def _show(self, view: View) -> None:
         width = self.console.width()
-        entries = [_entry(view, move) for move in view.moves]
+        entries = [entry(view, move) for move in view.moves]
         column = max(map(len, entries)) + 3
         abreast = max(1, (width + 3) // column)
         rows = [entries[start : start + abreast] for start in range(0, len(entries), abreast)]
-        menu = "\n".join("".join(entry.ljust(column) for entry in row).rstrip() for row in rows)
+        menu = "\n".join("".join(each.ljust(column) for each in row).rstrip() for row in rows)
         self.console.write(f"\n{table_text(snapshot(view), width)}\n\n{menu}")
 
     def _hint(self, view: View) -> None:
@@ -156,22 +213,9 @@ class Sitting:
             return
         try:
             with announcing_compilation():
-                adviser = self.adviser()
-                # The view's own stream, so that asking for a hint does not change the game.
-                advice = advise(view, adviser)
+                self.console.write(hint(view, self.adviser(), self.console.width()))
         except AgentError as error:
             self._say(f"There is no hint: {error}")
-            return
-        self._say(f"{adviser.label} would play {_entry(view, advice.move).strip()}.")
-        if advice.values:
-            self._say("Its value of each move, best first:")
-        for move, value in advice.values.items():
-            self.console.write(f"{value:10.4g}  {_entry(view, move)}")
-
-
-def _entry(view: View, move: Move) -> str:
-    number = str(view.moves.index(move) + 1).rjust(len(str(len(view.moves))))
-    return f"{number}) {move_words(rules_of(view), move, view.points(move), lead=not view.ends)}"
 
 
 def _read_move(view: View, typed: str) -> Move:

@@ -1,0 +1,121 @@
+"""A review as the tables and sentences of a result."""
+
+import json
+from typing import Any
+
+from dominosim._base.text import counted, printable
+from dominosim._commands.analyze.review import MOST_DECISIONS, MOST_WITH_MISTAKES, Review, Row
+from dominosim._commands.analyze.skill import Form
+from dominosim._runs.result import ResultTable
+from dominosim._stats.formatting import columns, percent, percent_range
+
+_MOST_PRINTED = 12  # of the mistakes, and of the skipped games
+_LONGEST_NAME = 40
+
+
+def findings(review: Review, judge: str, stored_as: str | None) -> dict[str, Any]:
+    """`stored_as` names the file that has every decision, if one does."""
+    players = [_player(name, form) for name, form in review.forms.items()]
+    players.sort(key=lambda row: (-row["skill"], row["loss"], row["name"]))
+    mistakes = [row for rows in review.mistakes.values() for row in rows]
+    mistakes.sort(key=lambda row: -row["loss"])
+    decisions = sum(row["decisions"] for row in players)
+    return {
+        "tables": {
+            "players": ResultTable(players, [*map(_shown_player, players)]),
+            "mistakes": ResultTable(
+                [*map(_with_position, mistakes)],
+                [*map(_shown_mistake, mistakes[:_MOST_PRINTED])],
+                "The worst decisions",
+            ),
+            "skipped": ResultTable(
+                review.skipped,
+                [*map(_shown_skipped, review.skipped[:_MOST_PRINTED])],
+                "Games that cannot have happened",
+            ),
+            "course": ResultTable(review.course),
+            "decisions": ResultTable(review.decisions),
+        },
+        "values": {"judge": judge, "games": review.games, "skipped_games": review.skipped_games},
+        "answer": f"{judge} graded {counted(decisions, 'decision')} in "
+        f"{counted(review.games, 'game')}. {_skipped_text(review)}".strip(),
+        "notes": _notes(review, decisions, stored_as),
+    }
+
+
+def first_fault(review: Review) -> str:
+    cells = _shown_skipped(review.skipped[0])
+    where = f", at row {cells['row']}" if "row" in cells else ""
+    return f"game {cells['game']}{where}: {cells['reason']}"
+
+
+def _player(name: str, form: Form) -> Row:
+    loss = form.loss()
+    return {
+        "name": name,
+        "games": form.games,
+        "decisions": form.decisions,
+        **dict(zip(("loss", "low", "high"), loss, strict=True)),
+        **columns("skill", form.skill()),
+    }
+
+
+def _short(name: object) -> str:
+    text = printable(name)
+    return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 3]}..."
+
+
+def _shown_player(row: Row) -> dict[str, str]:
+    return {
+        "player": _short(row["name"]),
+        "games": f"{row['games']:,}",
+        "decisions": f"{row['decisions']:,}",
+        "mean loss": percent(row["loss"], 2),
+        "95% interval": percent_range(row["low"], row["high"], 2) if row["high"] < 1 else "-",
+        "bot skill": "{skill:.2f} ({skill_low:.2f} to {skill_high:.2f})".format(**row),
+    }
+
+
+def _with_position(row: Row) -> Row:
+    """The position as text to read, and as JSON for `View.from_dict`."""
+    view = row["view"]
+    return row | {"position": str(view), "view": json.dumps(view.to_dict())}
+
+
+def _shown_mistake(row: Row) -> dict[str, str]:
+    where = {"row": row["row"]} if "row" in row else {"round": row["round_id"], "step": row["step"]}
+    return {
+        "player": _short(row["name"]),
+        "game": _short(row["game_id"]),
+        **{heading: str(number) for heading, number in where.items()},
+        "loss": percent(row["loss"]),
+        "played": row["move"],
+        "better": row["better"],
+        "which": row["reason"],
+    }
+
+
+def _shown_skipped(row: Row) -> dict[str, str]:
+    where = {} if row["row"] is None else {"row": str(row["row"])}
+    return {"game": _short(row["game_id"]), **where, "reason": row["reason"]}
+
+
+def _skipped_text(review: Review) -> str:
+    count = review.skipped_games
+    return f"Skipped {counted(count, 'impossible game')}." if count else ""
+
+
+def _notes(review: Review, decisions: int, stored_as: str | None) -> list[str]:
+    notes = ["A loss is the chance of winning the game that one decision gave up."]
+    if review.unfinished:
+        notes.append(
+            f"Unfinished, and graded up to the last move: {counted(review.unfinished, 'game')}."
+        )
+    if review.skipped_games > _MOST_PRINTED:
+        notes.append(f"The table `skipped` names {len(review.skipped):,} of the impossible games.")
+    if len(review.mistakes) == MOST_WITH_MISTAKES < len(review.forms):
+        notes.append(f"The worst decisions are kept for only {MOST_WITH_MISTAKES} of the players.")
+    if decisions > MOST_DECISIONS:
+        rest = f"{stored_as} has them all" if stored_as else "give `out` to store them all"
+        notes.append(f"The table `decisions` stops at {MOST_DECISIONS:,}; {rest}.")
+    return notes

@@ -1,0 +1,185 @@
+"""The rows of a CSV or Parquet file of moves, as numbers, a piece at a time."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import webencodings
+
+from dominosim._base.errors import InputError
+from dominosim._base.inputs import parse_whole
+from dominosim._base.pieces import UNUSED
+from dominosim._base.text import listed, printable
+from dominosim._engine.records import ACTIONS
+
+REQUIRED = ("game_id", "round_id", "seat", "action", "a", "b", "place")
+_COLUMNS = (*REQUIRED, "step", "points", "name")
+_HEADINGS = {name.replace("_", ""): name for name in _COLUMNS}
+_HEADINGS |= {"game": "game_id", "round": "round_id"}
+_VERBS = {"dealt": "deal", "drew": "draw", "played": "play", "passed": "pass", "passes": "pass"}
+_VERBS |= {word: action for action in ACTIONS for word in (action, f"{action}s")}
+_NOTHING = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null", r"\n")
+_LARGEST = {"round_id": 30_000, "step": 10**12, "points": 30_000}
+_SMALL = 99  # more than any seat, number or place
+_SEPARATORS = ",;\t|"
+_TITLE_ROWS = 50
+_PIECE_ROWS = 50_000
+_LONGEST_LINE = 1 << 17
+_BYTES_A_ROW = 16  # or more
+
+
+def is_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1"
+
+
+def most_rows(path: Path) -> int:
+    if is_parquet(path):
+        return int(_open_parquet(path).metadata.num_rows)
+    return path.stat().st_size // _BYTES_A_ROW
+
+
+def read_pieces(path: Path) -> Iterator[pd.DataFrame]:
+    """Each has every column, `row` as a spreadsheet counts, and what is unreadable in `fault`."""
+    for cells in _parquet_cells(path) if is_parquet(path) else _csv_cells(path):
+        yield _as_numbers(cells)
+
+
+def _column_of(cell: object) -> str | None:
+    return _HEADINGS.get(re.sub(r"[\W_]+", "", str(cell)).casefold())
+
+
+def _find_columns(path: Path, cells: Sequence[str]) -> dict[str, int]:
+    names = [*map(_column_of, cells)]
+    if missing := [name for name in REQUIRED if name not in names]:
+        raise InputError(
+            f"'{path}' has no column {listed(missing, 'or')}. A log of games needs "
+            f"{listed(REQUIRED)}, and may have step, points and name."
+        )
+    if twice := [name for name in _COLUMNS if names.count(name) > 1]:
+        raise InputError(f"'{path}' has two columns for {twice[0]}. Rename or remove one.")
+    return {name: index for index, name in enumerate(names) if name}
+
+
+def _open_parquet(path: Path) -> Any:
+    try:
+        return pq.ParquetFile(path, pre_buffer=False)
+    except (OSError, pa.ArrowException) as error:
+        raise InputError(f"The Parquet file '{path}' is damaged: {error}") from None
+
+
+def _parquet_cells(path: Path) -> Iterator[pd.DataFrame]:
+    with _open_parquet(path) as file:
+        headings, first = file.schema_arrow.names, 1
+        columns = {name: headings[at] for name, at in _find_columns(path, headings).items()}
+        try:
+            for batch in file.iter_batches(_PIECE_ROWS, columns=[*columns.values()]):
+                # As text, a long id that sits beside nulls is not rounded.
+                texts = {k: batch[at].cast(pa.string()).to_pandas() for k, at in columns.items()}
+                yield pd.DataFrame(texts).set_axis(range(first, first + len(batch)))
+                first += len(batch)
+        except (OSError, pa.ArrowException) as error:
+            raise InputError(f"Cannot read the Parquet file '{path}': {error}") from None
+
+
+def _csv_cells(path: Path) -> Iterator[pd.DataFrame]:
+    with path.open("rb") as start:
+        encoding = webencodings.decode(start.read(3), webencodings.UTF8)[1].name
+    first = 1
+    try:
+        with path.open(encoding=encoding, newline="") as file:
+            separator = max(_SEPARATORS, key=lambda each: _header_in(file, each)[0])
+            _, above, header = _header_in(file, separator)
+            columns, first = _find_columns(path, header), above + 2
+            rows = islice(_records(file, separator), above + 1, None)
+            while piece := [*islice(rows, _PIECE_ROWS)]:
+                yield _named_cells(piece, columns, len(header)).set_axis(
+                    range(first, first + len(piece))
+                )
+                first += len(piece)
+    except UnicodeError:
+        raise InputError(
+            f"'{path}' is neither Parquet nor UTF-8 text. Save it as CSV in UTF-8."
+        ) from None
+    except csv.Error as error:
+        raise InputError(
+            f"Cannot read '{path}' as CSV, in or after row {first:,}: {error}. "
+            "Look for a quotation mark that is never closed."
+        ) from None
+
+
+def _records(file: TextIO, separator: str) -> Iterator[list[str]]:
+    file.seek(0)
+    lines = iter(lambda: file.readline(_LONGEST_LINE).lstrip("\ufeff"), "")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _header_in(file: TextIO, separator: str) -> tuple[int, int, list[str]]:
+    """The row near the top that names the most columns: how many, the rows above it, its cells."""
+    top = enumerate(islice(_records(file, separator), _TITLE_ROWS))
+    found = ((len({*map(_column_of, cells)} - {None}), above, cells) for above, cells in top)
+    return max(found, key=lambda each: each[0], default=(0, 0, []))
+
+
+def _named_cells(rows: list[list[str]], columns: dict[str, int], width: int) -> pd.DataFrame:
+    spills = [len(row) > width and any(map(str.strip, row[width:])) for row in rows]
+    even = [row if len(row) == width else (row + [""] * width)[:width] for row in rows]
+    grid = np.array(even, object)
+    cells = pd.DataFrame({name: grid[:, at] for name, at in columns.items()}, dtype=object)
+    return cells.assign(spills=spills)
+
+
+def _each(cells: pd.Series, read: Callable[[str], object], kind: Any) -> Any:
+    """Read each distinct text once."""
+    codes, texts = pd.factorize(cells)
+    return np.array([*(read(text.strip()) for text in texts), read("")], kind)[codes]
+
+
+def _reader(column: str) -> Callable[[str], int]:
+    """It gives UNUSED for an empty cell, and less than that for nonsense."""
+
+    def read(text: str) -> int:
+        if column == "action":
+            verb = _VERBS.get(normalize("NFKC", text).casefold())
+            return ACTIONS.index(verb) if verb else UNUSED - 1
+        if text.casefold() in _NOTHING:
+            return UNUSED
+        number = int(text) if re.fullmatch("[0-9]{1,15}", text) else parse_whole(text)
+        sound = number is not None and UNUSED <= number <= _LARGEST.get(column, _SMALL)
+        return number if number is not None and sound else UNUSED - 1
+
+    return read
+
+
+def _game_name(text: str) -> str:
+    """A spreadsheet may write game 7 as 7.0 in some rows only."""
+    return re.sub(r"^([0-9]+)[.,]0{1,2}$", r"\1", text)
+
+
+def _as_numbers(cells: pd.DataFrame) -> pd.DataFrame:
+    cells = cells.assign(**{name: "" for name in _COLUMNS if name not in cells})
+    rows = {"row": cells.index.to_numpy(), "game": _each(cells["game_id"], _game_name, object)}
+    rows["name"] = _each(cells["name"], partial(normalize, "NFC"), object)
+    faults = np.full(len(cells), "", object)
+    for name in ("points", "step", "place", "b", "a", "seat", "round_id", "action"):
+        rows[name] = _each(cells[name], _reader(name), np.int64)
+        for at in np.flatnonzero(rows[name] < UNUSED + (name == "round_id")):
+            text = cells[name].iat[at]
+            shown = printable(text.strip()[:40] if isinstance(text, str) else "")
+            faults[at] = f"Its {name} is '{shown}', which cannot be read."
+    faults[rows["game"] == ""] = "It has no game_id."
+    if "spills" in cells:
+        faults[cells["spills"].to_numpy()] = "It has more cells than the header."
+    # A row with no seat and no tile is blank, a note, or the header of a second file.
+    empty = (rows["action"] < 0) & (rows["seat"] < 0) & (rows["a"] < 0) & (rows["b"] < 0)
+    frame = pd.DataFrame(rows | {"fault": faults})[~empty]
+    return frame.astype(dict.fromkeys(("game", "name", "fault"), "category"))

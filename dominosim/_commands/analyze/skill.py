@@ -1,0 +1,88 @@
+"""A player's mean loss, and the skill at which `bot` would lose as much in the same positions.
+
+The bot's odds of each move are known, so its expected loss in a position needs no games. Comparing
+position by position leaves out the luck of the deal and the strength of the opponents.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dominosim._engine.rules import Rules
+from dominosim._game.grading import Grades
+from dominosim._stats.intervals import Estimate, Floats, mean_interval, normal_quantile
+from dominosim_agents.bot import odds_of_moves, share_of_expert
+
+SKILLS = np.linspace(0, 1, 21).round(2)
+
+
+def bot_losses(grades: Grades, rules: Rules) -> tuple[Floats, Floats]:
+    """By decision and skill, the mean and the variance of the bot's loss.
+
+    The judge stands in for the expert, so the moves that are left to that lose nothing.
+    """
+    counts = grades.decisions["moves"].astype(np.int64)
+    starts, losses = counts.cumsum() - counts, grades.moves["loss"].astype(float)
+    shortfalls, powers = grades.moves["shortfall"].astype(float), (1.0, losses, losses**2)
+    means, variances = np.zeros((2, len(SKILLS), len(counts)))
+    for at, skill in enumerate(SKILLS.tolist()):
+        odds, own_share = odds_of_moves(shortfalls, skill, rules), 1 - share_of_expert(skill)
+        total, first, second = (np.add.reduceat(odds * power, starts) for power in powers)
+        means[at] = own_share * first / total
+        variances[at] = own_share * second / total - means[at] ** 2
+    return means.T, variances.T
+
+
+class Form:
+    """One player's sums over clusters: games, or deals where several games share one."""
+
+    def __init__(self) -> None:
+        self.games = self.clusters = self.decisions = 0
+        self._loss = 0.0
+        self._products = np.zeros((2, 2))  # of a cluster's loss and its decisions
+        self._excess, self._excess_squares, self._bot_variance = np.zeros((3, len(SKILLS)))
+
+    def add(self, games: int, sums: NDArray[Any]) -> None:
+        """A row for each cluster: its loss, its decisions, and the bot's means and variances."""
+        own, means, variances = np.split(sums, [2, 2 + len(SKILLS)], axis=1)
+        self.games, self.clusters = self.games + games, self.clusters + len(sums)
+        self.decisions += round(own[:, 1].sum())
+        self._loss += own[:, 0].sum()
+        self._products += own.T @ own
+        excess = own[:, :1] - means
+        self._excess += excess.sum(axis=0)
+        self._excess_squares += (excess**2).sum(axis=0)
+        self._bot_variance += variances.sum(axis=0)
+
+    def loss(self) -> Estimate:
+        """For a decision. One game bounds nothing."""
+        mean, size = self._loss / self.decisions, self.decisions / self.clusters
+        weights = np.array([1, -mean]) / size
+        _, low, high = mean_interval(
+            mean, max(weights @ self._products @ weights, 0), self.clusters
+        )
+        return Estimate(mean, max(low, 0.0), min(high, 1.0))
+
+    def skill(self) -> Estimate:
+        """The interval holds each skill from whose losses the player's do not clearly differ.
+
+        The bot's own variance allows for rare blunders that did not come up, and the variance
+        between games for a player who is less steady than the bot.
+        """
+        count = self.clusters
+        between = (count * self._excess_squares - self._excess**2) / max(count - 1, 1)
+        reach = normal_quantile() * np.sqrt(np.maximum(between, self._bot_variance).clip(0))
+        low, high = _first_root(self._excess + reach), 1 - _first_root((reach - self._excess)[::-1])
+        middle = (_first_root(self._excess) + 1 - _first_root(-self._excess[::-1])) / 2
+        return Estimate(middle, min(low, middle), max(high, middle))
+
+
+def _first_root(rising: Floats) -> float:
+    """The lowest skill at which it is not negative; 1 if there is none."""
+    at = next((at for at, value in enumerate(rising) if value > -1e-9), math.inf)
+    if not 0 < at < math.inf:
+        return float(at > 0)
+    pair = slice(int(at) - 1, int(at) + 1)
+    return float(np.interp(0, rising[pair], SKILLS[pair]))

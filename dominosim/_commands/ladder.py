@@ -1,0 +1,278 @@
+"""Bots at even steps of rating, for any rules."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from dominosim._base.errors import InputError
+from dominosim._base.inputs import (
+    Count,
+    Options,
+    Out,
+    parse_count,
+    parse_games,
+    parse_log,
+    parse_players,
+    parse_seed,
+)
+from dominosim._base.text import counted
+from dominosim._commands.plan import Plan, distinct_labels, fill_seats, plays_games
+from dominosim._commands.tune import CHEAP_SKILL, SEARCH_SEED
+from dominosim._engine.rulebook import RulesName, resolve_rules
+from dominosim._players.player import Player, resolve_agent
+from dominosim._runs.match import Match
+from dominosim._runs.result import Result, ResultTable
+from dominosim._runs.session import Session, Venue
+from dominosim._runs.spec import RunSpec, deals_for
+from dominosim._stats.formatting import columns, signed_text
+from dominosim._stats.groups import GroupSums
+from dominosim._stats.intervals import Floats
+from dominosim._stats.league import League, balanced_tables
+from dominosim._stats.ratings import Ratings
+from dominosim._stats.scale import Scale
+
+MOST_LEVELS = 20
+_COLUMNS = ["deal_id", "player", "win", "score"]
+_SKILLS = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
+_SEARCHING_SKILLS = (CHEAP_SKILL, 0.9, 1.0)
+# A round robin gets enough games to measure a step to this share of itself, within these limits.
+_STEP_ERROR = 0.015
+_MOST_DECISIONS = 6_000_000
+_COSTLY_GAMES = 4000  # at all the tables together, if anybody searches
+_FEWEST_GAMES, _MOST_GAMES = 100, 200_000  # at a table
+_SURVEY_SHARE, _FIRST_FIT_SHARE = 1 / 25, 1 / 4
+_EVEN = 0.15
+
+FLAGS = {
+    "levels": ("--levels N", "How many levels, the two ends included."),
+    "weakest": ("--weakest AGENT", "The first level. Default: the bot that is level with random."),
+    "strongest": (
+        "--strongest AGENT",
+        "The last level. Default: the best bot that never searches.",
+    ),
+    "games": ("--games N", "Games at each table of a round robin. Default: by the steps' size."),
+}
+
+
+@plays_games
+def ladder(
+    rules: RulesName,
+    *,
+    levels: Count = 5,
+    weakest: object = None,
+    strongest: object = None,
+    players: Count | None = None,
+    games: Count | None = None,
+    seed: Count = 0,
+    options: Options = None,
+    out: Out = None,
+    log: str = "games",
+    threads: Count | None = None,
+    scheduler: object = None,
+    worker_timeout: Count = 60,
+    backend: str = "auto",
+    progress: bool = True,
+) -> Plan:
+    """Fit bots with human slips at even steps of rating, and confirm them on fresh deals.
+
+    The result's `levels` table has each one's spec as `agent`, weakest first, with its `rating`,
+    `low` and `high`, and the `step` up from the last. `even` says whether the steps came out within
+    15% of each other.
+    """
+    resolved = resolve_rules(rules, parse_players(players), options)
+    count = parse_count(levels, "levels", 2, MOST_LEVELS)
+    asked = None if games is None else parse_games(games)
+    low = resolve_agent("random" if weakest is None else weakest)
+    high = resolve_agent("bot:skill=1,slips=human" if strongest is None else strongest)
+    if low == high:
+        raise InputError(f"The ladder has {low.label} at both ends. Give two different agents.")
+    ends = {"weakest": weakest and low.label, "strongest": strongest and high.label}
+    spec = RunSpec(
+        "ladder",
+        resolved,
+        (low, high, resolve_agent("bot:slips=human")),
+        parse_seed(seed),
+        parse_log(log),
+        settings={"levels": count, **ends, "players": resolved.players},
+        limits={"games": asked},
+        words=(),
+    )
+
+    def play(session: Session) -> Result:
+        return LadderFit(session, count, asked).run()
+
+    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
+
+
+class LadderFit:
+    """The run's agents are the two ends, and the bot."""
+
+    def __init__(self, session: Session, levels: int, games: int | None) -> None:
+        self._session, self._run, self._levels, self._asked = session, session.spec, levels, games
+        self._low, self._high, self._bot = self._run.agents
+        self._tables = len(balanced_tables(levels, self._run.rules.sides))
+        self._fitted_on = 0
+        self._notes: list[str] = []
+
+    def run(self) -> Result:
+        most = self._asked or self._affordable_games()
+        survey_games = max(math.ceil(most * _SURVEY_SHARE), min(most, _FEWEST_GAMES))
+        human = [self._bot.with_params(skill=skill) for skill in _SKILLS]
+        low, high, *knots = self._rate([self._low, self._high, *human], survey_games, 1)
+        if high <= low:
+            raise InputError(
+                f"{self._high.label} did not play better than {self._low.label} under these "
+                "rules, so there is no ladder between them. Swap them, or take two further apart."
+            )
+        scale, wanted = Scale(_SKILLS, knots), np.linspace(low, high, self._levels)
+        ladder = [self._at(scale.setting_for(rating)) for rating in wanted]
+        ladder[-1] = self._high
+        if self._run.settings["weakest"]:
+            ladder[0] = self._low
+        scales = [scale] * self._levels
+        if wanted[-2] > scale.top:
+            self._use_searching_bots(ladder, scales, wanted, survey_games)
+        games = self._asked or min(most, self._games_needed(wanted[1] - wanted[0]))
+        if self._levels > 2:
+            for stage, share in enumerate((_FIRST_FIT_SHARE, 1), 2):
+                ladder = self._evened(ladder, scales, math.ceil(games * share), stage)
+        return self._confirm(ladder, games)
+
+    def _at(self, skill: float, like: Player | None = None) -> Player:
+        return (like or self._bot).with_params(skill=round(skill, 3))
+
+    def _affordable_games(self) -> int:
+        """For each table. Work is counted and not timed, so the arguments fix the games."""
+        match = self._match(
+            [self._low, self._high], balanced_tables(2, self._run.rules.sides)[0], 1
+        )
+        batches = [batch for _, batch in self._session.play([(match, 0, 2)], counts=False)]
+        decisions = sum(sum(batch.decisions) for batch in batches) / (2 * match.games_per_deal)
+        searches = any(sum(batch.work) for batch in batches)
+        total = _COSTLY_GAMES if searches else _MOST_DECISIONS / max(decisions, 1)
+        return min(max(int(total / self._tables), _FEWEST_GAMES), _MOST_GAMES)
+
+    def _games_needed(self, step: float) -> int:
+        """One game measures a gap to about 350 points, and each level meets all the others."""
+        games = (350 / (_STEP_ERROR * step)) ** 2 * (self._levels - 1) / self._tables
+        return max(int(float(f"{games * self._run.rules.sides / 2:.2g}")), _FEWEST_GAMES)
+
+    def _use_searching_bots(
+        self, ladder: list[Player], scales: list[Scale], wanted: Floats, games: int
+    ) -> None:
+        """Fill the levels that are above the reach of human slips."""
+        plain, top = resolve_agent("bot"), scales[0].top
+        bots = [self._at(skill, plain) for skill in _SEARCHING_SKILLS]
+        anchor, *knots = self._rate([self._at(1), *bots], min(games, _COSTLY_GAMES // 6), 1)
+        scale = Scale(_SEARCHING_SKILLS, np.array(knots) - anchor + top)
+        for level in np.flatnonzero(wanted[:-1] > top):
+            if level:
+                ladder[level], scales[level] = (
+                    self._at(scale.setting_for(wanted[level]), plain),
+                    scale,
+                )
+        self._notes.append("The levels without slips=human search, so their moves cost far more.")
+
+    def _evened(
+        self, ladder: list[Player], scales: list[Scale], games: int, stage: int
+    ) -> list[Player]:
+        """Play the levels, and move each inner one along its scale by as much as it is off."""
+        ratings = np.array(self._rate(ladder, games, stage))
+        misses = np.linspace(ratings[0], ratings[-1], len(ladder)) - ratings
+        inner = [
+            self._at(scale.moved(float(bot.params["skill"]), miss), bot)
+            for bot, scale, miss in [*zip(ladder, scales, misses, strict=True)][1:-1]
+        ]
+        return [ladder[0], *inner, ladder[-1]]
+
+    def _match(self, agents: Sequence[Player], table: Sequence[int], stage: int) -> Match:
+        """Stage 0 is the confirmation."""
+        run = self._run
+        lineup = fill_seats(run.rules, [agents[agent] for agent in table])
+        if stage:
+            return Match(run.rules, lineup, run.seed ^ SEARCH_SEED * stage)
+        return Match(run.rules, lineup, run.seed, run.log)
+
+    def _rate(self, agents: Sequence[Player], games: int, stage: int) -> list[float]:
+        distinct = [*dict.fromkeys(agents)]
+        key = f"{stage}: {games} games of {' '.join(agent.label for agent in distinct)}"
+        values, played = self._session.remember(key, partial(self._fit, distinct, games, stage))
+        self._fitted_on += played
+        return [values[distinct.index(agent)] for agent in agents]
+
+    def _fit(self, agents: list[Player], games: int, stage: int) -> tuple[Floats, int]:
+        ratings, played = self._round_robin(agents, games, stage)
+        return ratings.values, played
+
+    def _round_robin(self, agents: list[Player], games: int, stage: int) -> tuple[Ratings, int]:
+        """As in a `tournament`. Only the confirmation's games are stored."""
+        if len(agents) == 1:
+            raise InputError("The two ends are too close for a ladder. Take two further apart.")
+        rules, names = self._run.rules, distinct_labels(agents)
+        tables = balanced_tables(len(agents), rules.sides)
+        matches = [self._match(agents, table, stage) for table in tables]
+        deals, sums = deals_for(matches[0], games), [GroupSums(rules.players) for _ in tables]
+        played = deals * rules.players * len(tables)
+        self._session.expect(played)
+        if stage:
+            for at, batch in self._session.play((match, 0, deals) for match in matches):
+                sums[at].add(*(batch.tables["games"][column] for column in _COLUMNS))
+        else:
+            for table, match, own in zip(tables, matches, sums, strict=True):
+                name = "-vs-".join(names[agent] for agent in table)
+                with self._session.stream(match, name, read={"games": _COLUMNS}) as stream:
+                    for rows in stream.until(deals):
+                        own.add(*(rows.tables["games"][column] for column in _COLUMNS))
+        league = League(len(agents), rules.sides, deals, rules.sign)
+        for table, own in zip(tables, sums, strict=True):
+            league.add(table, own)
+        return league.ratings(), played
+
+    def _confirm(self, ladder: list[Player], games: int) -> Result:
+        distinct = [*dict.fromkeys(ladder)]
+        ratings, played = self._round_robin(distinct, games, 0)
+        places = [*map(distinct.index, ladder)]
+        steps = [ratings.gap(upper, lower) for lower, upper in pairwise(places)]
+        rows: list[dict[str, Any]] = []
+        shown = []
+        for level, (agent, place, step) in enumerate(
+            zip(ladder, places, [None, *steps], strict=True), 1
+        ):
+            rating = ratings.rating(place)
+            rows.append(
+                {"level": level, "agent": agent.label}
+                | dict(zip(("rating", "low", "high"), rating, strict=True))
+                | (columns("step", step) if step else dict.fromkeys(columns("step", rating)))
+            )
+            cells = {
+                "level": str(level),
+                "agent": agent.label,
+                "rating": signed_text(rating, digits=0),
+            }
+            shown.append(
+                cells | {"step": signed_text(step, digits=0) if step and step.reach else "-"}
+            )
+        least, most = (pick(step.value for step in steps) for pick in (min, max))
+        even = least > 0 and most <= (1 + _EVEN) * least
+        verdict = f"the steps are from {least:z.0f} to {most:z.0f} rating points"
+        cure = (
+            " That is not within 15%. Try more --games or fewer --levels, or ends that are within "
+            "the bot's range."
+        )
+        return self._session.finish(
+            tables={"levels": ResultTable(rows, shown, "The levels, with 95% intervals")},
+            values={
+                "even": even,
+                "games": played,
+                "step": float(np.mean([s.value for s in steps])),
+            },
+            answer=f"In {counted(played, 'game')} on fresh deals, {verdict}.{'' if even else cure}",
+            notes=[
+                *self._notes,
+                f"The fit took {counted(self._fitted_on, 'game')}, on other deals.",
+            ],
+        )
