@@ -6,7 +6,6 @@ The sizes and seeds are fixed in advance. All of it takes about ten minutes.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import time
@@ -28,6 +27,14 @@ SKILLS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 OPPONENTS = ("random", "greedy", "neural")
 TRIALS = 50  # for each skill and opponent
 QUIET: dict[str, Any] = {"threads": 1, "progress": False}
+# A child's `ru_maxrss` would count its parent's memory.
+MEASURED = """
+import atexit, re, time
+from dominosim._cli.app import main
+peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) >> 10
+atexit.register(lambda: print(f"{time.process_time():.1f} CPU seconds, {peak()} MiB"))
+main()
+"""
 LADDERS: list[tuple[str, int, dict[str, object]]] = [
     ("muggins", 2, {"multiple": 3, "target": 150}),
     ("five-up", 4, {"teams": True, "hand": 6, "spinners": "first"}),
@@ -57,15 +64,17 @@ def people(scratch: Path, preset: str, agents: list[str], trials: int, seed: int
 
 
 def skill(scratch: Path) -> None:
-    near, covered = [], []
+    near, covered, errors = [], [], []
     for index, true in enumerate(SKILLS):
         for seed, opponent in enumerate(OPPONENTS, SEED + 10 * index):
             found = people(scratch, "muggins", [f"bot:skill={true}", opponent], TRIALS, seed)
             near += list(abs(found.skill - true) <= 0.1)
+            errors += list(abs(found.skill - true))
             covered += list((found.skill_low <= true) & (true <= found.skill_high))
         last = slice(-TRIALS * len(OPPONENTS), None)
         print(f"skill {true}: within 0.1 {share(near[last])}, covered {share(covered[last])}")
     print(f"all: within 0.1 {share(near)}, covered {share(covered)}")
+    print(f"nine errors in ten are under {np.quantile(errors[: last.start], 0.9):.3f}, below 0.8")
 
 
 def win_rate(_scratch: Path) -> None:
@@ -106,13 +115,8 @@ def speed(scratch: Path) -> None:
             rows.to_csv(file, index=False, mode="a", header=not number)
         for source in ([folder], [file, "--rules=muggins"]):
             words = ["analyze", *map(str, source), "--out", f"{source[0]}-analysis"]
-            child = subprocess.Popen(
-                [sys.executable, "-m", "dominosim", *words], stdout=subprocess.DEVNULL
-            )
-            _, status, used = os.wait4(child.pid, 0)
-            assert not status
-            seconds = used.ru_utime + used.ru_stime
-            print(f"{source[0]}: {seconds:.1f} CPU seconds, {used.ru_maxrss / 1024:.0f} MiB")
+            said = subprocess.check_output([sys.executable, "-c", MEASURED, *words], text=True)
+            print(f"{source[0]}: {said.splitlines()[-1]}")
 
 
 def ladder(_scratch: Path) -> None:

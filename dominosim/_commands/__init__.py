@@ -33,6 +33,14 @@ COMMANDS = {
         plays=True,
         plots=True,
     ),
+    "ladder": Command(
+        "Fit bots at even steps of rating for any rules, and confirm them on fresh deals.",
+        plays=True,
+        plots=True,
+    ),
+    "analyze": Command(
+        "Grade every decision in games that were played, and find each player's level.", plots=True
+    ),
     "optimize": Command(
         "Fit an agent's numeric parameters by self-play, and confirm them on fresh deals.",
         plays=True,

@@ -112,6 +112,19 @@ def test_tune_finds_a_bot_that_holds_up_on_other_deals(preset, players, options,
     assert result.probes["skill"].max() <= CHEAP_SKILL
 
 
+def test_tune_with_a_partner_and_human_slips_holds_up_on_other_deals():
+    table = {"options": {"teams": True}, "games": 3000}
+    result = dominosim.tune(
+        "five-up", against="greedy", partner="random", slips="human", win_rate=0.3, **table
+    )
+    check = dominosim.run("five-up", [result.agent, "greedy", "random", "greedy"], seed=99, **table)
+    assert result.agent.endswith(",slips=human")
+    assert "--partner random --slips human" in result.command_line
+    assert check.players["win_rate"][0] == pytest.approx(0.3, abs=0.04)
+    with pytest.raises(InputError, match="Add --rule teams=true"):
+        dominosim.tune("muggins", against="greedy", partner="random", win_rate=0.3)
+
+
 def test_tune_confirms_on_deals_that_the_search_never_saw(tmp_path, capsys):
     (tmp_path / "mine.py").write_text("def first(view, rng):\n    return view.moves[0]\n")
     words = ["tune", "block", "--against", f"{tmp_path}/mine.py:first", "--win-rate", "55%"]

@@ -1,6 +1,7 @@
 """The terminal game."""
 
 import io
+import json
 import os
 import random
 import re
@@ -11,7 +12,9 @@ import pytest
 from logged_games import name_of, new_game, rules_for
 from running import invoke, printed
 
+import dominosim
 from dominosim import Game, Move, Tile
+from dominosim._commands.analyze.reasons import reason_for
 from dominosim._commands.play.terminal import Console, Sitting
 from dominosim._players.player import resolve_agent
 
@@ -133,11 +136,81 @@ def test_a_hint_is_the_advisers_move(typing):
 def test_by_default_heuristic_plays_and_a_hint_lists_experts_values(typing):
     out = typing(["hint"], "muggins", "--seed", "3")[1]
     view = Game("muggins", seed=3).view()
-    listed = re.findall(r"^ +(\S+)  (\d)\) ", out, re.MULTILINE)
+    listed = re.findall(r"^ +(\S+)%  (\d)\) ", out, re.MULTILINE)
     values = view.values("expert")
     assert "   1  heuristic" in out
     assert [view.moves[int(number) - 1] for _, number in listed] == list(values) != []
-    assert [float(value) for value, _ in listed] == pytest.approx(list(values.values()), rel=1e-3)
+    assert [value for value, _ in listed] == [f"{100 * value:.1f}" for value in values.values()]
+    assert f"It {reason_for(view, view.ask('expert'))}." in out
+
+
+def test_an_adviser_without_win_chances_has_its_values_beside_neurals(typing):
+    out = typing(["hint"], "muggins", "--seed", "3", "--hint", "heuristic")[1]
+    view = Game("muggins", seed=3).view()
+    move, chance = next(iter(view.values("neural").items()))
+    assert re.search(rf"{chance:.1%} +{view.values('heuristic')[move]:.4g}  \d\) ", out)
+
+
+def test_undo_takes_back_the_move_and_the_bots_answer_alike(typing):
+    arguments = ("muggins", "random", "--seed", "2", "--rule", "target=60")
+    plain = typing(["1"] * 200, *arguments)[1]
+    out = typing(["undo", "1", "1", "1", "u", "undo", "undo", "undo"] + ["1"] * 200, *arguments)[1]
+    assert out.count("There is no move of yours to take back.") == 2
+    assert turns_in(out.rpartition("is taken back")[2]) == turns_in(plain)
+
+
+@pytest.mark.parametrize("moves", [0, 2, 12])
+def test_a_saved_game_resumes_as_if_it_had_never_stopped(typing, tmp_path, moves):
+    arguments, file = ("muggins", "bot:skill=0.3", "--seed=2", "--seat=1"), f"{tmp_path}/a game"
+    plain = turns_in(typing(["1"] * 500, *arguments)[1])
+    assert f"play --resume '{file}'" in typing(["1"] * moves + [f"SAVE {file}"], *arguments)[1]
+    code, out, _ = typing(["1"] * 500, "--resume", file)
+    assert code == 0
+    assert turns_in(out) == plain[-len(turns_in(out)) :]
+    assert len(turns_in(out)) >= len(plain) - 3 * moves
+    assert ("taken back" in typing(["undo"], "--resume", file)[1]) == bool(moves)
+
+
+def test_save_replaces_only_a_saved_game(typing, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.txt").write_text("mine")
+    lines = ["save notes.txt", "save notes.txt/x", "save", "1", "save"]
+    code, out, _ = typing(lines, "muggins", "greedy", "--seed=0")
+    assert (code, (tmp_path / "notes.txt").read_text()) == (0, "mine")
+    assert "is no saved game" in out
+    assert "Cannot write the game" in out
+    assert Game.from_dict(json.loads((tmp_path / "dominosim-game.json").read_text())).history
+
+
+def test_a_saved_game_runs_no_file_that_it_names(typing, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = "open('ran', 'w').close()\ndef first(view, rng):\n    return view.moves[0]\n"
+    (tmp_path / "mine.py").write_text(source)
+    typing(["save game.json"], "muggins", "mine.py:first")
+    (tmp_path / "ran").unlink()
+    code, _, err = typing([], "--resume", "game.json")
+    assert (code, (tmp_path / "ran").exists()) == (2, False)
+    assert "dominosim play muggins AGENT... --resume" in err
+    assert "(first)" in typing(["1"], "muggins", "mine.py:first", "--resume", "game.json")[1]
+    assert "not block" in typing([], "block", "--resume", "game.json")[2]
+    assert "Leave out" in typing([], "--seed=1", "--resume", "game.json")[2]
+    assert "it is not JSON" in typing([], "--resume", "mine.py")[2]
+
+
+def test_the_analysis_at_the_end_is_of_the_persons_own_decisions(typing, tmp_path):
+    game, moves = Game("muggins", seed=5), 0
+    while not game.over:
+        moves += game.turn == 0
+        game.play(game.moves[0] if game.turn == 0 else game.ask("greedy"))
+    lines = ["1"] * moves + [f"save {tmp_path}/game.json", "y"]
+    out = typing(lines, "muggins", "greedy", "--seed=5")[1].partition("Saved.")[2]
+    result = dominosim.analyze(tmp_path / "game.json")
+    own = result.players.set_index("name").loc["you"]
+    assert f"of your {own.decisions:.0f} decisions" in out
+    assert f"gave up {own.loss:.2%} of win chance, like the bot at skill {own.skill:.2f}" in out
+    for mistake in result.mistakes.query("name == 'you'").itertuples():
+        assert f"had {mistake.chance:.1%}: it {mistake.reason}." in out
+    assert not re.search(r"greedy +\d+ +\d+ +\[", out)
 
 
 def test_a_failing_adviser_does_not_end_the_game(tmp_path, monkeypatch):
@@ -180,6 +253,8 @@ def test_who_sits_where(typing, arguments, names):
         ("muggins greedy greedy greedy greedy", "2 to 4 players, you included; got 5"),
         ("muggins greedy --seat 2", "seat must be from 0 to 1"),
         ("muggins greedy --hint gredy", "Did you mean 'greedy'"),
+        ("--seat 1", "Name the rules"),
+        ("--resume nothing.json", "Cannot read the saved game"),
         ("mugins greedy", "Did you mean 'muggins'"),
     ],
 )

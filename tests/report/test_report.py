@@ -57,6 +57,7 @@ COMMANDS = {
     ),
     "optimize": (lambda out: dominosim.optimize("block", "heuristic", games=200, out=out), 1),
     "experiment": (experiment, 1),
+    "ladder": (lambda out: dominosim.ladder("muggins", levels=3, games=20, out=out), 1),
 }
 
 
@@ -87,6 +88,22 @@ def test_a_plot_draws_the_intervals_of_its_table():
     assert figure._repr_png_().startswith(b"\x89PNG")
     with pytest.raises(InputError, match="result of tournament, not that of run"):
         plots.ratings(result)
+
+
+def test_an_analysis_draws_a_game_and_the_worst_positions_and_names_stay_text(tmp_path):
+    dominosim.run("muggins", ["random", "random"], games=2, log="moves", out=tmp_path / "run")
+    moves = dominosim.load(tmp_path / "run").moves
+    log = moves.assign(name=AWKWARD, game_id=moves.game_id.astype(str) + AWKWARD)
+    log.to_csv(tmp_path / "log.csv")
+    result = dominosim.analyze(tmp_path / "log.csv", rules="muggins", out=tmp_path / "out")
+    page = Page(dominosim.report(tmp_path / "out"))
+    assert page.tags.count("img") == 2 + len(result.mistakes) == 5
+    assert "script" not in page.tags
+    assert AWKWARD in page.text
+    sheet = next(address for address in page.addresses if address.startswith("data:text/csv"))
+    assert f"'{AWKWARD}" in base64.b64decode(sheet.partition(",")[2]).decode()
+    drawn = plots.win_chance(result).axes[0].lines[0].get_ydata()
+    assert [*drawn] == [*result.course.query("seat == 0").chance]
 
 
 def test_an_agents_name_stays_text(tmp_path):

@@ -1,0 +1,185 @@
+"""Logs of games played elsewhere, as people really have them."""
+
+import tracemalloc
+
+import pandas as pd
+import pytest
+from running import run
+
+import dominosim
+from dominosim import InputError
+from dominosim._commands.analyze import log_file, log_games, review
+
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
+
+
+def log_of(folder, rules, agents, games=4):
+    run(folder, rules=rules, agents=agents, games=games, log="moves")
+    moves = dominosim.load(folder).moves.astype({"action": str})
+    return moves.assign(name=moves.seat.map(dict(enumerate(["Zoë", "007", "Cy"]))))
+
+
+@pytest.fixture(scope="module")
+def moves(tmp_path_factory):
+    return log_of(tmp_path_factory.mktemp("run"), "muggins", ["greedy", "random"])
+
+
+@pytest.fixture
+def analyze(tmp_path):
+    def analyze(log, rules="muggins", encoding="utf-8"):
+        text = log if isinstance(log, str) else log.to_csv(index=False)
+        (tmp_path / "log.csv").write_bytes(text.encode(encoding))
+        return dominosim.analyze(tmp_path / "log.csv", rules=rules, progress=False)
+
+    return analyze
+
+
+def assert_same(one, other):
+    pd.testing.assert_frame_equal(one.players, other.players)
+    assert one.skipped_games == other.skipped_games == 0
+
+
+FORMS = {
+    "semicolons": lambda m: m.to_csv(index=False, sep=";", lineterminator="\r\n"),
+    "tabs and a title": lambda m: "My games, 2024\n\n" + m.to_csv(index=False, sep="\t"),
+    "capitals": lambda m: m.assign(action=m.action.str.upper()).rename(columns=str.title),
+    "column order and an index": lambda m: m[m.columns[::-1]].to_csv(),
+    "blank rows": lambda m: m.to_csv(index=False).replace("\n", "\n\n,,,\n"),
+    "two files in one": lambda m: "".join(g.to_csv(index=False) for _, g in m.groupby("game_id")),
+    "turned tiles": lambda m: m.rename(columns={"a": "b", "b": "a"}),
+    "from 1": lambda m: m.assign(seat=m.seat + 1, round_id=m.round_id + 1, step=m.step + 1),
+    "no step or points": lambda m: m.drop(columns=["step", "points"]),
+    "empty cells and decimals": lambda m: m.mask(m == -1),
+    "zeros in unused cells": lambda m: m.mask(m == -1, 0),
+    "text ids": lambda m: m.assign(game_id="table " + m.game_id.astype(str)),
+    "a name only in the deal": lambda m: m.assign(name=m.name.where(m.action == "deal")),
+    "games in turn": lambda m: m.sort_values(["round_id", "step"]).drop(columns="step"),
+    "shuffled": lambda m: m.sample(frac=1, random_state=0),
+    "dealt in turn": lambda m: m.assign(step=m.step.mask(m.step < 14, m.step % 7 * 2 + m.seat)),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_of_a_log_gives_the_same_result(analyze, moves, form):
+    assert_same(analyze(FORMS[form](moves)), analyze(moves))
+
+
+def test_parquet_and_byte_order_marks_give_it_too(analyze, moves, tmp_path):
+    moves.to_parquet(tmp_path / "log")
+    plain = analyze(moves)
+    assert {*plain.players.name} == {"Zoë", "007"}
+    assert_same(dominosim.analyze(tmp_path / "log", rules="muggins"), plain)
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert_same(analyze(moves, encoding=encoding), plain)
+
+
+def test_the_table_size_comes_from_the_log_and_an_engine_needs_no_seat(analyze, tmp_path):
+    rules = "mexican-train-standard"
+    log = log_of(tmp_path / "run", rules, ["greedy"] * 3, games=1)
+    result = analyze(log.assign(seat=(log.seat + 1).where(log.seat >= 0)), rules)
+    assert result.rules["players"] == 3
+    assert [*result.decisions.loss] == [*dominosim.analyze(tmp_path / "run").decisions.loss]
+
+
+def test_a_play_may_name_either_of_two_like_places(analyze):
+    game, rows = dominosim.Game("block", seed=1), []
+    for seat, hand in enumerate(game.hands):
+        rows += [(seat, "deal", *tile, -1, 0) for tile in hand]
+    double = next(move for move in game.moves if move.a == move.b)
+    game.play(double)
+    reply = game.moves[0]
+    game.play(dominosim.Move(reply.a, reply.b, 1))
+    game.playout()
+    log = pd.DataFrame([*rows, *game.history], columns=dominosim.Event._fields)
+    result = analyze(log.assign(game_id=0, round_id=0), "block")
+    assert reply.place == 0
+    assert [*result.decisions.loss] == [*dominosim.analyze(game).decisions.loss]
+
+
+def nth(moves, action, number=3):
+    return moves.query(f"game_id == 1 and round_id == 1 and action == '{action}'").index[number]
+
+
+@pytest.mark.parametrize(
+    ("action", "change", "complaint"),
+    [
+        ("play", {"a": 9}, "The set is double-6"),
+        ("play", {"place": 7}, "the places are 0 to"),
+        ("play", {"points": 3}, "That play scores"),
+        ("play", {"seat": 5}, "The seats are 0 to 1"),
+        ("play", {"action": "pass"}, "the seat has to"),
+        ("play", {"action": "knock"}, "Its action is 'knock'"),
+        ("play", {"b": "six"}, "Its b is 'six'"),
+        ("play", {"seat": 256}, "Its seat is '256'"),
+        ("deal", {"a": 8}, "The set is double-6"),
+    ],
+)
+def test_an_impossible_game_is_named_by_its_row_and_skipped(
+    analyze, moves, action, change, complaint
+):
+    damaged, at = moves.astype(object), nth(moves, action)
+    damaged.loc[at, [*change]] = [*change.values()]
+    result = analyze("A title\n" + damaged.to_csv(index=False))
+    (skipped,) = result.skipped.itertuples()
+    assert (skipped.game_id, skipped.row, result.games) == ("1", at + 3, 3)
+    assert complaint in skipped.reason
+    assert "Skipped 1 impossible game." in result.answer
+    pd.testing.assert_frame_equal(result.players, analyze(moves.query("game_id != 1")).players)
+
+
+def test_no_missing_row_is_guessed_at(analyze, moves):
+    game = moves.query("game_id == 1 and round_id < 2")
+    # A game without a draw of a tile that was never played is another possible game.
+    needed = game.query("action != 'draw'").index[:-1:2]
+    copies = [game.drop(at).assign(game_id=f"without {at}") for at in needed]
+    later = game.query("round_id == 1").assign(game_id="no first round")
+    result = analyze(pd.concat([moves, *copies, later]))
+    assert (result.games, result.skipped_games) == (4, len(needed) + 1)
+    assert result.skipped.reason.iloc[-1] == "The game's first round is missing."
+
+
+def test_a_place_is_not_guessed_at(analyze, moves):
+    with pytest.raises(InputError, match=r"none is possible .* fits more than one place"):
+        analyze(moves.assign(place=None))
+
+
+def test_a_game_that_was_abandoned_is_graded_up_to_there(analyze, moves):
+    whole, cut = analyze(moves).decisions, nth(moves, "play")
+    result = analyze(moves.loc[:cut])
+    pd.testing.assert_frame_equal(result.decisions, whole[whole.row <= cut + 2])
+    assert "Unfinished, and graded up to the last move: 1 game." in result.notes
+
+
+@pytest.mark.parametrize(
+    ("form", "more", "complaint"),
+    [
+        (lambda m: m, {"rules": None}, "Say which rules"),
+        (lambda m: m, {"rules": "mexican-train"}, "none is possible under mexican-train"),
+        (lambda m: m, {"encoding": "cp1252"}, "Save it as CSV in UTF-8"),
+        (lambda m: m.drop(columns="seat"), {}, "has no column seat"),
+        (lambda m: m.assign(Seat=0), {}, "two columns for seat"),
+        (lambda m: m.query("action != 'deal'"), {}, "no row whose action is deal"),
+        (lambda m: "PAR1 and no more", {}, "is damaged"),
+        (lambda m: "", {}, "has no column game_id"),
+    ],
+)
+def test_a_file_that_cannot_be_used_says_why(analyze, moves, form, more, complaint):
+    with pytest.raises(InputError, match=complaint):
+        analyze(form(moves), **more)
+
+
+def test_memory_does_not_grow_with_the_file(analyze, moves, tmp_path, monkeypatch):
+    monkeypatch.setattr(log_games, "_HEAP_ROWS", 6000)
+    monkeypatch.setattr(log_file, "_PIECE_ROWS", 3000)
+    monkeypatch.setattr(review, "MOST_DECISIONS", 10)
+    once, peaks = analyze(moves).players, []
+    for copies in (4, 16):
+        log = pd.concat(moves.assign(game_id=moves.game_id + 4 * copy) for copy in range(copies))
+        log.to_csv(tmp_path / "long.csv", index=False)
+        tracemalloc.start()
+        result = dominosim.analyze(tmp_path / "long.csv", rules="muggins", progress=False)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+        assert [*result.players.decisions] == [*copies * once.decisions]
+        assert [*result.players.loss] == pytest.approx([*once.loss])
+    assert peaks[1] < 1.5 * peaks[0]
