@@ -123,10 +123,11 @@ def compare(
                 "any_margin": any_margin,
                 **columns("more_games", more),
             },
-            answer=_answer(resolved, names, verdict, rate, within, tally.games) + _outlook(more),
+            answer=_answer(resolved, names, verdict, rate, within, tally.games),
             notes=[
+                *_outlook(more),
                 "The interval allows for stopping early, so quote it and not the win rate seen, "
-                "which an early stop tends to exaggerate."
+                "which an early stop tends to exaggerate.",
             ],
         )
 
@@ -145,10 +146,13 @@ def _answer(
         "undecided": f"The limit of {counted(games, 'game')} came before an answer",
     }[verdict]
     interval = rate_cells(rate, 1 / rules.sides)["95% interval"]
-    return (
+    sentence = (
         f"{finding}: {a} wins {interval} of its games against "
         f"{name_opponents(rules, b)}, where par is {par_text(rules.sides)}."
     )
+    if verdict == "undecided":
+        return f"{sentence} That does not make them equal; raise --games to carry on."
+    return sentence
 
 
 def _in_games(deals: Estimate, games_per_deal: int) -> Estimate:
@@ -157,10 +161,8 @@ def _in_games(deals: Estimate, games_per_deal: int) -> Estimate:
     return Estimate(*(round(each, 2 - len(str(each))) for each in games))
 
 
-def _outlook(more: Estimate) -> str:
+def _outlook(more: Estimate) -> list[str]:
     if not more.value:
-        return ""
-    return (
-        f" That does not make them equal. An answer would take about {more.value:,} more games"
-        f" (likely {more.low:,} to {more.high:,}); raise --games to carry on."
-    )
+        return []
+    likely = f"likely {more.low:,} to {more.high:,}"
+    return [f"An answer would take about {more.value:,} more games ({likely})."]

@@ -89,10 +89,10 @@ def test_compare_at_its_limit_claims_nothing_and_can_carry_on(tmp_path):
     short = dominosim.compare("block", "greedy", "random", games=30, out=tmp_path)
     assert short.verdict == "undecided"
     assert "does not make them equal" in short.answer
-    assert f"about {short.more_games:,} more games" in short.answer
+    assert f"about {short.more_games:,} more games" in str(short)
     resumed = dominosim.compare("block", "greedy", "random", out=tmp_path)
     assert resumed.more_games == 0
-    assert "more games" not in resumed.answer
+    assert "more games" not in str(resumed)
     assert untimed(resumed) == untimed(dominosim.compare("block", "greedy", "random", threads=1))
 
 
