@@ -67,7 +67,8 @@ def tournament(
 ) -> Plan:
     """Rate the agents by a round robin in which every table plays the same `games` games.
 
-    The result has the tables `standings` and `head_to_head`.
+    With agents added to those of a stored tournament, only the new tables are played. The result
+    has the tables `standings` and `head_to_head`.
     """
     resolved = resolve_rules(rules, parse_players(players), options)
     asked = parse_games(games)
@@ -79,6 +80,7 @@ def tournament(
         parse_log(log),
         settings={"players": resolved.players},
         limits={"games": asked},
+        grows=True,
     )
 
     def play(session: Session) -> Result:
@@ -93,12 +95,7 @@ def tournament(
         for number, (table, match) in enumerate(zip(tables, matches, strict=True), start=1):
             name = f"{number}-{'-vs-'.join(names[agent] for agent in table)}"
             league.add(table, _play_table(session, match, name, deals))
-        costs = [
-            session.remember(
-                f"cost-{index}", partial(seconds_per_move, session, resolved, player, spec.seed)
-            )
-            for index, player in enumerate(entrants)
-        ]
+        costs = [_cost(session, index, name) for index, name in enumerate(names)]
         standings = Standings(league, names)
         where = f"each of {len(tables)} tables" if len(tables) > 1 else "one table"
         return session.finish(
@@ -134,6 +131,16 @@ def _play_table(session: Session, match: Match, name: str, deals: int) -> GroupS
         for rows in stream.until(deals):
             sums.add(*(rows.tables["games"][column] for column in _COLUMNS))
     return sums
+
+
+def _cost(session: Session, index: int, name: str) -> float:
+    """Release 0.1.0 noted each cost by the entrant's place in the list, which can now change."""
+    spec, key = session.spec, f"cost of {name}"
+    by_place = None if session.entrants_changed else session.recall(f"cost-{index}")
+    if by_place is not None and session.recall(key) is None:
+        return float(by_place)
+    measure = partial(seconds_per_move, session, spec.rules, spec.agents[index], spec.seed)
+    return float(session.remember(key, measure))
 
 
 def seconds_per_move(session: Session, rules: Rules, player: Player, seed: int) -> float:

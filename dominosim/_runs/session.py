@@ -24,7 +24,8 @@ from dominosim._jit.decorators import compile_notice
 from dominosim._jit.lanes import HAS_WIDE_VECTORS
 from dominosim._runs.columns import Selection
 from dominosim._runs.folder import Folder, Journal, holds, inspect, resolve_folder
-from dominosim._runs.manifest import differences, read_manifest, stored_entrants
+from dominosim._runs.growth import ROSTER, Tables, as_enrolled, labels_of
+from dominosim._runs.manifest import MANIFEST, differences, read_manifest, stored_entrants
 from dominosim._runs.match import Batch, Match
 from dominosim._runs.pool import Pool, Request, ThreadPool
 from dominosim._runs.progress import Progress
@@ -97,18 +98,23 @@ class Session:
         self._progress = Progress(venue.progress)
         self._paces: dict[object, Pace] = {}
         self._folder: Folder | None = None
+        self._tables: Tables | None = None
         self._surplus = 0
 
     def __enter__(self) -> Self:
+        self._wanted = wanted = self.spec.manifest()
         if self.path:
-            inspect(self.path, self.spec.manifest())
+            wanted = as_enrolled(wanted, self.path) if self.spec.grows else wanted
+            inspect(self.path, wanted)
         if self.venue.out is DEFAULT_FOLDER and self.path and not self.path.exists():
             self._point_out_old_rules()
         with ExitStack() as stack:
             stack.callback(self._progress.close)
             self._pool = stack.enter_context(closing(self._open_pool()))
             if self.path:
-                self._folder = stack.enter_context(closing(Folder(self.path, self.spec.manifest())))
+                self._folder = stack.enter_context(closing(Folder(self.path, wanted)))
+                if self.spec.grows:
+                    self._tables = Tables(self._folder, self._neighbours(self.path))
             self._journal = Journal(self.path)
             self._stack = stack.pop_all()
         return self
@@ -187,6 +193,11 @@ class Session:
         """Whether what the folder holds was played by today's versions."""
         return not (self._folder and self._folder.outdated)
 
+    @property
+    def entrants_changed(self) -> bool:
+        """Whether the folder lists more entrants than this command has, or fewer."""
+        return self._entrants_added != 0
+
     def stored_values(self) -> dict[str, Any]:
         """The single values of the result that the folder holds, if it holds a sound one."""
         with suppress(StorageError):
@@ -218,8 +229,9 @@ class Session:
         about = (spec.command, spec.command_line, spec.rules, spec.seed, self.path)
         result = build_result(*about, tables=tables, values=values, answer=answer, notes=notes)
         if self._folder and not self._holds_a_longer_run(self._folder):
+            roster = self._roster(self._folder) if self.spec.grows else {}
             write_summary(self._folder.path, result)
-            self._folder.complete()
+            self._folder.complete(**roster)
         if not self._surplus:
             return result
         more = counted(self._surplus, "more game")
@@ -246,7 +258,26 @@ class Session:
 
     def _holds_a_longer_run(self, folder: Folder) -> bool:
         """Whether run.json and the summary describe more games than this result, and must stay."""
-        return self._surplus > 0 and bool(folder.manifest["finished"] or folder.manifest["parts"])
+        is_part = self._surplus > 0 or self._entrants_added < 0
+        return is_part and bool(folder.manifest["finished"] or folder.manifest["parts"])
+
+    @property
+    def _entrants_added(self) -> int:
+        return len(self.spec.agents) - len(labels_of(self._folder.manifest)) if self._folder else 0
+
+    def _roster(self, folder: Folder) -> dict[str, Any]:
+        """New entrants are recorded only at the end, so one that fails leaves no trace."""
+        lineups = folder.manifest["lineups"]
+        kept = [name for name in lineups if (folder.path / name / MANIFEST).exists()]
+        if not self.entrants_changed:
+            return {"lineups": kept}
+        folder.refuse_if_outdated()
+        return {"lineups": kept} | {key: self._wanted[key] for key in ROSTER}
+
+    def _neighbours(self, path: Path) -> Iterable[Path]:
+        """A default folder is named for its entrants, so it takes tables from others instead."""
+        by_default = self.venue.out is DEFAULT_FOLDER
+        return path.parent.glob(self.spec.folder_pattern) if by_default else ()
 
     def _open_pool(self) -> Pool:
         if self.venue.scheduler is None:
@@ -263,9 +294,11 @@ class Session:
 
     def _lineup_folder(self, match: Match, name: str) -> Folder:
         assert self._folder is not None
-        name = safe_name(name)
+        name, wanted = safe_name(name), _as_run(match, None).manifest()
+        if self._tables:
+            name = self._tables.name_for(name, wanted)
         self._folder.enlist(name)
-        return Folder(self._folder.path / name, _as_run(match, None).manifest())
+        return Folder(self._folder.path / name, wanted)
 
 
 def _folder_of(spec: RunSpec, out: Out) -> Path | None:

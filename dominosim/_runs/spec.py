@@ -48,6 +48,7 @@ class RunSpec:
     settings: Mapping[str, Any] = field(default_factory=dict)
     limits: Mapping[str, Any] = field(default_factory=dict)
     words: Sequence[str] | None = None
+    grows: bool = False  # whether its folder may be resumed with more entrants, or fewer
     typed: str = ""  # the command line, if the agents have since taken other names
 
     def as_stored(self, entrants: Sequence[Mapping[str, Any]], copies: bool) -> "RunSpec":
