@@ -8,6 +8,7 @@ import types
 from collections.abc import Iterator
 
 from dominosim._base.digests import digest
+from dominosim._players.batched import BatchedPolicy
 from dominosim._players.reads import is_users
 
 
@@ -17,7 +18,8 @@ def object_digest(agent: object, deep: bool = False) -> str:
     Stored runs go by that digest, so it cannot grow. The `deep` one is stored beside it, and also
     covers the attributes and bases of classes, and the user's other modules.
     """
-    inner = agent.func if isinstance(agent, functools.partial) else agent
+    inner = agent.policy if isinstance(agent, BatchedPolicy) else agent
+    inner = inner.func if isinstance(inner, functools.partial) else inner
     return digest(_Walk(getattr(inner, "__module__", ""), deep).describe(agent))
 
 
@@ -52,6 +54,8 @@ class _Walk:
             return self._class_parts(value)
         if isinstance(value, types.MethodType):
             return [value.__func__, value.__self__]
+        if isinstance(value, BatchedPolicy):
+            return [value.policy, value.rows, value.action_points]
         if isinstance(value, functools.partial):
             return [value.func, value.args, value.keywords]
         if isinstance(value, list | tuple):

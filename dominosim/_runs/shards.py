@@ -12,6 +12,7 @@ from dominosim._runs.pool import TICK_SECONDS, Played, Pool, Request
 _SHARD_BYTES = 12 << 20
 _BYTES_IN_FLIGHT = 128 << 20
 _GROWTH = 8
+_BATCHES = 4
 
 
 class Pace:
@@ -29,13 +30,17 @@ class Pace:
         self._seconds = self._seconds / 2 + played.seconds
         self._bytes = self._bytes / 2 + played.size
 
-    def deals(self, pool: Pool) -> int:
-        """Return the size of the next shard: one deal at first, then as many as suit the pool."""
+    def deals(self, pool: Pool, least: int = 1) -> int:
+        """Return the size of the next shard: one deal at first, then as many as suit the pool.
+
+        It is `least` or more, however long that takes, if the memory allows.
+        """
         if not self._largest:
             return 1
         room = min(_SHARD_BYTES, _BYTES_IN_FLIGHT / pool.window)
-        share = min(pool.shard_seconds / max(self._seconds, 1e-9), room / self._bytes)
-        return max(1, min(int(share * self._deals), _GROWTH * self._largest))
+        timely = pool.shard_seconds / max(self._seconds, 1e-9) * self._deals
+        wanted = max(min(timely, _GROWTH * self._largest), least)
+        return max(1, int(min(wanted, room / self._bytes * self._deals)))
 
 
 def play_in_order(
@@ -77,8 +82,11 @@ def _cut(
     for index, (request, pace) in enumerate(requests):
         first, deals = request.first_deal, request.deals
         end = first + deals
+        # A batched policy costs as much for one game as for a full batch, and the last games
+        # of a shard leave its batches part empty.
+        least = _BATCHES * request.match.batch_rows // request.match.games_per_deal
         while first < end:
             # Even a short request is spread over the whole pool.
-            size = min(pace.deals(pool), -(-deals // pool.width), end - first)
+            size = min(pace.deals(pool, least), -(-deals // pool.width), end - first)
             yield index, pace, request._replace(first_deal=first, deals=size)
             first += size

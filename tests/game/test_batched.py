@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from running import assert_same_rows, printed, run
 
-from dominosim import AgentError, Game, InputError
+from dominosim import AgentError, Game, InputError, StorageError
 from dominosim.rl import batched, decode, encode
 
 
@@ -56,7 +56,7 @@ def test_it_is_asked_about_hundreds_of_positions_in_batches_of_one_shape():
 
     shapes, distinct = set(), []
     run(rules="block", agents=[batched(policy), "greedy"], games=2000, threads=1)
-    assert max(distinct) > 200
+    assert np.median(distinct) > 200
     game = Game("block")
     assert game.ask(batched(policy)) in game.moves
     assert shapes == {((256, 161), "float32", (256, 56), "int8")}
@@ -97,3 +97,17 @@ def test_a_failing_opponent_is_named():
         run(agents=[batched(last_legal), divider])
     with pytest.raises(InputError, match="A policy is a function"):
         batched("greedy")
+
+
+def test_a_stored_run_knows_the_policy_and_its_weights(tmp_path):
+    def with_weights(weights):
+        def policy(observations, masks):
+            return (masks * weights).argmax(axis=1)
+
+        return batched(policy)
+
+    rising = 1 + np.arange(56)
+    run(tmp_path, agents=[with_weights(rising), "greedy"], games=10)
+    run(tmp_path, agents=[with_weights(rising.copy()), "greedy"], games=20)
+    with pytest.raises(StorageError, match="'policy' has been edited"):
+        run(tmp_path, agents=[with_weights(rising * 2), "greedy"], games=30)
