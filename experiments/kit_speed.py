@@ -12,7 +12,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from importlib import import_module
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -111,13 +110,27 @@ def report(what: str, seconds: float, plain: float) -> None:
 
 
 def playout_cost(spec: str, games: list[Game]) -> float:
-    player = import_module("dominosim._players.player").resolve_agent(spec)  # read a file once
-    playouts = SAMPLES * sum(len(game.moves) for game in games) / len(games)
-    return seconds_each(lambda game: game.ask(player), games) / playouts
+    """The built-in searches count their playouts. The example gives each move every sample."""
+    from dominosim._game.advice import Adviser  # the first release has none of these
+    from dominosim._game.game import state_of
+    from dominosim._game.memory import overwrite
+    from dominosim._game.table import record_of, rules_of
+    from dominosim._game.view import call_python
+    from dominosim._players.player import resolve_agent
+
+    adviser = Adviser(resolve_agent(spec), rules_of(games[0]), record_of(games[0]), call_python)
+
+    def think(game: Game) -> int:
+        overwrite(adviser.state, state_of(game))
+        adviser.choose()
+        return adviser.state.shown.work
+
+    playouts = sum(map(think, games)) or SAMPLES * sum(len(game.moves) for game in games)
+    return seconds_each(think, games) * len(games) / playouts
 
 
 def searches(games: list[Game], strength_games: int) -> None:
-    flat = f"montecarlo:samples={SAMPLES},drop=0"  # so that every move gets every sample
+    flat = f"montecarlo:samples={SAMPLES},drop=0,nodes=0"  # nothing but playouts
     for spec in (f"{SEARCH}:samples={SAMPLES}", flat, f"{flat},policy=greedy,horizon=0"):
         print(f"a playout of {Path(spec).name}: {1e6 * playout_cost(spec, games):.2f} us")
     found = play([SEARCH, "greedy"], strength_games, seed=2).players.iloc[0]

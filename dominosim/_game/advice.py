@@ -45,6 +45,7 @@ def _pose(state: GameState, public: InfoState, hand: Tiles, stream: int) -> None
     """Put a position in a guest's own state, with nothing left of the last one."""
     clear(state)
     show_view(state.shown, public, hand, True)
+    state.shown.stop_flag = public.stop_flag
     copy(state.dealer.hidden.hands[public.table.turn], hand)
     state.dealer.streams[public.table.turn].state = stream
     for index in range(state.shown.moves.count):

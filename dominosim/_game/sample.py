@@ -63,7 +63,7 @@ def _name_own_draws(
         _give(sampler.slots, ever_held, seat, True)
         for other in range(public.table.rules.players):
             sampler.slots.longest[other].length *= other == seat
-        sampler.sweeps = 0
+        sampler.sweeps = sampler.refusals = 0
         next_filling(sampler, rng)
         _name_draws(public, sampler, seat, hidden)
 
@@ -81,8 +81,9 @@ def sample_game(target: int, source: int, seat: int, mover_has_move: bool, key: 
     if table.forced_lead != NO_TILE and not table.layout.laid and table.turn != seat:
         add(tiles, table.forced_lead)
         _give(sampler.slots, tiles, table.turn, False)
+    sampler.samples = sampler.refusals = 0
     for _ in range(_MOST_TRIES):
-        sampler.samples = sampler.sweeps = 0  # afresh, so that no two samples are related
+        sampler.sweeps = 0  # afresh, so that no two samples are related
         next_filling(sampler, rng)
         fill_hidden(public, sampler.slots, sampler.filling, hidden)
         copy(hidden.hands[seat], view.hand)

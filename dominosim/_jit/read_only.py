@@ -31,7 +31,9 @@ class _Numbers(types.Array):  # type: ignore[misc]
         super().__init__(inner.dtype, inner.ndim, "C", readonly=True, name=f"read-only({inner})")
 
 
-def _guarded(kind: Any) -> Any:
+def guarded(kind: Any) -> Any:
+    if isinstance(kind, types.BaseTuple):
+        return types.Tuple([*map(guarded, kind)])
     if isinstance(kind, types.Array) and not isinstance(kind.dtype, types.Record):
         return _Numbers(kind)
     return ReadOnly(kind) if isinstance(kind, types.Record | types.Array) else kind
@@ -48,7 +50,7 @@ lower_cast(ReadOnly, types.Record)(_same)
 
 @intrinsic  # type: ignore[untyped-decorator]
 def read_only(_context: Any, value: Any) -> Any:
-    return _guarded(value)(value), lambda *details: details[-1][0]
+    return guarded(value)(value), lambda *details: details[-1][0]
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -62,7 +64,7 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
     def generic_resolve(self, holder: ReadOnly, name: str) -> Any:
         fields = dict(getattr(holder.inner, "members", ()))
-        return _guarded(fields[name]) if name in fields else None
+        return guarded(fields[name]) if name in fields else None
 
 
 @lower_getattr_generic(ReadOnly)  # type: ignore[untyped-decorator]

@@ -12,12 +12,14 @@ import numba
 import numpy as np
 from numba.core.errors import NumbaError
 
-from dominosim._base.errors import AgentError
-from dominosim._engine.records import MAX_PARAMETERS, Entrant, InfoState
+from dominosim._base.errors import AgentError, InputError
+from dominosim._engine.records import MAX_PARAMETERS, Entrant, InfoState, Params
 from dominosim._engine.rng import Rng, random_bits
+from dominosim._engine.rules import Rules
+from dominosim._engine.value.network import Network
 from dominosim._jit.decorators import Helper, routine
 from dominosim._jit.intrinsics import call_back, fields_of
-from dominosim._jit.read_only import REFUSAL, ReadOnly, read_only
+from dominosim._jit.read_only import REFUSAL, ReadOnly, guarded, read_only
 from dominosim._jit.records import Record, dtype_of, numba_type
 from dominosim._players.definition import (
     AgentDefinition,
@@ -26,6 +28,11 @@ from dominosim._players.definition import (
     Setting,
     params_record,
 )
+from dominosim._players.networks import NetworkFile, NetworkParameter, TrainedNetwork, shipped_for
+
+
+class AnyNetwork(str):
+    """As the default of a Numba agent's argument, it asks for a value network."""
 
 
 def define(function: object, name: str) -> AgentDefinition:
@@ -61,16 +68,19 @@ class NumbaAgent(AgentDefinition):
     def __init__(self, dispatcher: Any, name: str) -> None:
         self.function = dispatcher.py_func
         self.parameters = _keyword_parameters(self.function, name)
-        numeric = [key for key, p in self.parameters.items() if not isinstance(p.default, str)]
-        extra = list(inspect.signature(self.function).parameters)[2:]
-        if extra != numeric or len(extra) > MAX_PARAMETERS:
+        extra = list(inspect.signature(self.function).parameters.values())[2:]
+        kinds: dict[str, type] = {key: type(p.default) for key, p in self.parameters.items()}
+        for argument in extra:
+            if isinstance(argument.default, AnyNetwork):
+                self.parameters[argument.name] = NetworkParameter("")
+                kinds[argument.name] = Network
+        fields = [(key, dtype_of(kind)) for key, kind in kinds.items() if kind is not str]
+        self._dispatcher, self._name, self._dtype = dispatcher, name, np.dtype(fields, align=True)
+        if len(fields) != len(extra) or self._dtype.itemsize > dtype_of(Params).itemsize:
             raise AgentError(
                 f"{name} may have up to {MAX_PARAMETERS} arguments after (view, rng), and the"
-                " default of each must be a number, True or False."
+                " default of each must be a number, True or False, or kit.NETWORK."
             )
-        self._dispatcher, self._name = dispatcher, name
-        fields = [(key, dtype_of(type(p.default))) for key, p in self.parameters.items()]
-        self._dtype = np.dtype(fields, align=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return NumbaAgent, (self._dispatcher, self._name)
@@ -80,10 +90,14 @@ class NumbaAgent(AgentDefinition):
         choose, params_type = self._dispatcher, numba.from_dtype(self._dtype)
 
         def spread_parameters(view: InfoState, rng: Rng, params: Any) -> Any:
-            return choose(read_only(view), rng, *fields_of(params))
+            return choose(read_only(view), rng, *read_only(fields_of(params)))
 
         seen = (numba_type(InfoState), numba_type(Rng))
-        arguments = (ReadOnly(seen[0]), seen[1], *(field for _, field in params_type.members))
+        arguments = (
+            ReadOnly(seen[0]),
+            seen[1],
+            *(guarded(each) for _, each in params_type.members),
+        )
         try:
             choose.compile(arguments)
         except NumbaError as error:
@@ -98,10 +112,27 @@ class NumbaAgent(AgentDefinition):
             raise AgentError(f"{self._name} must return the index of its move, not {result}.")
         return Helper(spread_parameters, numba.int64(*seen, params_type), cached=False)
 
-    def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> None:
+    def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> object:
         entrant.address = self._kernel.address()
+        networks = []
         for key, value in params.items():
-            params_record(entrant, self._dtype)[key] = value
+            record = params_record(entrant, self._dtype)
+            if isinstance(self.parameters[key], NetworkParameter):
+                networks.append(self._network(key, value, seating.rules))
+                networks[-1].fill(record[key])
+            else:
+                record[key] = value
+        return networks
+
+    def _network(self, key: str, given: Setting, rules: Rules) -> TrainedNetwork:
+        trained = given.for_rules(rules) if isinstance(given, NetworkFile) else shipped_for(rules)
+        if trained is None:
+            raise InputError(
+                f"{self._name} needs a network, and no shipped one fits {rules.preset} with"
+                f" {rules.players} players and these options. Train one with `dominosim learn`,"
+                f" and give its file as {key}=FILE."
+            )
+        return trained
 
 
 class WritesToView(AgentError):

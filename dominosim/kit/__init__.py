@@ -24,10 +24,12 @@ from dominosim._engine.reading import (
     suit_length,
     tiles_held,
 )
-from dominosim._engine.records import DRAW, END_CHAIN, ENGINE, PASS, PLAY  # noqa: F401
+from dominosim._engine.records import DRAW, END_CHAIN, ENGINE, PASS, PLAY
 from dominosim._engine.rng import below, uniform
 from dominosim._engine.tiles import is_double, place_of, showing, touching, weight
+from dominosim._players.functions import AnyNetwork
 from dominosim.kit._evidence import belief, chance_held, event_at, event_count
+from dominosim.kit._value import move_chances, win_chance
 from dominosim.kit._worlds import (
     copy,
     in_hand,
@@ -40,7 +42,15 @@ from dominosim.kit._worlds import (
     win_share,
 )
 
+NETWORK = AnyNetwork()
+
 __all__ = [
+    "DRAW",
+    "END_CHAIN",
+    "ENGINE",
+    "NETWORK",
+    "PASS",
+    "PLAY",
     "belief",
     "below",
     "boneyard_size",
@@ -59,6 +69,7 @@ __all__ = [
     "is_train_game",
     "margin",
     "move_at",
+    "move_chances",
     "move_count",
     "on_table",
     "own_seat",
@@ -78,5 +89,6 @@ __all__ = [
     "touching",
     "uniform",
     "weight",
+    "win_chance",
     "win_share",
 ]

@@ -39,7 +39,7 @@ def _copy_view(target: InfoState, view: InfoState) -> None:
     intrinsics.copy(target.start, view.start)
     intrinsics.copy(target.hand, view.hand)
     target.events, target.moves.count = view.events, view.moves.count
-    target.work = target.stop_flag = 0
+    target.work = target.stop_flag = target.errors = 0
     for index in range(view.events):
         intrinsics.copy(target.history[index], view.history[index])
     for index in range(view.moves.count):

@@ -10,7 +10,8 @@ from numba.core.runtime import _nrt_python, rtsys
 from positions import choices, spread_out
 from running import printed, run
 
-from dominosim import AgentError, Event, Game, kit
+from dominosim import AgentError, Event, Game, InputError, kit
+from dominosim._players.networks import SHIPPED
 from dominosim._players.player import resolve_agent
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -162,6 +163,54 @@ def test_the_real_table_is_no_world(line):
     exec(f"def cheat(view, rng):\n    {line}\n    return 0", names)
     with pytest.raises(AgentError, match="Numba cannot compile cheat"):
         Game("muggins").ask(numba.njit(names["cheat"]))
+
+
+@numba.njit
+def judge(view, rng, rounds=0, network=kit.NETWORK, seat=-1):
+    """Values each move by the network, or by the network's view of where a playout ends."""
+    chances, seat = kit.move_chances(network, view), kit.own_seat(view) if seat < 0 else seat
+    if kit.win_chance(network, view, seat) != chances.max():
+        return -1
+    for index in range(len(chances)):
+        total = 0.0
+        for _ in range(rounds):
+            world = any_world(view, rng)
+            kit.play(world, index)
+            kit.playout(world, rng, 0.0)
+            if len(kit.move_chances(network, world)):  # the round is over
+                return -1
+            total += kit.win_chance(network, world, seat)
+        kit.set_value(view, index, total / rounds if rounds else chances[index])
+    return chances.argmax()
+
+
+def test_the_learned_value_is_that_of_the_neural_agent():
+    mine, gaps = resolve_agent(judge), []
+    for preset in ("muggins", "mexican-train"):
+        from_file = mine.with_params(network=str(SHIPPED / f"{preset}.npz"))
+        for view in spread_out(choices(rules_for(preset), deals=2), 15):
+            assert view.values(mine) == view.values(from_file) == view.values("neural")
+            later, now = view.values(mine.with_params(rounds=100)), view.values(mine)
+            gaps += [abs(later[move] - now[move]) for move in now if preset == "muggins"]
+    assert 0 < np.mean(gaps) < 0.06
+
+
+def test_a_network_has_to_fit_and_cannot_be_changed():
+    mine, game = resolve_agent(judge), Game("muggins")
+    with pytest.raises(InputError, match="does not fit these rules"):
+        game.ask(mine.with_params(network=str(SHIPPED / "mexican-train.npz")))
+    with pytest.raises(InputError, match="no shipped one fits"):
+        Game("muggins", options={"set": 15}).ask(mine)
+    with pytest.raises(AgentError, match="only for the seat to move"):
+        game.ask(mine.with_params(seat=1 - game.turn))
+
+    @numba.njit
+    def meddler(view, rng, network=kit.NETWORK):
+        network.weights = 8
+        return 0
+
+    with pytest.raises(AgentError, match="read-only"):
+        game.ask(meddler)
 
 
 @pytest.mark.parametrize("kind", ["numba", "python"])

@@ -64,7 +64,8 @@ def python_names():
         for key in module.__all__:
             name, value = f"{module.__name__}.{key}", getattr(module, key)
             yield name
-            yield from (members_of if inspect.isclass(value) else arguments_of)(name, value)
+            if callable(value):
+                yield from (members_of if inspect.isclass(value) else arguments_of)(name, value)
 
 
 def flags():
