@@ -13,7 +13,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,7 @@ SAMPLES = 200
 
 
 def seconds_each(work: Callable[[Any], object], items: Sequence[Any], laps: int = 5) -> float:
-    """The median over laps, after one that compiles."""
+    """The best lap, after a call that compiles. Even CPU time swells on a busy machine."""
     work(items[0])
     times = []
     for _ in range(laps):
@@ -34,7 +33,7 @@ def seconds_each(work: Callable[[Any], object], items: Sequence[Any], laps: int 
         for item in items:
             work(item)
         times.append((time.process_time() - start) / len(items))
-    return median(times)
+    return min(times)
 
 
 def choices(deals: int = 4) -> Iterator[Game]:

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import io
 import pickle
 import sys
 import types
@@ -68,7 +69,7 @@ class _Walk:
             slots = [object.__getstate__(value)] if self._deep else []
             return [type(value), getattr(value, "__dict__", None), *slots]
         try:
-            return [hashlib.sha256(pickle.dumps(value)).digest()]
+            return [hashlib.sha256(_pickled(value)).digest()]
         except Exception:  # each library refuses to pickle in its own way
             return [type(value)]
 
@@ -94,6 +95,25 @@ class _Walk:
             ]
             parts += kind.__bases__
         return parts
+
+
+class _TensorsByValue(pickle.Pickler):
+    def persistent_id(self, value: object) -> object:
+        torch = sys.modules["torch"]
+        if not isinstance(value, torch.Tensor):
+            return None
+        numbers = value.detach().cpu().contiguous().flatten().view(torch.uint8)
+        return str(value.dtype), tuple(value.shape), numbers.numpy().tobytes()
+
+
+def _pickled(value: object) -> bytes:
+    """PyTorch pickles a tensor with its address, which differs from one process to the next."""
+    data = pickle.dumps(value)
+    if "torch" not in sys.modules or b"torch.storage" not in data:
+        return data
+    file = io.BytesIO()
+    _TensorsByValue(file).dump(value)
+    return file.getvalue()
 
 
 def _names(code: types.CodeType) -> Iterator[str]:

@@ -12,7 +12,7 @@ from dominosim._runs.pool import TICK_SECONDS, Played, Pool, Request
 _SHARD_BYTES = 12 << 20
 _BYTES_IN_FLIGHT = 128 << 20
 _GROWTH = 8
-_BATCHES = 4
+_BATCHES = 8
 
 
 class Pace:

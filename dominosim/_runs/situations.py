@@ -19,7 +19,7 @@ from dominosim._runs.columns import Rows, to_arrow
 from dominosim._runs.parts import Parts
 
 _READ = {"games": ["game_id", "deal_id", "player", "win"], "moves": None}
-_BATCH_BYTES = 16 << 20
+_BATCH_BYTES = 4 << 20
 
 
 class _Plays:

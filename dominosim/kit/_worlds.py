@@ -3,11 +3,12 @@
 A world passes for the view of its mover, so every function that reads a view reads a world.
 """
 
-from dominosim._engine.game import make_play, reach_move
+from dominosim._engine import turn
+from dominosim._engine.game import reach_move, record_event
 from dominosim._engine.greed import greediest
 from dominosim._engine.margin import margin_of
 from dominosim._engine.reading import _checked, _tile, move_at, player_count
-from dominosim._engine.records import Hidden, InfoState
+from dominosim._engine.records import PLAY, Hidden, InfoState
 from dominosim._engine.rng import Rng, below, uniform
 from dominosim._engine.rounds import game_over, settle
 from dominosim._engine.rounds import win_share as share_at
@@ -91,9 +92,11 @@ def copy(world: MadeUpGame) -> MadeUpGame:
 
 @inline
 def _step(world: MadeUpGame, move: int) -> None:
-    make_play(world.shown, world.hidden, move)
+    table, seat = world.shown.table, world.shown.table.turn
+    points = turn.play(table, world.hidden.hands[seat], move)
+    record_event(world.shown, PLAY, seat, move, points)
     if not reach_move(world.shown, world.hidden):
-        settle(world.shown.table, world.hidden)
+        settle(table, world.hidden)
 
 
 @inline

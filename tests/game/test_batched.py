@@ -111,3 +111,24 @@ def test_a_stored_run_knows_the_policy_and_its_weights(tmp_path):
     run(tmp_path, agents=[with_weights(rising.copy()), "greedy"], games=20)
     with pytest.raises(StorageError, match="'policy' has been edited"):
         run(tmp_path, agents=[with_weights(rising * 2), "greedy"], games=30)
+
+
+def test_a_pytorch_model_is_known_by_its_numbers(tmp_path):
+    torch = pytest.importorskip("torch")
+
+    def with_seed(seed):
+        torch.manual_seed(seed)
+        model = torch.nn.Linear(161, 56)
+
+        @torch.no_grad()
+        def policy(observations, masks):
+            logits = model(torch.from_numpy(observations))
+            return logits.masked_fill(torch.from_numpy(masks) == 0, -1e9).argmax(1)
+
+        return batched(policy)
+
+    first, alike, other = map(with_seed, (0, 0, 1))
+    run(tmp_path, agents=[first, "greedy"], games=10)
+    assert run(tmp_path, agents=[alike, "greedy"], games=20).games == 20
+    with pytest.raises(StorageError, match="has been edited"):
+        run(tmp_path, agents=[other, "greedy"], games=30)
