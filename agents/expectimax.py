@@ -21,7 +21,7 @@ from dominosim._facade import (
     stuck_action,
 )
 
-from ._judgement.contract import is_over_for
+from ._judgement.contract import is_over_for, playout_cost
 from ._judgement.judge import (
     Judges,
     Opinion,
@@ -50,20 +50,21 @@ from ._search.endgame import out_of_budget, solve_endgame
 
 # One more turn of depth costs at least this many times the nodes, so do not start what cannot end.
 _GROWTH = 2
-_WINDOW = 1.0  # of the evaluation's usual error: moves further behind its favourite are pruned
-_FAITH = 0.6  # the search's share in a value. It errs too, in other ways than the evaluation
+_WINDOW = 0.9  # of the evaluation's usual error: moves further behind its favourite are pruned
+_FAITH = 0.8  # the search's share in a value. It errs too, in other ways than the evaluation
 
 
 class ExpectimaxSettings(Record):
     depth: int = parameter(2, "the most own turns to look ahead, this one included", low=1, high=20)
     nodes: int = parameter(20_000, "the most positions to visit for a move", low=1, high=MAX_BUDGET)
     grain: float = parameter(
-        0.005, "outcomes rarer than this are pooled; 0 follows them all", low=0, high=1
+        0.005,
+        "outcomes rarer than this are pooled; four times this in train games",
+        low=0,
+        high=1,
     )
     prune: bool = parameter(True, "search only the moves that the network rates near the best")
     network: int = network_parameter()
-    window: float = parameter(1.0, "")
-    faith: float = parameter(0.6, "")
     judges: Judges
 
 
@@ -120,7 +121,7 @@ def _worth_after(
                 branch.action, branch.move = PLAY, moves.move[index]
                 worth = max(worth, _worth_after(view, params, node, branch, depth - 1, window))
         return worth
-    _list_chances(node, seat, params.grain, branches)
+    _list_chances(node, seat, params.grain * playout_cost(table), branches)
     for index in range(branches.count):
         branch = branches.branch[index]
         worth += branch.chance * _worth_after(view, params, node, branch, depth, window)
@@ -155,7 +156,7 @@ def _search_root(
         else:
             gains.of[index] = gains.of[best]
     for index in range(view.moves.count * (view.work <= params.nodes)):
-        set_estimate(view, index, priors[index] + params.faith * gains.of[index], 0.0)
+        set_estimate(view, index, priors[index] + _FAITH * gains.of[index], 0.0)
 
 
 @compiled_agent(version=2, setup=load_judges)
@@ -163,7 +164,7 @@ def expectimax(view: InfoState, rng: Rng, params: ExpectimaxSettings) -> int:
     """Searches a few turns ahead, averaging over the unseen tiles and the draws."""
     opinion, root = new_opinion(), new_node()
     form_opinion(view, params.judges, opinion)
-    window = params.window * params.judges.error * opinion.worth if params.prune else 1.0
+    window = _WINDOW * params.judges.error * opinion.worth if params.prune else 1.0
     solved = solve_endgame(view, params.judges, opinion.clues, params.nodes // 2, rng)
     # Other players' opening chains have far too many branches to search.
     if solved or view.table.layout.unopened or not is_close(view, opinion, window):

@@ -2,20 +2,19 @@
 
 from dominosim._facade import InfoState, Record, Rng, compiled_agent, parameter
 
-from ._judgement.contract import playout_cost
 from ._judgement.judge import Judges, form_opinion, load_judges, network_parameter, new_opinion
-from ._search.choice import MAX_BUDGET, best_valued
+from ._search.choice import MAX_BUDGET, best_valued, budget_of
 from ._search.endgame import nodes_parameter, solve_endgame
 from ._search.flat import drop_parameter, new_flat_search, search_flat
-from ._search.playout import LEARNED, horizon_parameter, policy_parameter, set_style
+from ._search.playout import LEARNED, horizon_parameter, set_style
 
 _TRIES = 16
 
 
 class ExpertSettings(Record):
     samples: int = parameter(
-        3000,
-        "worlds to play each move out in; an eighth as many in train games",
+        1500,
+        "the most worlds to play a move out in; a quarter as many in train games",
         low=1,
         high=MAX_BUDGET,
     )
@@ -27,8 +26,6 @@ class ExpertSettings(Record):
     )
     nodes: int = nodes_parameter(100_000)
     network: int = network_parameter()
-    opponents: int = policy_parameter("learned", "the others")
-    tries: int = parameter(16, "")
     judges: Judges
 
 
@@ -38,9 +35,9 @@ def expert(view: InfoState, rng: Rng, params: ExpertSettings) -> int:
     judges, opinion, search = params.judges, new_opinion(), new_flat_search()
     form_opinion(view, judges, opinion)
     if not solve_endgame(view, judges, opinion.clues, params.nodes, rng):
-        search.samples = max(params.samples // playout_cost(view.table), 1)
+        search.samples = budget_of(view, params.samples)
         search.drop, search.grabbers, search.reads = params.drop, params.grabbers, params.reads
-        search.tries = params.tries if params.reads else 1
-        set_style(search.style, view.table.turn, LEARNED, params.opponents, params.horizon)
+        search.tries = _TRIES if params.reads else 1
+        set_style(search.style, view.table.turn, LEARNED, LEARNED, params.horizon)
         search_flat(view, judges, opinion, search, rng)
     return best_valued(view, rng)

@@ -48,7 +48,7 @@ from ._judgement.judge import (
     on_side_of,
 )
 from ._judgement.ply import weigh_move
-from ._search.choice import BEYOND, MAX_BUDGET, best_valued, is_close, set_estimate
+from ._search.choice import BEYOND, MAX_BUDGET, best_valued, budget_of, is_close, set_estimate
 from ._search.declined import doubt_declined
 from ._search.endgame import nodes_parameter, solve_endgame
 from ._search.playout import (
@@ -83,14 +83,19 @@ _PER_PIP = 0.2
 
 
 class IsmctsSettings(Record):
-    iterations: int = parameter(400, "descents of the tree for a move", low=1, high=MAX_BUDGET)
+    iterations: int = parameter(
+        600,
+        "descents of the tree for a move; a quarter as many in train games",
+        low=1,
+        high=MAX_BUDGET,
+    )
     explore: float = parameter(5.0, "the pull of little-tried moves, in points", low=0, high=1000)
     trust: float = parameter(60.0, "visits that a quick value counts for", low=0.01, high=1e6)
     policy: int = policy_parameter("learned", "its own side")
     opponents: int = policy_parameter("greedy", "the others")
     horizon: int = horizon_parameter(1)
     drop: float = parameter(
-        2.0,
+        1.5,
         "search only if a move is within so many of the network's errors of the best; 0: always",
         low=0,
         high=100,
@@ -229,7 +234,7 @@ def _grow(
     doubt_declined(view, search.sampler.slots)
     start_world(view, opinion.clues, root)
     plant(tree, params.capacity)
-    for _ in range(params.iterations):
+    for _ in range(budget_of(view, params.iterations)):
         first = _select(
             params, ROOT, seat, view.moves, search.root_priors, search.points_per_chance
         )

@@ -3,18 +3,23 @@
 from dominosim._facade import InfoState, Record, Rng, compiled_agent, parameter
 
 from ._judgement.judge import Judges, form_opinion, load_judges, network_parameter, new_opinion
-from ._search.choice import MAX_BUDGET, best_valued
+from ._search.choice import MAX_BUDGET, best_valued, budget_of
 from ._search.endgame import nodes_parameter, solve_endgame
 from ._search.flat import drop_parameter, new_flat_search, search_flat
 from ._search.playout import horizon_parameter, policy_parameter, set_style
 
 
 class MonteCarloSettings(Record):
-    samples: int = parameter(128, "the most worlds to play a move out in", low=1, high=MAX_BUDGET)
+    samples: int = parameter(
+        128,
+        "the most worlds to play a move out in; a quarter as many in train games",
+        low=1,
+        high=MAX_BUDGET,
+    )
     policy: int = policy_parameter("learned", "its own side")
     opponents: int = policy_parameter("greedy", "the others")
     horizon: int = horizon_parameter(1)
-    drop: float = drop_parameter(1.0)
+    drop: float = drop_parameter(1.3)
     nodes: int = nodes_parameter(5000)
     network: int = network_parameter()
     judges: Judges
@@ -26,7 +31,7 @@ def montecarlo(view: InfoState, rng: Rng, params: MonteCarloSettings) -> int:
     judges, opinion, search = params.judges, new_opinion(), new_flat_search()
     form_opinion(view, judges, opinion)
     if not solve_endgame(view, judges, opinion.clues, params.nodes, rng):
-        search.samples, search.drop = params.samples, params.drop
+        search.samples, search.drop = budget_of(view, params.samples), params.drop
         search.reads, search.tries, search.grabbers = True, 1, 0.0
         set_style(search.style, view.table.turn, params.policy, params.opponents, params.horizon)
         search_flat(view, judges, opinion, search, rng)

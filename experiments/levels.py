@@ -1,6 +1,8 @@
-"""Refit the skills of the named levels, and write them to agents/levels.json.
+"""Fit the skills of a new preset's named levels, and write them to agents/levels.json.
 
-Run `python experiments/levels.py` whenever `heuristic`, `expert` or `bot` changes. `beginner` gets
+    python experiments/levels.py PRESET --blur 3
+
+A preset keeps its levels for good, since stored runs name them. `beginner` gets
 the rating of `random`, and the others divide the way from there to `expert` evenly.
 
 A round robin rates the skills that do not search. Above those the bot asks `expert` for a growing
@@ -20,7 +22,7 @@ from dominosim._players.player import resolve_agent
 from dominosim._stats.formatting import signed_text
 from dominosim._stats.intervals import Estimate
 from dominosim._stats.ratings import rating_gap
-from dominosim_agents.bot import CHEAP_SKILL, LEVELS, LEVELS_FILE, fitted_for
+from dominosim_agents.bot import CHEAP_SKILL, LEVELS, LEVELS_FILE
 
 LADDER = [round(skill, 3) for skill in np.linspace(0, CHEAP_SKILL, 9).tolist()]
 
@@ -62,17 +64,20 @@ def calibrate(preset: str, games: int, expert_games: int, seed: int) -> dict[str
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("presets", nargs="*", default=list(PRESETS))
+    parser.add_argument("preset", choices=PRESETS)
+    parser.add_argument("--blur", type=float, required=True, help="see `fitted_for` in bot.py")
     parser.add_argument("--games", type=int, default=2000, help="at each table of the ladder")
     parser.add_argument("--expert-games", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=4001)
     arguments = parser.parse_args()
     levels = json.loads(LEVELS_FILE.read_text())
-    for typed in arguments.presets:
-        preset = resolve_rules(typed).preset
-        fitted = calibrate(preset, arguments.games, arguments.expert_games, arguments.seed)
-        levels[preset] = {"blur": fitted_for(resolve_rules(preset))["blur"], **fitted}
-        LEVELS_FILE.write_text(json.dumps(levels, indent=2) + "\n")
+    preset = arguments.preset
+    if "step" in levels.get(preset, {}):
+        parser.error(f"{preset} has its levels already")
+    levels[preset] = {"blur": arguments.blur}
+    LEVELS_FILE.write_text(json.dumps(levels, indent=2) + "\n")  # the ladder's bots read it
+    levels[preset] |= calibrate(preset, arguments.games, arguments.expert_games, arguments.seed)
+    LEVELS_FILE.write_text(json.dumps(levels, indent=2) + "\n")
 
 
 if __name__ == "__main__":

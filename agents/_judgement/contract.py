@@ -2,7 +2,7 @@
 
 from dominosim._facade import Belief, Table, Tiles, by_family
 
-from .layers import Forecast, Wide
+from .layers import FirstLayer, Forecast
 from .weights import Weights
 
 # mypy: disable-error-code="empty-body"
@@ -37,7 +37,7 @@ def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles
 
 @_by_family
 def first_layer(
-    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: Wide
+    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: FirstLayer
 ) -> int:
     """Feed the position's features to the network. Return the address of its next layer."""
 
@@ -49,7 +49,7 @@ def spread(table: Table) -> float:
 
 @_by_family
 def playout_cost(table: Table) -> int:
-    """What a sample costs the expert, against one of a line game."""
+    """What a line of play costs a search, against one of a line game. Budgets are cut by it."""
 
 
 @_by_family

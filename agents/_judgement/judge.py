@@ -26,6 +26,7 @@ from dominosim._facade import (
     game_over,
     inline,
     judge_moves,
+    logistic,
     new_odds,
     new_outlook,
     new_table,
@@ -48,7 +49,7 @@ _FOR_MARGIN = 1e-5
 SURE_WIN = 1 - 3 * _FOR_MARGIN
 
 # About how far each evaluation errs on the difference between two moves, in spreads.
-NETWORK_ERROR, GENERAL_ERROR = 0.03, 0.08
+NETWORK_ERROR, GENERAL_ERROR = 0.05, 0.1
 
 
 class Judges(Record):
@@ -128,7 +129,9 @@ def judge_pass(judges: Judges, table: Table, clues: Clues, seat: int, hand: Tile
 def judge_settled(judges: Judges, table: Table, seat: int) -> float:
     """For a round that has ended and been settled."""
     if game_over(table):
-        by_margin = chance_with(judges.network, table, seat, 0.0, 30.0)
+        odds = new_odds()
+        set_odds(judges.network, table, seat, 0.0, odds)
+        by_margin = logistic(odds.base / odds.slope / 2)
         return win_share(table, seat) * (1 - 2 * _FOR_MARGIN) + 2 * _FOR_MARGIN * by_margin
     if judges.network.weights:
         return chance_between_rounds(judges.network, table, seat, new_outlook())

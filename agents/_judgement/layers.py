@@ -12,11 +12,11 @@ from dominosim._facade import F32, Record, on_stack
 WIDE, NARROW = 64, 16
 
 
-class Wide(Record):
+class FirstLayer(Record):
     unit: Annotated[list[F32], WIDE]
 
 
-class Narrow(Record):
+class SecondLayer(Record):
     unit: Annotated[list[F32], NARROW]
 
 
@@ -25,7 +25,7 @@ class Forecast(Record):
     win: F32
 
 
-new_wide, new_narrow, new_forecast = on_stack(Wide), on_stack(Narrow), on_stack(Forecast)
+new_wide, new_narrow, new_forecast = on_stack(FirstLayer), on_stack(SecondLayer), on_stack(Forecast)
 
 
 def _dense(rectified: bool) -> Callable[[int, Any, Any], int]:

@@ -3,6 +3,7 @@
 from dominosim._facade import Chances, InfoState, Rng, at_address, inline
 from dominosim.kit import below
 
+from .._judgement.contract import playout_cost
 from .._judgement.judge import Opinion
 
 BEYOND = 1e9  # any value
@@ -40,3 +41,8 @@ def is_close(view: InfoState, opinion: Opinion, window: float) -> bool:
     for index in range(view.moves.count):
         near += chances[index] >= chances[opinion.best] - window
     return near > 1 and opinion.worth > 0
+
+
+@inline
+def budget_of(view: InfoState, playouts: int) -> int:
+    return max(playouts // playout_cost(view.table), 1)

@@ -12,14 +12,14 @@ from typing import Annotated, NamedTuple
 from dominosim._base.errors import AgentError
 from dominosim._base.pieces import Move
 from dominosim._engine.game import Dealer, ask
-from dominosim._engine.records import Entrant, InfoState, Tiles
+from dominosim._engine.records import MAX_MOVES, Entrant, InfoState, Tiles
 from dominosim._engine.rules import MAX_PLAYERS, Rules
 from dominosim._game.codes import move_from
 from dominosim._game.memory import address_of, as_numpy, blank, overwrite
 from dominosim._game.steps import GameState, play_on, show_view, state_at, tiles_at, view_at
 from dominosim._jit.decorators import kernel, routine
 from dominosim._jit.intrinsics import at_address, clear, copy
-from dominosim._jit.records import Record
+from dominosim._jit.records import Record, dtype_of
 from dominosim._players.definition import CallPython, Seating
 from dominosim._players.player import Player, resolve_agent
 from dominosim._players.reads import blame
@@ -31,12 +31,14 @@ class Guest(Record):
     state: GameState  # its own, which holds no other hand
     entrant: Entrant
     in_place: bool  # a built-in agent is shown the game's own view, which saves a copy
+    errors: Annotated[list[float], MAX_MOVES]  # the standard errors of its values
 
 
 class Guests(Record):
     address: Annotated[list[int], MAX_PLAYERS]
 
 
+_ERRORS_OFFSET = (dtype_of(Guest).fields or {})["errors"][1]
 guest_at, _guests_at = at_address(Guest), at_address(Guests)
 
 
@@ -66,7 +68,11 @@ def guests_move(guest: Guest, view: InfoState, dealer: Dealer) -> int:
 
 @kernel
 def _pose_to(guest: int, public: int, hand: int, stream: int) -> None:
-    _pose(guest_at(guest).state, view_at(public), tiles_at(hand), stream)
+    state, errors = guest_at(guest).state, guest_at(guest).errors
+    _pose(state, view_at(public), tiles_at(hand), stream)
+    for index in range(state.shown.moves.count):
+        errors[index] = 0
+    state.shown.errors = guest + _ERRORS_OFFSET
 
 
 @kernel
@@ -156,12 +162,18 @@ class Advice(NamedTuple):
     stream: int  # the seat's random stream afterwards
     codes: list[int]  # of all the moves
     worths: list[float]  # the agent's value of each, or NaN
+    errors: list[float]
 
     @property
     def values(self) -> dict[Move, float]:
         pairs = zip(map(move_from, self.codes), self.worths, strict=True)
         valued = [pair for pair in pairs if not math.isnan(pair[1])]
         return dict(sorted(valued, key=lambda pair: -pair[1]))
+
+    @property
+    def standard_errors(self) -> dict[Move, float]:
+        errors = dict(zip(map(move_from, self.codes), self.errors, strict=True))
+        return {move: errors[move] for move in self.values}
 
 
 def consult(
@@ -173,7 +185,8 @@ def consult(
     choice, shown = adviser.choose(), adviser.state.shown
     codes = shown.moves.move[: shown.moves.count]
     after = adviser.state.dealer.streams[shown.table.turn].state
-    advice = Advice(move_from(codes[choice]), after, codes, shown.values[: len(codes)])
+    worths, errors = shown.values[: len(codes)], adviser.guest.errors[: len(codes)]
+    advice = Advice(move_from(codes[choice]), after, codes, worths, errors)
     idle.append(adviser)
     return advice
 

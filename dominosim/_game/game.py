@@ -248,6 +248,10 @@ class Game(Position):
         """The agent's value of each move, best first; empty if it has none, or no choice."""
         return self._consult(agent).values
 
+    def standard_errors(self, agent: object) -> dict[Move, float]:
+        """For each of `values`, how much it varies with the agent's luck: 0 unless it samples."""
+        return self._consult(agent).standard_errors
+
     def copy(self) -> Self:
         """An independent game with the same hands, and the same tiles to come."""
         return self.__copy__()

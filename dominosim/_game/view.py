@@ -105,6 +105,10 @@ class View(SeatTable):
         """The agent's value of each move, best first; empty if it has none, or no choice."""
         return advise(self, agent, seed).values
 
+    def standard_errors(self, agent: object, *, seed: int = 0) -> dict[Move, float]:
+        """For each of `values`, how much it varies with the agent's luck: 0 unless it samples."""
+        return advise(self, agent, seed).standard_errors
+
     def __getstate__(self) -> Saved:
         return save_table(self) | {
             "seat": self.seat,

@@ -20,6 +20,7 @@ from referee.table import full_set, other_half, pips, tile
 
 import dominosim
 from dominosim._engine.rulebook import resolve_rules
+from dominosim._engine.train.plan import MAX_STEPS, ChainPlan, plan_chain
 from dominosim._game.codes import tiles_record
 from dominosim._game.memory import address_of, blank
 from dominosim._game.steps import tiles_at
@@ -27,11 +28,10 @@ from dominosim._jit.intrinsics import at_address, on_stack
 from dominosim._jit.records import Record
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
-from dominosim_agents._judgement.train.plan import MAX_STEPS, ChainPlan, plan_chain
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
 
-THINKERS = ("heuristic", *SEARCHES)
+THINKERS = ("heuristic", "neural", *SEARCHES)
 EXTREMES = [
     ("muggins", 2, {"set": 2, "hand": 1}),
     ("muggins", 2, {"set": 2, "hand": 3, "multiple": 3, "target": 1}),
@@ -69,7 +69,8 @@ def soil_stack(word: int, index: int) -> int:
 
 
 def check_every_agent(rules):
-    rules = rules_for(rules.preset, rules.players, {**rules.options, "rounds": 2})
+    rounds = min(rules.options["rounds"], 2)
+    rules = rules_for(rules.preset, rules.players, {**rules.options, "rounds": rounds})
     views = spread_out(choices(rules), 4)
     for player in map(cheap, THINKERS):
         wins = play_batch(rules, [player], 1, seed=3, log="games")["games"]["win"]
@@ -82,6 +83,7 @@ def check_every_agent(rules):
             assert view.values(player.label) == values
             assert values.keys() == set(view.moves)  # a NaN is left out
             assert all(map(math.isfinite, values.values()))
+            assert player.name == "heuristic" or all(0 <= v <= 1 for v in values.values())
 
 
 @pytest.mark.parametrize("rules", EVERY_TABLE, ids=name_of)
@@ -101,12 +103,20 @@ def test_every_agent_plays_generated_rules(family, data):
     check_every_agent(data.draw(any_rules(family)))
 
 
+def test_the_work_of_a_search_is_bounded_where_longest_chains_are_hard_to_find():
+    options = {"set": 15, "hand": 20, "opening": "longest"}
+    result = dominosim.run(
+        "mexican-train", ["expert:samples=80"] * 6, games=1, options=options, progress=False
+    )
+    assert result.players.win_rate.sum() == pytest.approx(1)
+
+
 def moves_digest(cuts=(0, 6), threads=1):
     """Of every move of some games among all the agents that think."""
     hashed = hashlib.sha256()
     for rules, names in (
         (resolve_rules("muggins", 4, {"target": 60}), SEARCHES),
-        (resolve_rules("mexican-train", 5, {"set": 9, "hand": 8}), THINKERS),
+        (resolve_rules("mexican-train", 6, {"set": 9, "hand": 8}), THINKERS),
     ):
         match = Match(rules, list(map(cheap, names)), seed=8, log="moves")
         with ThreadPoolExecutor(threads) as pool:

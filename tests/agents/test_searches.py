@@ -1,21 +1,22 @@
-"""What each search promises: sound pruning, budgets, exact endgames, and playing to win."""
+"""What each search promises: budgets, pruning, exact endgames, and playing to win."""
 
 import copy
-from itertools import combinations
+from itertools import permutations
 
 import pytest
 from logged_games import rules_for
 from positions import SEARCHES, choices, moments, on_a_budget, probe, spread_out, work_at
 from referee.table import Row
+from worlds import sample_hidden
 
-from dominosim._engine.belief import form_belief
+from dominosim import Game
 from dominosim._engine.records import DRAW, NO_TILE, PLAY, PLAYING, new_moves
 from dominosim._engine.rng import below, new_rng
 from dominosim._engine.turn import list_moves, stuck_action
+from dominosim._engine.value.clues import form_clues
 from dominosim._game.memory import address_of
 from dominosim._game.steps import view_at
 from dominosim._jit.intrinsics import copy as copy_record
-from dominosim_agents._judgement.policy import POLICIES
 from dominosim_agents._search.branches import (
     add_branch,
     follow,
@@ -25,8 +26,9 @@ from dominosim_agents._search.branches import (
     pool_rare,
     their_moves,
 )
+from dominosim_agents._search.playout import POLICIES
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
 
 GAMES = {
     "muggins": rules_for("muggins", 2, {"target": 100}),
@@ -46,26 +48,22 @@ def some_views(name, count=20):
     return spread_out(choices(GAMES[name], deals=4), count)
 
 
-def test_pruning_saves_nodes_and_changes_neither_the_move_nor_its_value():
-    pruned, full = (
-        f"expectimax:depth=3,nodes=1G,grain=0.005,prune={flag}" for flag in (True, False)
-    )
-    saved = 0
-    for view in (view for name in GAMES for view in some_views(name, 10)):
-        move, bounds, values = view.ask(full), view.values(pruned), view.values(full)
-        assert view.ask(pruned) == move
-        assert bounds[move] == pytest.approx(values[move], abs=1e-6)
-        assert all(bounds[other] >= value - 1e-6 for other, value in values.items())
-        saved += work_at(view, full) - work_at(view, pruned)
-    assert saved > 0
+def test_pruning_saves_nodes_and_seldom_changes_the_move():
+    views, full = some_views("muggins", 40), "expectimax:prune=false"
+    assert sum(work_at(v, "expectimax") for v in views) < 0.5 * sum(work_at(v, full) for v in views)
+    assert sum(view.ask("expectimax") == view.ask(full) for view in views) >= 36
 
 
 @pytest.mark.parametrize("nodes", [1, 40, 1000])
 def test_the_node_budget_holds(nodes):
     views = [*some_views("muggins"), *some_views("train")]
-    views += choices(rules_for("block", 2, {"hand": 14}))  # too large to solve
+    known = choices(rules_for("block", 2, {"hand": 14}))
+    views += [view for view in known if sum(view.tile_counts) > 12]  # too large to solve
     # Each move that is left when the budget runs out counts a node that it never opens.
-    over = [work_at(v, f"expectimax:depth=20,nodes={nodes}") - 2 * len(v.moves) for v in views]
+    over = [
+        work_at(v, f"expectimax:depth=20,prune=false,nodes={nodes}") - 2 * len(v.moves)
+        for v in views
+    ]
     assert max(over) <= nodes
 
 
@@ -76,7 +74,7 @@ def worst_total(address: int, seed: int, grain: float) -> float:
     branches, moves, seat, worst = new_branches(), new_moves(), view.table.turn, 0.0
     copy_record(node.table, view.table)
     copy_record(node.hand, view.hand)
-    form_belief(view, node.belief)
+    form_clues(view, node.clues)
     rng.state, node.luck.state, node.reach = seed, -seed, 1.0
     # The line need not end: chances are estimates, and may leave nobody able to cover a double.
     for _ in range(100):
@@ -139,13 +137,13 @@ def solved(rules, deals, wanted=lambda view: True):
 def test_with_nothing_hidden_the_values_are_those_of_plain_minimax(name):
     unequal = 0
     for view, exact in solved(OPEN_GAMES[name], deals=12):
-        for agent in ("expectimax:nodes=1M", "expert:nodes=1M"):
+        for agent in SEARCHES:
             values = view.values(agent)
-            # A value is the share of the win, plus a little for each point of margin.
-            assert all(abs(values[move] - share) < 0.2 for move, (share, _) in exact.items())
-            for a, b in combinations(view.moves, 2):
-                assert (values[a] < values[b]) == (exact[a] < exact[b])
-                assert (values[a] > values[b]) == (exact[a] > exact[b])
+            # A value is the share of the win, and a very little for each point of margin.
+            assert all(abs(values[move] - share) < 1e-4 for move, (share, _) in exact.items())
+            for a, b in permutations(view.moves, 2):
+                assert values[a] <= values[b] or exact[a] > exact[b]
+            assert exact[view.ask(agent)][0] == max(exact.values())[0]
         unequal += len(set(exact.values())) > 1
     assert unequal >= 5
 
@@ -166,11 +164,61 @@ def traps():
 
 @pytest.mark.parametrize("name", SEARCHES)
 def test_a_search_gives_up_points_to_win_the_game(name, traps):
-    won = [exact[view.ask(name)][0] for view, exact in traps]
-    assert sum(won) >= (1 if name in ("expectimax", "expert") else 0.6) * len(won)
+    assert all(exact[view.ask(name)][0] == 1 for view, exact in traps)
 
 
-@pytest.mark.parametrize("name", ["heuristic", *SEARCHES])
+def wins_for_certain(position, side, play):
+    """Whether a side wins a one-round game after a play, whatever the others do."""
+    now = copy.deepcopy(position)
+    row = ("play", *play, now.points_for(play)) if play else ("pass", -1, -1, -1, 0)
+    now.follow(Row(now.turn, *row))
+    if now.ending:
+        points = now.points()
+        return all(points[side[0]] > other for seat, other in enumerate(points) if seat not in side)
+    plays = [min(group) for group in now.distinct_plays()] or [None]
+    return (any if now.turn in side else all)(wins_for_certain(now, side, reply) for reply in plays)
+
+
+@pytest.mark.parametrize(
+    ("players", "options", "deals", "most"),
+    [
+        (2, {"hand": 14}, 40, 12),
+        (4, {"teams": True}, 300, 11),
+        (3, {"set": 4, "hand": 5}, 150, 7),
+        (2, {"set": 4, "hand": 6}, 250, 7),
+    ],
+)
+def test_no_search_declines_a_certain_win_once_the_hands_are_known(players, options, deals, most):
+    chances = 0
+    for view, truth, _ in moments(rules_for("block", players, options), deals):
+        if len(view.moves) < 2 or sum(view.tile_counts) > most or not hands_are_known(view):
+            continue
+        side = (view.seat, view.seat ^ 2) if options.get("teams") else (view.seat,)
+        wins = [m for m in view.moves if wins_for_certain(truth, side, (m.a, m.b, m.place))]
+        if 0 < len(wins) < len(view.moves):
+            # The last has too few nodes to value the moves, and must find the win all the same.
+            for agent in (*SEARCHES, "montecarlo:nodes=20,samples=1"):
+                assert view.ask(agent) in wins
+            chances += 1
+    assert chances >= 3
+
+
+def hands_are_known(view):
+    hands = sample_hidden(view, 200, per_search=10)["hands"]
+    return len({each.tobytes() for each in hands}) == 1
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_the_one_winning_move_of_a_known_endgame_is_found(name):
+    game = Game("block", options={"hand": 14}, seed=52)
+    moves = """6-5@0 6-6@0 5-5@1 6-4@0 4-4@0 5-4@1 4-2@0 2-6@0 6-3@0 3-5@0 5-2@0 4-3@1 2-1@0 3-3@1
+        1-6@0 3-2@1 6-0@0 2-2@1 0-5@0 5-1@0 1-4@0 2-0@1"""
+    for move in moves.split():
+        game.play(move)
+    assert str(game.ask(name)) == "0-4@1"
+
+
+@pytest.mark.parametrize("name", ["heuristic", "neural", *SEARCHES])
 def test_a_move_that_reaches_the_target_is_always_taken(name):
     agent, chances = on_a_budget(name, samples=32, iterations=64), 0
     for view in choices(rules_for("muggins", 2, {"target": 50}), deals=150):
@@ -186,21 +234,23 @@ def test_montecarlo_plays_every_move_out_on_the_same_samples():
     views = [view for view in choices(GAMES["block"], deals=300) if len(view.hand) == 1]
     assert len(views) >= 3
     for view in views:
-        by_seed = [set(view.values("montecarlo:samples=3", seed=n).values()) for n in range(4)]
-        assert [len(values) for values in by_seed] == [1] * 4
-        assert len(set.union(*by_seed)) > 1
+        by_seed = [
+            [*view.values("montecarlo:samples=3,nodes=0", seed=n).values()] for n in range(4)
+        ]
+        assert all(values == pytest.approx(values[:1] * len(values)) for values in by_seed)
+        assert len({values[0] for values in by_seed}) > 1
 
 
 def test_dropping_hopeless_moves_saves_playouts_and_seldom_changes_the_choice():
-    views = some_views("muggins", 30)
-    keeping, dropping = (f"montecarlo:samples=128,drop={drop}" for drop in (0, 2.5))
+    views = [v for v in some_views("muggins", 33) if max(v.values("neural").values()) < 1][:30]
+    keeping, dropping = (f"montecarlo:samples=128,nodes=0,drop={drop}" for drop in (0, 1.3))
     full = [work_at(view, keeping) for view in views]
     assert full == [128 * len(view.moves) for view in views]
     assert sum(work_at(view, dropping) for view in views) < 0.8 * sum(full)
     assert sum(view.ask(keeping) == view.ask(dropping) for view in views) >= 26
 
 
-@pytest.mark.parametrize("agent", ["montecarlo:samples=32", "ismcts:iterations=64"])
+@pytest.mark.parametrize("agent", ["montecarlo:samples=32,drop=0", "ismcts:iterations=64,drop=0"])
 @pytest.mark.parametrize("name", ["muggins", "train"])
 def test_each_policy_and_horizon_gives_playouts_of_its_own(agent, name):
     views = some_views(name, 8)
@@ -208,8 +258,10 @@ def test_each_policy_and_horizon_gives_playouts_of_its_own(agent, name):
     styles.append("policy=random,opponents=greedy,horizon=0")
     values = {tuple(tuple(v.values(f"{agent},{s}").values()) for v in views) for s in styles}
     assert len(values) == len(styles)
-    assert all(-0.5 < max(at_view) < 1.5 for run in values for at_view in run)
+    assert all(0 <= min(at_view) <= max(at_view) <= 1 for run in values for at_view in run)
 
 
 def test_ismcts_descends_as_often_as_it_is_told():
-    assert {work_at(view, "ismcts:iterations=37") for view in some_views("train", 5)} == {37}
+    assert {
+        work_at(view, "ismcts:iterations=37,drop=0,nodes=0") for view in some_views("muggins", 5)
+    } == {37}

@@ -66,7 +66,15 @@ def test_the_same_command_finds_its_folder_and_only_reports(command):
     assert parts == {path: data for path, data in before.items() if path.stem[0].isdigit()}
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [line for line in COMMANDS if "expectimax" in line])
+def test_a_run_of_a_search_that_has_improved_is_kept_as_it_is(command, capsys):
+    before = data_in(RUNS)
+    assert invoke(with_games(command, 3).split()) == 2
+    assert "has changed from version 1 to 2" in capsys.readouterr().err
+    assert data_in(RUNS) == before
+
+
+@pytest.mark.parametrize("command", [line for line in COMMANDS if "expectimax" not in line])
 def test_more_games_extend_it_to_what_a_fresh_run_gives(command):
     longer = with_games(command, 3)
     extended, fresh = call(longer), call(longer, "--out=fresh")

@@ -2,7 +2,7 @@
 
 from dominosim._facade import AWARD_POINT, PLAYING, TARGET, Belief, Table, Tiles, inline
 
-from ..layers import Forecast, Wide, hidden_layer
+from ..layers import FirstLayer, Forecast, hidden_layer
 from ..weights import Weights
 from .features import LineFeatures, describe_line, new_line_features, points_in_a_unit
 
@@ -71,7 +71,7 @@ def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles
 
 @inline
 def first_layer(
-    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: Wide
+    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: FirstLayer
 ) -> int:
     seen = new_line_features()
     describe_line(table, belief, seat, hand, seen)

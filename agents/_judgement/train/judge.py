@@ -11,7 +11,7 @@ from dominosim._facade import (
     pips_in,
 )
 
-from ..layers import Forecast, Wide, hidden_layer
+from ..layers import FirstLayer, Forecast, hidden_layer
 from ..weights import Weights
 from .features import describe_train, new_train_features
 
@@ -66,7 +66,7 @@ def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles
 
 @inline
 def first_layer(
-    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: Wide
+    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: FirstLayer
 ) -> int:
     seen = new_train_features()
     describe_train(table, belief, seat, hand, seen)
@@ -80,7 +80,7 @@ def spread(table: Table) -> float:
 
 @inline
 def playout_cost(table: Table) -> int:
-    return 8  # its playouts are longer, and fewer of its moves can be dropped
+    return 4  # its playouts are longer, and fewer of its moves can be dropped
 
 
 @inline

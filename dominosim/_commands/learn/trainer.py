@@ -34,9 +34,9 @@ _STEP_POSITIONS = 4096
 _LEAST_STEP_GAMES = 8
 _MOST_ROUNDS = 64  # a game in training is cut short here, which bounds a step's gradient
 _PILOT_GAMES = 128
-_RATE, _WARM_UP_STEPS, _STEADY_STEPS = 0.003, 200, 2000
+_WARM_UP_STEPS, _STEADY_STEPS = 200, 2000
 _AVERAGED = 10  # the network is a running mean of about the last tenth of the steps
-_TRACE, _TRIALS = 0.4, 0.02
+_TRIALS = 0.02
 _STATE = ("weights", "average", "mean", "square")
 
 
@@ -56,6 +56,8 @@ class Syllabus:
         self.spread = round(max(float((points[:, 0] - points[:, 1]).std()), 0.1), 3)
         self.pace = round(max(float(points.mean()), 0.01), 3)
         self.positions = np.count_nonzero(tables["moves"]["action"] > DRAW) / _PILOT_GAMES
+        # Among more sides a move decides less, and so has to be learned more gently.
+        self.rate, self.trace = (0.003, 0.4) if rules.sides == 2 else (0.001, 0.7)
         self.step_games = max(round(_STEP_POSITIONS / self.positions), _LEAST_STEP_GAMES)
 
 
@@ -79,7 +81,8 @@ class _Desk:
         set_deal(room.dealer, trainer.seed, 0)
         replace(trainer.network(), weights=trainer.state["weights"]).fill(room.network)
         room.transposed, room.gradient = trainer.transposed.ctypes.data, self.gradient.ctypes.data
-        room.trace, room.trials, room.shown = _TRACE, _TRIALS, address_in_memory(view)
+        room.trace, room.trials = trainer.syllabus.trace, _TRIALS
+        room.shown = address_in_memory(view)
         view.stop_flag, seating = stop.address, Seating(rules, view, call_python)
         self._seated = trainer.opponent and trainer.opponent.seat(room.opponent, seating)
 
@@ -138,7 +141,9 @@ class Trainer:
         # A network that has learned much already goes on as gently as it left off.
         age = self.step + self._start.games / self.syllabus.step_games
         self._adam.rate = (
-            _RATE * min(self.step / _WARM_UP_STEPS, 1) / math.sqrt(1 + age / _STEADY_STEPS)
+            self.syllabus.rate
+            * min(self.step / _WARM_UP_STEPS, 1)
+            / math.sqrt(1 + age / _STEADY_STEPS)
         )
         self._adam.averaging = min(_AVERAGED / self.step, 1)
         take_step(self._adam, self._gradients)  # type: ignore[arg-type]

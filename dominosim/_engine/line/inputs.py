@@ -24,7 +24,7 @@ from dominosim._engine.tiles import (
 )
 from dominosim._engine.value.clues import Clues
 from dominosim._engine.value.guesses import Guesses, guess_hands
-from dominosim._engine.value.network import Inputs, Rows, feed
+from dominosim._engine.value.network import Inputs, RowCounter, feed
 from dominosim._engine.value.race import RACE_ROWS
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I8
@@ -37,7 +37,7 @@ KEY_OPTIONS = ("set", "hand", "teams", "multiple", "award", "spinners", "exact")
 _OTHERS, _HELD, _COUNTS = 3, 12, 48
 _GRADES = 8  # of a move: no points, six amounts, and reaching the target
 
-_rows = Rows(RACE_ROWS)
+_rows = RowCounter(RACE_ROWS)
 _HAND_SIZE, _BONEYARD = _rows((_OTHERS + 1) * _HELD), _rows(16)
 _SHOWN, _COVERED = _rows(_OTHERS * SUITS), _rows(_OTHERS * SUITS)
 _PIPS = _rows(_OTHERS + 1)
@@ -48,7 +48,7 @@ _STUCK, _GOES_OUT, _BLOCKED = _rows(_OTHERS), _rows(_OTHERS), _rows()
 _PASSED, _NO_SPINNER = _rows(), _rows()
 
 # Then each tile has these. A move's row also depends on which half it leaves showing.
-_per_tile = Rows()
+_per_tile = RowCounter()
 _HOLDER, _OWN_MOVE, _NEXT_MOVE = (
     _per_tile(_OTHERS + 1),
     _per_tile(2 * _GRADES),

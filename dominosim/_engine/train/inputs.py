@@ -14,7 +14,7 @@ from dominosim._engine.train.plan import ChainPlan, find_spares, finish_chain, n
 from dominosim._engine.train.play import penalty
 from dominosim._engine.value.clues import Clues
 from dominosim._engine.value.guesses import Guesses
-from dominosim._engine.value.network import Inputs, Rows, feed
+from dominosim._engine.value.network import Inputs, RowCounter, feed
 from dominosim._engine.value.race import RACE_ROWS
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import lowest_bit, popcount, without_lowest
@@ -27,7 +27,7 @@ _UNSEEN = np.array([0, 1, 2, 3, 3, 4, 4, 4, *[5] * 9], np.uint8)  # a grade for 
 _GRADES = 6
 NO_END, CLOSED_END, PUBLIC_END, OWN_END = range(4)
 
-_rows = Rows(RACE_ROWS)
+_rows = RowCounter(RACE_ROWS)
 _HAND_SIZE, _CHAIN, _SPARES = _rows(_HELD), _rows(2 * _HELD), _rows(2 * _HELD)
 _PIPS, _SPARE_PIPS, _UNSEEN_WEIGHT, _TILES = _rows(), _rows(), _rows(), _rows()
 _CHAIN_DOUBLE = _rows(2 * _FEW)  # by how soon it comes, and whether the chain covers it
@@ -37,6 +37,8 @@ _OPPONENT, _STUCK = _rows(_OTHERS * 2 * _HELD), _rows(_OTHERS * _FEW)
 _OWN_TRAIN, _UNOPENED = _rows(_OTHERS * _FEW * 2), _rows(_OTHERS)
 _DOUBLE_DUE = _rows(2 * 3 * _GRADES)
 _RUN = _rows(3 * 2 * _FEW)  # by whose train it is, its marker, and the spare tiles that fit it
+_GROUP, _TRAILS = _rows(8 * _FEW * 3), _rows(8)
+_LASTING_RUN, _LASTING_CHAIN, _NO_MOVE = _rows(_FEW), _rows(_FEW), _rows(_FEW)
 _BONEYARD, _PASSED, _LAST_LAP = _rows(8), _rows(), _rows()
 
 
@@ -110,15 +112,59 @@ def _run_from(spare: Tiles, number: int) -> int:
 
 
 @inline
-def _describe_trains(table: Table, seat: int, spare: Tiles, inputs: Inputs) -> None:
-    layout = table.layout
+def _untouched(table: Table, clues: Clues, seat: int, hand: Tiles, train: int) -> float:
+    """About the chance that no opponent who may play on a train has a tile for it."""
+    end, takers = table.layout.end[train], 0.0
+    public = (table.layout.marked | table.rules.shared_train) >> train & 1
+    for other in range(table.rules.players):
+        takers += (
+            (other != seat) * (public | (other == train)) * clues.belief.seat[other].candidates[end]
+        )
+    return none_of(
+        takers * popcount(unseen_suit(table, hand, end)) / max(unseen_count(table, seat), 1)
+    )
+
+
+@inline
+def _describe_trains(
+    table: Table, clues: Clues, seat: int, hand: Tiles, spare: Tiles, chain: int, inputs: Inputs
+) -> None:
+    layout, no_move = table.layout, 1.0
     for train in range(layout.places):
+        marked = (layout.marked | table.rules.shared_train) >> train & 1
+        run = min(chain, _FEW - 1) if train == seat else _run_from(spare, layout.end[train])
         if train != seat:
-            marked = (layout.marked | table.rules.shared_train) >> train & 1
             kind = 2 if train == table.rules.players else int(train == next_seat(table, seat))
-            feed(
-                inputs, _RUN + (2 * kind + marked) * _FEW + _run_from(spare, layout.end[train]), 1.0
-            )
+            feed(inputs, _RUN + (2 * kind + marked) * _FEW + run, 1.0)
+        if train == seat or marked:
+            lasts = _untouched(table, clues, seat, hand, train)
+            feed(inputs, (_LASTING_CHAIN if train == seat else _LASTING_RUN) + run, lasts)
+            no_move *= 1 - lasts * (hand.suit[layout.end[train]] != 0)
+    feed(inputs, _NO_MOVE + min(table.held[seat] >> 1, _FEW - 1), no_move)
+
+
+@inline
+def _describe_groups(table: Table, spare: Tiles, inputs: Inputs) -> None:
+    """The spare tiles fall into groups that share no number. Each needs a way onto the table."""
+    layout, left, trails = table.layout, 0, 0
+    public = numbers_at(table, layout.marked | table.rules.shared_train)
+    ends = numbers_at(table, up_to(layout.places - 1))
+    for number in range(table.rules.highest + 1):
+        left |= (spare.suit[number] != 0) << number
+    while left:
+        group = frontier = 1 << lowest_bit(left)
+        halves = odd = 0
+        while frontier:
+            number = lowest_bit(frontier)
+            suit = spare.suit[number] & 0xFFFF
+            degree = popcount(suit) + (suit >> number & 1)
+            halves, odd = halves + degree, odd + (degree & 1)
+            frontier, group = without_lowest(frontier) | suit & ~group, group | suit
+        left &= ~group
+        trails += max(odd >> 1, 1)  # it takes so many chains to lay them all
+        kind = min((halves >> 1) - 1, 7) * _FEW + min(odd >> 1, _FEW - 1)
+        feed(inputs, _GROUP + 3 * kind + (group & ends != 0) + (group & public != 0), 1.0)
+    feed(inputs, _TRAILS + min(trails, 7), 1.0)
 
 
 @inline
@@ -156,7 +202,8 @@ def describe_table(
     feed(inputs, _BONEYARD + min((table.boneyard + 3) >> 2, 7), 1.0)
     _describe_chain(table, seat, plan, inputs)
     _describe_numbers(table, seat, hand, spare, plan.path.number[plan.length], inputs)
-    _describe_trains(table, seat, spare, inputs)
+    _describe_trains(table, clues, seat, hand, spare, plan.length, inputs)
+    _describe_groups(table, spare, inputs)
     _describe_opponents(table, clues, seat, hand, inputs)
     due = layout.doubles & table.playable
     if due:

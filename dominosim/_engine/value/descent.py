@@ -12,8 +12,8 @@ from dominosim._engine.value.network import (
     WIDE,
     Activity,
     Inputs,
+    Layers,
     Narrow,
-    Weights,
     Wide,
     new_narrow,
 )
@@ -41,7 +41,7 @@ class Transposed(Record):
 
 
 class _Flat(Record):
-    """`Weights`, without its layers."""
+    """`Layers`, without its layers."""
 
     part: Annotated[list[Narrow], MAX_ROWS * WIDE // NARROW]
 
@@ -70,12 +70,12 @@ def _add_narrow(gradient: Narrow, factor: float, row: Narrow) -> None:
 
 @routine
 def add_gradient(
-    weights: Weights,
+    weights: Layers,
     transposed: Transposed,
     inputs: Inputs,
     activity: Activity,
     wanted: float,
-    gradient: Weights,
+    gradient: Layers,
 ) -> None:
     """Add the way to change the weights so that the output rises, times `wanted`."""
     wide, narrow, blame = activity.wide, activity.narrow, new_narrow()

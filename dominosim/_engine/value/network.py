@@ -22,7 +22,7 @@ class Narrow(Record):
     unit: Annotated[list[F32], NARROW]
 
 
-class Weights(Record):
+class Layers(Record):
     """Only as many of the first layer's rows exist as the rules need."""
 
     second: Annotated[list[Narrow], WIDE]
@@ -53,11 +53,11 @@ class Inputs(Record):
     input: Annotated[list[_Input], MAX_INPUTS]
 
 
-weights_at = at_address(Weights)
+weights_at = at_address(Layers)
 new_narrow = on_stack(Narrow)
 
 
-class Rows:
+class RowCounter:
     """Numbers the rows of the first layer: each call takes so many, and gives the first."""
 
     def __init__(self, start: int = 0) -> None:
@@ -76,7 +76,7 @@ def feed(inputs: Inputs, row: int, strength: float) -> None:
 
 
 @inline
-def add_inputs(weights: Weights, inputs: Inputs, start: int, before: Wide, after: Wide) -> None:
+def add_inputs(weights: Layers, inputs: Inputs, start: int, before: Wide, after: Wide) -> None:
     """Add the inputs from `start` on to the first layer's sums."""
     sums = load(before)
     for index in range(start, min(inputs.count, MAX_INPUTS)):
@@ -86,7 +86,7 @@ def add_inputs(weights: Weights, inputs: Inputs, start: int, before: Wide, after
 
 
 @inline
-def output_of(weights: Weights, activity: Activity) -> float:
+def output_of(weights: Layers, activity: Activity) -> float:
     """From the first layer's sums, which are in `activity.wide`."""
     wide, narrow = activity.wide, activity.narrow
     store(wide, rectified(wide))

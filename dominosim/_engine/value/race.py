@@ -9,7 +9,7 @@ import math
 from dominosim._engine.records import NOBODY, Table
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._engine.tiles import partner, turn_order
-from dominosim._engine.value.network import Inputs, Network, Rows, feed
+from dominosim._engine.value.network import Inputs, Network, RowCounter, feed
 from dominosim._jit.decorators import inline
 from dominosim._jit.intrinsics import on_stack
 from dominosim._jit.records import Record
@@ -17,7 +17,7 @@ from dominosim._jit.records import Record
 _LOGISTIC = 1.7  # log odds for each standard deviation
 _NEAR = 16  # steps of score, within which a side's distance from the target has a row of its own
 
-_rows = Rows()
+_rows = RowCounter()
 ALWAYS, _ODDS, _SLOPE, _BUNCHING = _rows(), _rows(), _rows(), _rows()
 _OWN_NEED, _RIVAL_NEED = _rows(_NEAR), _rows(_NEAR)
 _WENT_OUT, _LED = _rows(MAX_PLAYERS + 1), _rows(MAX_PLAYERS)

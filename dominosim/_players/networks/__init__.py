@@ -30,7 +30,7 @@ _CACHE_LINE = 64
 
 
 def shapes(rules: Rules) -> dict[str, tuple[int, ...]]:
-    """The arrays of a network, in the order of `Weights`."""
+    """The arrays of a network, in the order of `Layers`."""
     rows = import_module(INPUTS.format(rules.family)).row_count(rules)
     small = dict.fromkeys(("second_bias", "output", "output_bias"), (NARROW,))
     return {"second": (WIDE, NARROW), **small, "first": (rows, WIDE)}
