@@ -4,11 +4,9 @@ from dominosim._facade import (
     NO_TILE,
     TARGET,
     Chances,
-    Clues,
     InfoState,
     Record,
     Rng,
-    Table,
     Tiles,
     add,
     clear,
@@ -24,6 +22,7 @@ from dominosim._facade import (
     parameter,
     points_of,
     routine,
+    start_clues,
 )
 from dominosim.kit import below, showing, touching, uniform
 
@@ -93,14 +92,6 @@ def _notice(view: InfoState, rng: Rng, overlooks: float, missed: int, noticed: T
 
 
 @inline
-def _forget(table: Table, clues: Clues) -> None:
-    clear(clues)
-    for seat in range(table.rules.players):
-        for number in range(table.rules.highest + 1):
-            clues.belief.seat[seat].candidates[number] = table.held[seat]
-
-
-@inline
 def _size_up(
     view: InfoState, rng: Rng, judges: Judges, opinion: Opinion, lapse: float, worths: Chances
 ) -> None:
@@ -109,7 +100,7 @@ def _size_up(
         for index in range(view.moves.count):
             worths.of[index] = greed(view.table, view.moves.move[index], True)
     elif uniform(rng) < 2 * lapse:  # it forgets what draws and passes have shown
-        _forget(view.table, opinion.clues)
+        start_clues(view.table, opinion.clues)
         judge_choice(judges, view.table, opinion.clues, view.hand, view.moves, worths)
     else:
         for index in range(view.moves.count):

@@ -14,6 +14,7 @@ from dominosim._facade import (
     AgentDefinition,
     Entrant,
     InfoState,
+    Parameter,
     Record,
     Rng,
     Rules,
@@ -46,7 +47,7 @@ _WORST_LOSS = 100.0
 _entrant_at = at_address(Entrant)
 
 
-class _Slips(type(parameter("", ""))):  # type: ignore[misc]
+class _Slips(Parameter):
     """Unset, it is None, which is also what a run that is older than the parameter has."""
 
     def parse(self, name: str, given: object) -> Any:
@@ -55,7 +56,8 @@ class _Slips(type(parameter("", ""))):  # type: ignore[misc]
 
 def _slips_parameter() -> Any:
     summary = "human overlooks tiles, forgets passes and ignores the reply; its skill 1 is neural"
-    return _Slips(None, summary, choices=(str(None), "human"))
+    unset: Any = None
+    return _Slips(unset, summary, choices=(str(unset), "human"))
 
 
 class BotSettings(Record):

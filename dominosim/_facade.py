@@ -78,6 +78,7 @@ from dominosim._engine.value.clues import (
     clue_stuck,
     form_clues,
     likelihood,
+    start_clues,
 )
 from dominosim._engine.value.judge import (
     DOUBT,
@@ -106,6 +107,7 @@ from dominosim._jit.intrinsics import (
 from dominosim._jit.records import Record, allocate_many, dtype_of
 from dominosim._players.definition import (
     AgentDefinition,
+    Parameter,
     Seating,
     Setting,
     compiled_agent,
@@ -158,6 +160,7 @@ __all__ = [
     "Network",
     "NetworkFile",
     "NetworkParameter",
+    "Parameter",
     "Params",
     "Record",
     "Rng",
@@ -243,6 +246,7 @@ __all__ = [
     "show_entry",
     "show_play",
     "show_stuck",
+    "start_clues",
     "start_sampler",
     "stopped",
     "stuck_action",

@@ -125,7 +125,7 @@ def ladder(_scratch: Path) -> None:
         started = time.process_time()
         fitted = dominosim.ladder(preset, **table)
         seconds, agents = time.process_time() - started, list(fitted.levels.agent)
-        games = fitted.games // 5
+        games = fitted.games // 10  # five levels have ten tables
         check = dominosim.tournament(preset, agents, games=games, seed=SEED, **table).head_to_head
         gaps = check.set_index(["opponent", "agent"]).loc[[*pairwise(agents)]]
         steps, reach = gaps.rating_gap, (gaps.rating_gap_high - gaps.rating_gap).max()

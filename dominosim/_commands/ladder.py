@@ -1,9 +1,10 @@
 """Bots at even steps of rating, for any rules."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import astuple
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec, deals_for
 from dominosim._stats.formatting import columns, signed_text
 from dominosim._stats.groups import GroupSums
-from dominosim._stats.intervals import Floats
+from dominosim._stats.intervals import Estimate, Floats, normal_quantile
 from dominosim._stats.league import League, balanced_tables
 from dominosim._stats.ratings import Ratings
 from dominosim._stats.scale import Scale
@@ -39,13 +40,14 @@ MOST_LEVELS = 20
 _COLUMNS = ["deal_id", "player", "win", "score"]
 _SKILLS = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
 _SEARCHING_SKILLS = (CHEAP_SKILL, 0.9, 1.0)
-# A round robin gets enough games to measure a step to this share of itself, within these limits.
+# The confirmation gets enough games to measure a step to this share of itself, within these limits.
 _STEP_ERROR = 0.015
-_MOST_DECISIONS = 6_000_000
-_COSTLY_GAMES = 4000  # at all the tables together, if anybody searches
-_FEWEST_GAMES, _MOST_GAMES = 100, 200_000  # at a table
-_SURVEY_SHARE, _FIRST_FIT_SHARE = 1 / 25, 1 / 4
+_MOST_DECISIONS = 14_000_000  # with a double-6 set; they cost more with a larger one
+_COSTLY_GAMES = 2000  # at all the tables together, if anybody searches
+_FEWEST_GAMES, _MOST_GAMES = 100, 500_000  # at a table
+_SURVEY_SHARE, _FIRST_FIT_SHARE, _LAST_FIT_SHARE = 1 / 40, 1 / 6, 2
 _EVEN = 0.15
+_NO_STEP = Estimate(math.nan, math.nan, math.nan)
 
 FLAGS = {
     "levels": ("--levels N", "How many levels, the two ends included."),
@@ -115,14 +117,14 @@ class LadderFit:
         self._session, self._run, self._levels, self._asked = session, session.spec, levels, games
         self._low, self._high, self._bot = self._run.agents
         self._tables = len(balanced_tables(levels, self._run.rules.sides))
-        self._fitted_on = 0
+        self._played: Counter[int] = Counter()  # by stage
         self._notes: list[str] = []
 
     def run(self) -> Result:
         most = self._asked or self._affordable_games()
         survey_games = max(math.ceil(most * _SURVEY_SHARE), min(most, _FEWEST_GAMES))
         human = [self._bot.with_params(skill=skill) for skill in _SKILLS]
-        low, high, *knots = self._rate([self._low, self._high, *human], survey_games, 1)
+        low, high, *knots = self._rate([self._low, self._high, *human], survey_games, 1).values
         if high <= low:
             raise InputError(
                 f"{self._high.label} did not play better than {self._low.label} under these "
@@ -136,10 +138,12 @@ class LadderFit:
         scales = [scale] * self._levels
         if wanted[-2] > scale.top:
             self._use_searching_bots(ladder, scales, wanted, survey_games)
-        games = self._asked or min(most, self._games_needed(wanted[1] - wanted[0]))
+        first_games = math.ceil(most * _FIRST_FIT_SHARE)
+        ratings = self._rate(ladder, first_games, 2)
+        games = self._asked or min(most, _games_needed(ratings, first_games))
         if self._levels > 2:
-            for stage, share in enumerate((_FIRST_FIT_SHARE, 1), 2):
-                ladder = self._evened(ladder, scales, math.ceil(games * share), stage)
+            ladder = self._evened(ladder, scales, ratings)
+            ladder = self._evened(ladder, scales, self._rate(ladder, games * _LAST_FIT_SHARE, 3))
         return self._confirm(ladder, games)
 
     def _at(self, skill: float, like: Player | None = None) -> Player:
@@ -150,16 +154,12 @@ class LadderFit:
         match = self._match(
             [self._low, self._high], balanced_tables(2, self._run.rules.sides)[0], 1
         )
-        batches = [batch for _, batch in self._session.play([(match, 0, 2)], counts=False)]
-        decisions = sum(sum(batch.decisions) for batch in batches) / (2 * match.games_per_deal)
+        batches = [batch for _, batch in self._session.play([(match, 0, 4)], counts=False)]
+        decisions = sum(sum(batch.decisions) for batch in batches) / (4 * match.games_per_deal)
         searches = any(sum(batch.work) for batch in batches)
-        total = _COSTLY_GAMES if searches else _MOST_DECISIONS / max(decisions, 1)
+        cost = (1 + self._run.rules.fields["tiles"] / 28) / 2
+        total = _COSTLY_GAMES if searches else _MOST_DECISIONS / (max(decisions, 1) * cost)
         return min(max(int(total / self._tables), _FEWEST_GAMES), _MOST_GAMES)
-
-    def _games_needed(self, step: float) -> int:
-        """One game measures a gap to about 350 points, and each level meets all the others."""
-        games = (350 / (_STEP_ERROR * step)) ** 2 * (self._levels - 1) / self._tables
-        return max(int(float(f"{games * self._run.rules.sides / 2:.2g}")), _FEWEST_GAMES)
 
     def _use_searching_bots(
         self, ladder: list[Player], scales: list[Scale], wanted: Floats, games: int
@@ -167,7 +167,7 @@ class LadderFit:
         """Fill the levels that are above the reach of human slips."""
         plain, top = resolve_agent("bot"), scales[0].top
         bots = [self._at(skill, plain) for skill in _SEARCHING_SKILLS]
-        anchor, *knots = self._rate([self._at(1), *bots], min(games, _COSTLY_GAMES // 6), 1)
+        anchor, *knots = self._rate([self._at(1), *bots], min(games, _COSTLY_GAMES // 6), 1).values
         scale = Scale(_SEARCHING_SKILLS, np.array(knots) - anchor + top)
         for level in np.flatnonzero(wanted[:-1] > top):
             if level:
@@ -177,12 +177,9 @@ class LadderFit:
                 )
         self._notes.append("The levels without slips=human search, so their moves cost far more.")
 
-    def _evened(
-        self, ladder: list[Player], scales: list[Scale], games: int, stage: int
-    ) -> list[Player]:
-        """Play the levels, and move each inner one along its scale by as much as it is off."""
-        ratings = np.array(self._rate(ladder, games, stage))
-        misses = np.linspace(ratings[0], ratings[-1], len(ladder)) - ratings
+    def _evened(self, ladder: list[Player], scales: list[Scale], found: Ratings) -> list[Player]:
+        """Move each inner level along its scale by as much as it is off."""
+        misses = np.linspace(found.values[0], found.values[-1], len(ladder)) - found.values
         inner = [
             self._at(scale.moved(float(bot.params["skill"]), miss), bot)
             for bot, scale, miss in [*zip(ladder, scales, misses, strict=True)][1:-1]
@@ -197,21 +194,20 @@ class LadderFit:
             return Match(run.rules, lineup, run.seed ^ SEARCH_SEED * stage)
         return Match(run.rules, lineup, run.seed, run.log)
 
-    def _rate(self, agents: Sequence[Player], games: int, stage: int) -> list[float]:
+    def _rate(self, agents: Sequence[Player], games: int, stage: int) -> Ratings:
+        """An agent may be listed twice. A fit is kept in the journal, and not as games."""
         distinct = [*dict.fromkeys(agents)]
-        key = f"{stage}: {games} games of {' '.join(agent.label for agent in distinct)}"
-        values, played = self._session.remember(key, partial(self._fit, distinct, games, stage))
-        self._fitted_on += played
-        return [values[distinct.index(agent)] for agent in agents]
-
-    def _fit(self, agents: list[Player], games: int, stage: int) -> tuple[Floats, int]:
-        ratings, played = self._round_robin(agents, games, stage)
-        return ratings.values, played
-
-    def _round_robin(self, agents: list[Player], games: int, stage: int) -> tuple[Ratings, int]:
-        """As in a `tournament`. Only the confirmation's games are stored."""
-        if len(agents) == 1:
+        if len(distinct) == 1:
             raise InputError("The two ends are too close for a ladder. Take two further apart.")
+        play = partial(self._round_robin, distinct, games, stage)
+        key = f"{stage}: {games} games of {' '.join(agent.label for agent in distinct)}"
+        values, covariance, deals, played = self._session.remember(key, play) if stage else play()
+        self._played[stage] += played
+        at = [*map(distinct.index, agents)]
+        return Ratings(np.array(values)[at], np.array(covariance)[np.ix_(at, at)], deals)
+
+    def _round_robin(self, agents: list[Player], games: int, stage: int) -> tuple[Any, ...]:
+        """As in a `tournament`. Return the fields of the ratings, and the games played."""
         rules, names = self._run.rules, distinct_labels(agents)
         tables = balanced_tables(len(agents), rules.sides)
         matches = [self._match(agents, table, stage) for table in tables]
@@ -230,32 +226,19 @@ class LadderFit:
         league = League(len(agents), rules.sides, deals, rules.sign)
         for table, own in zip(tables, sums, strict=True):
             league.add(table, own)
-        return league.ratings(), played
+        return *astuple(league.ratings()), played
 
     def _confirm(self, ladder: list[Player], games: int) -> Result:
-        distinct = [*dict.fromkeys(ladder)]
-        ratings, played = self._round_robin(distinct, games, 0)
-        places = [*map(distinct.index, ladder)]
-        steps = [ratings.gap(upper, lower) for lower, upper in pairwise(places)]
-        rows: list[dict[str, Any]] = []
-        shown = []
-        for level, (agent, place, step) in enumerate(
-            zip(ladder, places, [None, *steps], strict=True), 1
-        ):
-            rating = ratings.rating(place)
-            rows.append(
-                {"level": level, "agent": agent.label}
-                | dict(zip(("rating", "low", "high"), rating, strict=True))
-                | (columns("step", step) if step else dict.fromkeys(columns("step", rating)))
-            )
-            cells = {
-                "level": str(level),
-                "agent": agent.label,
-                "rating": signed_text(rating, digits=0),
-            }
-            shown.append(
-                cells | {"step": signed_text(step, digits=0) if step and step.reach else "-"}
-            )
+        ratings = self._rate(ladder, games, 0)
+        steps, played = _steps(ratings), self._played.pop(0)
+        rows, shown = [], []
+        for at, (agent, step) in enumerate(zip(ladder, [_NO_STEP, *steps], strict=True)):
+            rating, about = ratings.rating(at), {"level": at + 1, "agent": agent.label}
+            ends = {"low": rating.low, "high": rating.high}
+            rows.append({**about, "rating": rating.value, **ends, **columns("step", step)})
+            cells = {key: str(cell) for key, cell in about.items()}
+            cells["rating"] = signed_text(rating, digits=0)
+            shown.append(cells | {"step": signed_text(step, digits=0) if step.reach > 0 else "-"})
         least, most = (pick(step.value for step in steps) for pick in (min, max))
         even = least > 0 and most <= (1 + _EVEN) * least
         verdict = f"the steps are from {least:z.0f} to {most:z.0f} rating points"
@@ -273,6 +256,18 @@ class LadderFit:
             answer=f"In {counted(played, 'game')} on fresh deals, {verdict}.{'' if even else cure}",
             notes=[
                 *self._notes,
-                f"The fit took {counted(self._fitted_on, 'game')}, on other deals.",
+                f"The fit took {counted(self._played.total(), 'game')}, on other deals.",
             ],
         )
+
+
+def _steps(ratings: Ratings) -> list[Estimate]:
+    return [ratings.gap(upper, upper - 1) for upper in range(1, len(ratings.values))]
+
+
+def _games_needed(ratings: Ratings, games: int) -> int:
+    """For each table, given the ratings that so many gave."""
+    steps = _steps(ratings)
+    error = max(step.reach for step in steps) / normal_quantile()
+    wanted = _STEP_ERROR * max(np.mean([step.value for step in steps]), 1.0)
+    return max(int(float(f"{games * (error / wanted) ** 2:.2g}")), _FEWEST_GAMES)

@@ -13,12 +13,17 @@ from numpy.typing import NDArray
 
 from dominosim._base.errors import InputError
 from dominosim._base.pieces import UNUSED, Move
-from dominosim._engine.game import ask, stream_key
+from dominosim._engine.contract import open_round
+from dominosim._engine.game import ask, start_history, stream_key
+from dominosim._engine.line.play import give_head_start
+from dominosim._engine.line.rules import LEAD_ROTATE
 from dominosim._engine.log import MoveColumns, column_types
 from dominosim._engine.records import (
     END_CHAIN,
     ENGINE,
     MAX_MOVES,
+    NO_TILE,
+    NOBODY,
     PLAY,
     PLAYING,
     InfoState,
@@ -154,6 +159,18 @@ def _pass_rows(tape: Tape) -> None:
     tape.seen = view.events
 
 
+@inline
+def _let_any_seat_start(tape: Tape) -> None:
+    """Seat 0 leads a game's first round only by convention, and a log numbers its own seats."""
+    view, leader = tape.game.shown, tape.rows.seat[tape.row]
+    table = view.table
+    free = not table.layout.laid and table.forced_lead == NO_TILE
+    if table.round == 0 and free and table.rules.lead != LEAD_ROTATE:
+        open_round(table, leader, NO_TILE)
+        give_head_start(table, leader)
+        start_history(view, NOBODY)
+
+
 @kernel
 def _grade_rows(
     address: int, panels: list[Panel], out: list[Graded], each: list[GradedMove]
@@ -170,6 +187,7 @@ def _grade_rows(
             table.round += row != first
             _need(rows.round_id[row] == table.round)
             _deal_from_rows(tape)
+            _let_any_seat_start(tape)
             go_on(state)
         elif panel.moves + MAX_MOVES > len(each):
             return False

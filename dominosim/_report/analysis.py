@@ -28,7 +28,7 @@ from dominosim._stats.formatting import percent
 
 _MOST_PLAYERS = 30
 _MOST_POSITIONS = 8
-_CAPTION_INCHES = 0.65
+_CAPTION_INCHES = 0.3
 
 
 def losses(result: Result) -> Figure:

@@ -23,6 +23,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 MARKERS = "osD^vPX*"
 GREY = "#555555"
 RATE_LABEL = "games won, with 95% interval"
+RATING_LABEL = "rating (Elo scale, mean 0), with 95% interval"
 _WIDTH = 7.5
 _LABEL_LENGTH = 48
 

@@ -8,6 +8,7 @@ from dominosim._report.canvas import (
     COLOURS,
     GREY,
     RATE_LABEL,
+    RATING_LABEL,
     canvas,
     ends,
     forest,
@@ -44,7 +45,7 @@ def ratings(result: Result) -> Figure:
     table = result.standings
     figure, (axes,) = canvas(result, "Ratings", forest_height(table["agent"]))
     forest(axes, table["agent"], table, "rating")
-    axes.set_xlabel("rating (Elo scale, mean 0), with 95% interval")
+    axes.set_xlabel(RATING_LABEL)
     return figure
 
 
@@ -195,7 +196,7 @@ def levels(result: Result) -> Figure:
     )
     span = table["rating"].iloc[[0, -1]]
     axes.plot(span, [0, len(table) - 1], color=GREY, linestyle="--", lw=1, label="even steps")
-    axes.set_xlabel("rating (Elo scale, mean 0), with 95% interval")
+    axes.set_xlabel(RATING_LABEL)
     legend(figure)
     return figure
 

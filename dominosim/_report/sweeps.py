@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from dominosim._report.canvas import (
     COLOURS,
     RATE_LABEL,
+    RATING_LABEL,
     canvas,
     forest,
     forest_height,
@@ -17,35 +18,47 @@ from dominosim._report.canvas import (
     require,
 )
 from dominosim._runs.result import Result
+from dominosim._stats.formatting import column_names
 
 _MOST_ROWS = 100
 _MOST_TICKS = 12
 
 
 def sweep(result: Result) -> Figure:
-    """An `experiment`'s win rates along its first swept setting, with a series for all else."""
+    """An `experiment`'s win rates, or ladders' ratings, along its first swept setting."""
     require(result, "experiment")
     table, swept = result.table, list(result.swept)
     series = _describe(table, swept[1:])
-    title = result.heading or f"Win rates from {result.of}"
+    rated = result.of == "ladder"
+    title = result.heading or f"{'Ratings' if rated else 'Win rates'} from {result.of}"
+    name = "rating" if rated else "win_rate"
+    table = table.rename(columns=dict(zip(("low", "high"), column_names(name)[1:], strict=True)))
     if not swept or series.nunique() > len(COLOURS):
         labels = list(_describe(table, swept))[:_MOST_ROWS]
         if len(table) > _MOST_ROWS:
             title += f": the first {_MOST_ROWS} of {len(table):,} rows"
         figure, (axes,) = canvas(result, title, forest_height(labels))
-        forest(axes, labels, table.head(_MOST_ROWS), "win_rate")
-        rate_axis(axes, "x", RATE_LABEL)
+        forest(axes, labels, table.head(_MOST_ROWS), name)
+        if rated:
+            axes.set_xlabel(RATING_LABEL)
+        else:
+            rate_axis(axes, "x", RATE_LABEL)
         return figure
     figure, (axes,) = canvas(result, title, 4.8)
-    _draw_series(axes, table, table[swept[0]], series)
+    _draw_series(axes, table, table[swept[0]], series, name)
     axes.set_xlabel(literal(swept[0]))
     one_par = "par" in table and table["par"].nunique() == 1
-    rate_axis(axes, "y", RATE_LABEL, table["par"].iloc[0] if one_par else None)
+    if rated:
+        axes.set_ylabel(RATING_LABEL)
+    else:
+        rate_axis(axes, "y", RATE_LABEL, table["par"].iloc[0] if one_par else None)
     legend(figure)
     return figure
 
 
-def _draw_series(axes: Axes, table: pd.DataFrame, x: pd.Series, series: pd.Series) -> None:
+def _draw_series(
+    axes: Axes, table: pd.DataFrame, x: pd.Series, series: pd.Series, estimate: str
+) -> None:
     numeric = x.dtype.kind in "if" and x.notna().all()
     if not numeric:
         codes, names = pd.factorize(x.map(str))
@@ -58,7 +71,7 @@ def _draw_series(axes: Axes, table: pd.DataFrame, x: pd.Series, series: pd.Serie
     ordered = table.loc[x.sort_values(kind="stable").index]
     for index, (name, rows) in enumerate(ordered.groupby(series, sort=False)):
         line = "-" if numeric else "none"
-        points(axes, x[rows.index], rows, "win_rate", index, label=literal(name), linestyle=line)
+        points(axes, x[rows.index], rows, estimate, index, label=literal(name), linestyle=line)
 
 
 def _row_names(table: pd.DataFrame) -> list[str]:
@@ -67,6 +80,8 @@ def _row_names(table: pd.DataFrame) -> list[str]:
         return [""] * len(table)
     if "turn_order" in table:
         return [f"turn order {turn}" for turn in table["turn_order"]]
+    if "level" in table:
+        return [f"level {level}" for level in table["level"]]
     if "player" not in table:
         column = next((name for name in ("version", "agent") if name in table), None)
         return list(

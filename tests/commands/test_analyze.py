@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,7 @@ def test_each_loss_is_what_the_judge_makes_of_the_movers_view(tmp_path, rules, a
     expected = []
     for game_id in range(len(agents)):
         game = dominosim.replay(tmp_path, game_id)
-        for before, after in zip(game, game[1:], strict=False):
+        for before, after in pairwise(game):
             if before.turn is not None and len((view := before.view()).moves) > 1:
                 values, event = view.values("neural"), after.history[-1]
                 best, move = max(values.values()), Move(event.a, event.b, event.place)

@@ -48,6 +48,7 @@ FORMS = {
     "two files in one": lambda m: "".join(g.to_csv(index=False) for _, g in m.groupby("game_id")),
     "turned tiles": lambda m: m.rename(columns={"a": "b", "b": "a"}),
     "from 1": lambda m: m.assign(seat=m.seat + 1, round_id=m.round_id + 1, step=m.step + 1),
+    "seat 1 starts": lambda m: m.assign(seat=1 - m.seat),
     "no step or points": lambda m: m.drop(columns=["step", "points"]),
     "empty cells and decimals": lambda m: m.mask(m == -1),
     "zeros in unused cells": lambda m: m.mask(m == -1, 0),
@@ -96,7 +97,7 @@ def test_a_play_may_name_either_of_two_like_places(analyze):
     assert [*result.decisions.loss] == [*dominosim.analyze(game).decisions.loss]
 
 
-def nth(moves, action, number=3):
+def nth(moves, action, number=1):
     return moves.query(f"game_id == 1 and round_id == 1 and action == '{action}'").index[number]
 
 
@@ -111,6 +112,7 @@ def nth(moves, action, number=3):
         ("play", {"action": "knock"}, "Its action is 'knock'"),
         ("play", {"b": "six"}, "Its b is 'six'"),
         ("play", {"seat": 256}, "Its seat is '256'"),
+        ("draw", {"a": None}, "does not say which tile"),
         ("deal", {"a": 8}, "The set is double-6"),
     ],
 )

@@ -16,7 +16,7 @@ HOUSE = {"target": 50, "hand": 6}
 
 
 def test_the_steps_are_even_on_other_deals_and_start_at_random():
-    result = dominosim.ladder("muggins", levels=4, options=HOUSE, games=2500)
+    result = dominosim.ladder("muggins", levels=4, options=HOUSE, games=1500)
     agents = [*result.levels.agent]
     check = dominosim.tournament("muggins", ["random", *agents], options=HOUSE, games=1500, seed=9)
     ratings = check.standings.set_index("agent").rating

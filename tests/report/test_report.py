@@ -78,6 +78,16 @@ def test_every_result_becomes_a_self_contained_page(tmp_path, command):
         assert axes.collections
 
 
+def test_a_sweep_of_ladders_draws_each_levels_rating(tmp_path):
+    (tmp_path / "study.toml").write_text(
+        'command = "ladder"\nrules = "muggins"\nlevels = 3\ngames = 20\n[sweep]\nseed = [1, 2]\n'
+    )
+    result = dominosim.experiment(tmp_path / "study.toml")
+    lowest = plots.sweep(result).axes[0].containers[0]
+    assert lowest.get_label() == "level 1"
+    assert [*lowest[0].get_ydata()] == [*result.table.query("level == 1").rating]
+
+
 def test_a_plot_draws_the_intervals_of_its_table():
     result = dominosim.run("muggins", ["greedy", "random"], games=100)
     figure = plots.win_rates(result)

@@ -19,7 +19,7 @@ from dominosim._base.errors import InputError
 from dominosim._base.inputs import parse_whole
 from dominosim._base.pieces import UNUSED
 from dominosim._base.text import listed, printable
-from dominosim._engine.records import ACTIONS
+from dominosim._engine.records import ACTIONS, PASS
 
 REQUIRED = ("game_id", "round_id", "seat", "action", "a", "b", "place")
 _COLUMNS = (*REQUIRED, "step", "points", "name")
@@ -30,6 +30,7 @@ _VERBS |= {word: action for action in ACTIONS for word in (action, f"{action}s")
 _NOTHING = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null", r"\n")
 _LARGEST = {"round_id": 30_000, "step": 10**12, "points": 30_000}
 _SMALL = 99  # more than any seat, number or place
+_NONSENSE = UNUSED - 1  # an empty cell is UNUSED
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
 _PIECE_ROWS = 50_000
@@ -145,17 +146,16 @@ def _each(cells: pd.Series, read: Callable[[str], object], kind: Any) -> Any:
 
 
 def _reader(column: str) -> Callable[[str], int]:
-    """It gives UNUSED for an empty cell, and less than that for nonsense."""
-
     def read(text: str) -> int:
         if column == "action":
             verb = _VERBS.get(normalize("NFKC", text).casefold())
-            return ACTIONS.index(verb) if verb else UNUSED - 1
+            return ACTIONS.index(verb) if verb else _NONSENSE
         if text.casefold() in _NOTHING:
             return UNUSED
         number = int(text) if re.fullmatch("[0-9]{1,15}", text) else parse_whole(text)
-        sound = number is not None and UNUSED <= number <= _LARGEST.get(column, _SMALL)
-        return number if number is not None and sound else UNUSED - 1
+        if number is None or not UNUSED <= number <= _LARGEST.get(column, _SMALL):
+            return _NONSENSE
+        return number
 
     return read
 
@@ -176,6 +176,8 @@ def _as_numbers(cells: pd.DataFrame) -> pd.DataFrame:
             text = cells[name].iat[at]
             shown = printable(text.strip()[:40] if isinstance(text, str) else "")
             faults[at] = f"Its {name} is '{shown}', which cannot be read."
+    no_tile = (rows["a"] == UNUSED) | (rows["b"] == UNUSED)
+    faults[no_tile & (rows["action"] != PASS) & (faults == "")] = "It does not say which tile."
     faults[rows["game"] == ""] = "It has no game_id."
     if "spills" in cells:
         faults[cells["spills"].to_numpy()] = "It has more cells than the header."

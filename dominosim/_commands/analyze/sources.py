@@ -13,7 +13,7 @@ import pandas as pd
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import Options, parse_path
 from dominosim._commands.analyze.log_games import SortedLog
-from dominosim._commands.play.saves import read_save
+from dominosim._commands.saves import read_save
 from dominosim._engine.rulebook import RulesName, open_rules, resolve_rules, restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.game import Game

@@ -12,8 +12,8 @@ from dominosim._base.inputs import (
     parse_players,
     parse_seed,
 )
-from dominosim._commands.play.saves import PERSON, Save, read_save
 from dominosim._commands.play.terminal import HELP, Sitting, terminal_console
+from dominosim._commands.saves import PERSON, Save, read_save
 from dominosim._engine.families import PRESETS
 from dominosim._engine.rulebook import RulesName, open_rules
 from dominosim._engine.rules import Rules

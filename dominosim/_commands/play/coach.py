@@ -2,6 +2,7 @@
 
 from dominosim._base.pieces import Move
 from dominosim._base.text import counted
+from dominosim._commands.analyze import analyze
 from dominosim._commands.analyze.one_game import JUDGE, Decision, grade_game
 from dominosim._commands.analyze.reasons import reason_for
 from dominosim._game.game import Game
@@ -29,7 +30,7 @@ def hint(view: View, adviser: Player, width: int) -> str:
     """It draws on the view's own stream, so asking does not change the game."""
     advice = advise(view, adviser)
     choice = f"{adviser.label} would play {entry(view, advice.move).strip()}"
-    if "network" in adviser.params:  # so its values are chances
+    if adviser.definition.built_in and "network" in adviser.params:  # so its values are chances
         chances, own, heading = advice.values, {}, "Your chance of winning after each move:"
     else:
         chances, own = advise(view, JUDGE).values, advice.values
@@ -47,8 +48,6 @@ def hint(view: View, adviser: Player, width: int) -> str:
 
 def analysis(game: Game, seat: int, width: int) -> str:
     """Only the person's own decisions, so that no other hand is shown."""
-    from dominosim._commands.analyze import analyze  # pandas is slow to load
-
     own = [each for each in grade_game(game) if each.view.seat == seat]
     if not own:
         return "You never had a choice, so there is nothing to grade."

@@ -12,7 +12,7 @@ from dominosim._base.errors import AgentError, IllegalMoveError, InputError, Sto
 from dominosim._base.pieces import Move
 from dominosim._base.text import printable
 from dominosim._commands.play.coach import analysis, entry, hint
-from dominosim._commands.play.saves import write_save
+from dominosim._commands.saves import write_save
 from dominosim._game.game import Game
 from dominosim._game.legality import find_move
 from dominosim._game.table import snapshot
