@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import astuple
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -251,7 +252,7 @@ class LadderFit:
             values={
                 "even": even,
                 "games": played,
-                "step": float(np.mean([s.value for s in steps])),
+                "step": fmean(step.value for step in steps),
             },
             answer=f"In {counted(played, 'game')} on fresh deals, {verdict}.{'' if even else cure}",
             notes=[
@@ -269,5 +270,5 @@ def _games_needed(ratings: Ratings, games: int) -> int:
     """For each table, given the ratings that so many gave."""
     steps = _steps(ratings)
     error = max(step.reach for step in steps) / normal_quantile()
-    wanted = _STEP_ERROR * max(np.mean([step.value for step in steps]), 1.0)
+    wanted = _STEP_ERROR * max(fmean(step.value for step in steps), 1.0)
     return max(int(float(f"{games * (error / wanted) ** 2:.2g}")), _FEWEST_GAMES)

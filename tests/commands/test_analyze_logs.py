@@ -113,6 +113,7 @@ def nth(moves, action, number=1):
         ("play", {"b": "six"}, "Its b is 'six'"),
         ("play", {"seat": 256}, "Its seat is '256'"),
         ("draw", {"a": None}, "does not say which tile"),
+        ("play", {"seat": None}, "does not say which seat"),
         ("deal", {"a": 8}, "The set is double-6"),
     ],
 )

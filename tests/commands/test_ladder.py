@@ -12,13 +12,13 @@ from dominosim._stats.scale import Scale
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
 
-HOUSE = {"target": 50, "hand": 6}
+HOUSE = {"target": 80, "hand": 6}
 
 
 def test_the_steps_are_even_on_other_deals_and_start_at_random():
-    result = dominosim.ladder("muggins", levels=4, options=HOUSE, games=1500)
+    result = dominosim.ladder("muggins", levels=4, options=HOUSE, games=2500)
     agents = [*result.levels.agent]
-    check = dominosim.tournament("muggins", ["random", *agents], options=HOUSE, games=1500, seed=9)
+    check = dominosim.tournament("muggins", ["random", *agents], options=HOUSE, games=2000, seed=9)
     ratings = check.standings.set_index("agent").rating
     steps = [ratings[upper] - ratings[lower] for lower, upper in pairwise(agents)]
     assert steps == pytest.approx([result.step] * 3, rel=0.25)

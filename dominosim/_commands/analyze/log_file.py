@@ -19,7 +19,7 @@ from dominosim._base.errors import InputError
 from dominosim._base.inputs import parse_whole
 from dominosim._base.pieces import UNUSED
 from dominosim._base.text import listed, printable
-from dominosim._engine.records import ACTIONS, PASS
+from dominosim._engine.records import ACTIONS, ENGINE, PASS
 
 REQUIRED = ("game_id", "round_id", "seat", "action", "a", "b", "place")
 _COLUMNS = (*REQUIRED, "step", "points", "name")
@@ -178,6 +178,7 @@ def _as_numbers(cells: pd.DataFrame) -> pd.DataFrame:
             faults[at] = f"Its {name} is '{shown}', which cannot be read."
     no_tile = (rows["a"] == UNUSED) | (rows["b"] == UNUSED)
     faults[no_tile & (rows["action"] != PASS) & (faults == "")] = "It does not say which tile."
+    faults[(rows["seat"] == UNUSED) & (rows["action"] != ENGINE)] = "It does not say which seat."
     faults[rows["game"] == ""] = "It has no game_id."
     if "spills" in cells:
         faults[cells["spills"].to_numpy()] = "It has more cells than the header."
