@@ -50,7 +50,7 @@ from ._search.endgame import out_of_budget, solve_endgame
 
 # One more turn of depth costs at least this many times the nodes, so do not start what cannot end.
 _GROWTH = 2
-_WINDOW = 0.9  # of the evaluation's usual error: moves further behind its favourite are pruned
+_WINDOW = 0.6  # of the evaluation's usual error: moves further behind its favourite are pruned
 _FAITH = 0.8  # the search's share in a value. It errs too, in other ways than the evaluation
 
 

@@ -2,7 +2,7 @@
 
     python experiments/networks.py [PRESET ...] [--scale 1] [--threads N]
 
-All of them take about an hour of CPU time. The work is kept under results/runs/, and resumes.
+All of them take about half an hour of CPU time. The work is kept under results/runs/, and resumes.
 """
 
 import argparse
@@ -13,18 +13,18 @@ from dominosim._players.networks import SHIPPED
 
 SEED = 1500
 GAMES = {
-    "muggins": 2_000_000,
-    "mexican-train": 2_000_000,
-    "five-up": 500_000,
-    "all-fives": 500_000,
-    "block": 4_000_000,
-    "mexican-train-standard": 60_000,
-    "draw": 400_000,
-    "partnership": 400_000,
-    "dominican": 300_000,
-    "cuban": 300_000,
-    "jamaican": 200_000,
-    "fives-and-threes": 400_000,
+    "muggins": 1_600_000,
+    "five-up": 150_000,
+    "all-fives": 150_000,
+    "block": 1_200_000,
+    "draw": 120_000,
+    "partnership": 120_000,
+    "dominican": 90_000,
+    "cuban": 90_000,
+    "jamaican": 60_000,
+    "fives-and-threes": 120_000,
+    "mexican-train": 600_000,
+    "mexican-train-standard": 48_000,
 }
 
 
