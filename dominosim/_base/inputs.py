@@ -96,6 +96,8 @@ def read_number(value: object) -> Decimal | None:
 
 def parse_count(value: object, name: str, low: int = 1, high: int = MAX_GAMES) -> int:
     """Read a whole number such as 1000, 1e6, 1_000_000, 1,000,000, 250k or 10M."""
+    if type(value) is int and low <= value <= high:
+        return value
     if isinstance(value, str) and _AMBIGUOUS.fullmatch(_clean(value)):
         raise InputError(
             f"{name} '{value.strip()}' is ambiguous: its separator may mark decimals or "

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from dominosim._base import public
@@ -138,12 +139,16 @@ class Event(NamedTuple):
         return " ".join(words)
 
 
+# An engine is sent the same few texts again and again.
+_tile_in, _event_in = lru_cache(1024)(Tile.parse), lru_cache(4096)(Event.parse)
+
+
 def as_tiles(given: str | Iterable[object]) -> list[Tile]:
     """Tiles from text such as `6-4 3-3`, or from Tiles, pairs or texts."""
     if isinstance(given, str):
         # Whatever is neither a tile nor a separator is kept, for `parse` to refuse.
         given = [found[0] for found in re.finditer(rf"{_TILE}(?![0-9])|[^\s,;\ufeff]+", given)]
-    return [Tile.parse(tile if isinstance(tile, str) else repr(tile)) for tile in given]
+    return [_tile_in(tile if isinstance(tile, str) else repr(tile)) for tile in given]
 
 
 def as_move(given: object) -> Move:
@@ -159,7 +164,7 @@ def as_move(given: object) -> Move:
 
 def as_event(given: object) -> Event:
     """An Event from an Event or text."""
-    return Event.parse(given if isinstance(given, str) else repr(given))
+    return _event_in(given if isinstance(given, str) else repr(given))
 
 
 def _is_well_formed(event: Event) -> bool:

@@ -15,7 +15,7 @@ from dominosim._engine.records import (
     PLAYING,
     Tiles,
 )
-from dominosim._engine.rules import Rules
+from dominosim._engine.rules import MAX_PLACES, Rules
 from dominosim._game.codes import move_code, tile_code, tiles_from, tiles_record
 from dominosim._game.legality import find_move
 from dominosim._game.memory import address_of
@@ -25,8 +25,13 @@ from dominosim._game.steps import (
     new_state,
     set_table,
     show_event,
+    show_listed_play,
 )
 from dominosim._game.table import SeatTable
+
+
+def impossible(where: str, event: Event, error: IllegalMoveError) -> IllegalMoveError:
+    return IllegalMoveError(f"{where}, '{event}', cannot have happened. {error}")
 
 
 @contextmanager
@@ -35,7 +40,7 @@ def naming(where: str, event: Event) -> Iterator[None]:
     try:
         yield
     except IllegalMoveError as error:
-        raise IllegalMoveError(f"{where}, '{event}', cannot have happened. {error}") from None
+        raise impossible(where, event, error) from None
 
 
 class Follower:
@@ -96,13 +101,19 @@ class Follower:
         if event.action not in ("draw", "play", "pass"):
             raise IllegalMoveError("Only a play, a draw or a pass can come here.")
         self.check_bounds(event)
+        # Most plays are written just as the engine lists them, which is far quicker to check.
+        if event.action == "play" and not event.points and 0 <= event.place < MAX_PLACES:
+            code = move_code(Move(event.a, event.b, event.place))
+            if (points := show_listed_play(address_of(self.state.shown), event.seat, code)) >= 0:
+                return event._replace(points=points) if points else event
         if self.in_chain and event.seat != self.table.turn:
             self.go_without_move(END_CHAIN)
         if self.table.ending != PLAYING:
             raise IllegalMoveError(f"The round is over ({ENDINGS[self.table.ending]}).")
         if event.seat != self.table.turn:
             raise IllegalMoveError(f"It is seat {self.table.turn}'s turn.")
-        if event.tile in tiles_from(self.table.layout.tiles, self.table.rules.highest):
+        laid = self.table.layout.tiles
+        if event.tile and event.tile in tiles_from(laid, self.table.rules.highest):
             raise IllegalMoveError("That tile is on the table already.")
         if event.action == "play":
             return self._play(event)

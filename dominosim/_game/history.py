@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.inputs import parse_count
@@ -14,7 +15,7 @@ from dominosim._engine.belief import BONEYARD, Slots
 from dominosim._engine.records import ANY_RANK, END_CHAIN, NO_TILE, InfoState
 from dominosim._engine.rules import MAX_TILES, NO_TARGET, Rules
 from dominosim._game.codes import move_from, tile_code, tiles_record, whole_set
-from dominosim._game.follow import Follower, naming
+from dominosim._game.follow import Follower, impossible, naming
 from dominosim._game.memory import address_of, blank, bytes_of, clone
 from dominosim._game.steps import (
     any_world_fits,
@@ -46,25 +47,22 @@ def follow_history(
     lines = filter(str.strip, re.split(r"[\n;]", history)) if isinstance(history, str) else history
     events = [as_event(line) for line in lines]
 
-    # Scores are given as they stand now, and the engine needs them as the round began. A trial
-    # in which no points are lost shows what the round has added.
-    trial = Follower(rules, round)
-    trial.table.rules.target, trial.table.rules.exact, trial.table.rules.entry = NO_TARGET, False, 0
-    played = follow_events(
-        trial, seat, tiles, [event._replace(points=0) for event in events], False
-    )
-    opening = rules.opening_scores(trial.table.first)
+    opening = rules.opening_scores(events[0].seat if events else seat)
     now = None if scores is None else by_seat(rules, "scores", scores, MAX_SCORE)
     if start_scores is not None:
         before = by_seat(rules, "start_scores", start_scores, MAX_SCORE)
+    elif now is None:
+        before = opening
     else:
-        before = opening if now is None else _scores_before(rules, now, played)
+        before = _scores_before(rules, now, _trial(rules, round, seat, tiles, events))
     check_start_scores(rules, before)
     first_round = round == 0 and before == opening
     forced = is_forced(rules, first_round, forced_lead, round == 0, bool(events))
 
-    follower = Follower(rules, round, before, _outs_before(rules, outs, trial))
+    follower = Follower(rules, round, before)
     followed = follow_events(follower, seat, tiles, events, forced)
+    if outs is not None:
+        _set_outs(follower, by_seat(rules, "outs", outs, round + 1))
     if now not in (None, reached := follower.table.score[: rules.players]):
         raise InputError(f"From start_scores {before}, this history makes the scores {reached}.")
     check_hands(follower, seat, tiles, followed)
@@ -106,11 +104,19 @@ def _less(name: str, now: list[int], gained: list[int]) -> list[int]:
     return before
 
 
-def _outs_before(rules: Rules, outs: Sequence[int] | None, trial: Follower) -> list[int]:
-    if outs is None:
-        return []
-    now = by_seat(rules, "outs", outs, trial.table.round + 1)
-    return _less("outs", now, trial.table.outs[: rules.players])
+def _set_outs(follower: Follower, now: list[int]) -> None:
+    seats = len(now)
+    follower.state.shown.start.outs[:seats] = _less("outs", now, follower.table.outs[:seats])
+    follower.table.outs[:seats] = now
+
+
+def _trial(
+    rules: Rules, round: int, seat: int, hand: list[Tile], events: list[Event]
+) -> list[Event]:
+    """The events where no points are lost, which shows what the round has added to the scores."""
+    trial = Follower(rules, round)
+    trial.table.rules.target, trial.table.rules.exact, trial.table.rules.entry = NO_TARGET, False, 0
+    return follow_events(trial, seat, hand, [event._replace(points=0) for event in events], False)
 
 
 def _scores_before(rules: Rules, now: list[int], played: list[Event]) -> list[int]:
@@ -156,10 +162,11 @@ def follow_events(
 ) -> list[Event]:
     """Put the events on the table, and return them with their places filled in."""
     rules, followed = follower.rules, []
+    held = {*hand, *(tile[::-1] for tile in hand)}
     if not events or events[0].action != "engine":
         _open_without_event(follower, seat, hand, events, forced)
     for index, event in enumerate(events):
-        with naming(f"history[{index}]", event):
+        try:
             if index == 0 and not rules.has_engine:
                 follower.check_bounds(event)
                 follower.seat_leader(event.seat, event.tile if forced else None)
@@ -168,8 +175,10 @@ def follow_events(
                 followed.append(event)
             else:
                 followed.append(follower.follow(event))
-            if event.action != "draw" and event.tile in hand:
+            if event.action != "draw" and (event.a, event.b) in held:
                 raise IllegalMoveError(f"That tile is still in seat {seat}'s hand.")
+        except IllegalMoveError as error:
+            raise impossible(f"history[{index}]", event, error) from None
     if (
         rules.has_engine
         and (engine := move_from(follower.state.shown.history[0].move).tile) in hand
@@ -230,29 +239,30 @@ def some_deal_fits(
     """Whether the first `shown` events, which `public` has, fit all that the viewer ever held."""
     slots = blank(Slots)
     find_onlookers_slots(address_of(public), address_of(slots))
-    count, first = slots.count, slots.first
-    allowed = np.frombuffer(bytes_of(slots.allowed), np.bool_).reshape(MAX_TILES, -1)[
-        :count, :count
-    ]
-    row = {move_from(code).tile: index for index, code in enumerate(slots.tile[:count])}
-    own_tiles, own_slots = np.zeros((2, count), np.bool_)
-    own_tiles[[row[tile] for tile in hand]] = own_slots[first[seat] : first[seat + 1]] = True
-    arrivals = [first[each] + held for each, held in enumerate(public.start.held)]
-    later_draws = first[BONEYARD]
+    arrivals = [slots.first[each] + held for each, held in enumerate(public.start.held)]
+    ever_held, drawn_later = list[Sequence[int]](hand), 0
     for index, event in enumerate(events):
         if event.action == "play" and event.seat == seat:
-            own_tiles[row[Tile(event.a, event.b)]] = True
+            ever_held.append((event.a, event.b))
             if index >= shown:  # it cannot have come from a draw that is later still
-                allowed[row[Tile(event.a, event.b)], later_draws:] = False
+                allowed, is_it = _allowances(slots, event)
+                allowed[is_it, slots.first[BONEYARD] + drawn_later :] = False
         elif event.action == "draw" and index < shown:
             if event.tile is not None:
-                allowed[np.arange(count) != row[event.tile], arrivals[event.seat]] = False
+                allowed, is_it = _allowances(slots, event)
+                allowed[~is_it, arrivals[event.seat]] = False
             arrivals[event.seat] += 1
         elif event.action == "draw" and event.seat == seat:
-            own_slots[later_draws] = True
-            later_draws += 1
-    allowed &= own_tiles[:, None] == own_slots
-    return any_world_fits(address_of(slots))
+            drawn_later += 1
+    own = tiles_record(ever_held)
+    return any_world_fits(address_of(slots), seat, address_of(own), drawn_later)
+
+
+def _allowances(slots: Slots, event: Event) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """The slots that each tile may be in, to write to, and a mask of the event's tile."""
+    allowed = np.frombuffer(bytes_of(slots.allowed), np.bool_).reshape(MAX_TILES, -1)
+    tile, codes = event.tile, slots.tile[: slots.count]
+    return allowed[: slots.count], np.array([move_from(code).tile == tile for code in codes])
 
 
 def _end_chain(follower: Follower, seat: int, hand: list[Tile], events: list[Event]) -> None:

@@ -2,11 +2,15 @@
 
 import json
 import math
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
 from dominosim._base.inputs import parse_seed
 from dominosim._engine.records import ACTIONS
+from dominosim._engine.rulebook import is_rules_file, resolve_rules
+from dominosim._engine.rules import Rules
+from dominosim._game.history import follow_history
 from dominosim._game.memory import address_of
 from dominosim._game.steps import action_if_stuck
 from dominosim._game.table import record_of
@@ -15,10 +19,33 @@ from dominosim._game.view import View, advise
 SCHEMAS = json.loads(files(__package__).joinpath("protocol.schema.json").read_bytes())["$defs"]
 
 
+@lru_cache(maxsize=64)
+def _preset_rules(arguments: str) -> Rules:
+    """To read every option again would take longer than the rest of a request."""
+    return resolve_rules(*json.loads(arguments))
+
+
+def _view_of(request: dict[str, Any]) -> View:
+    arguments = [request["rules"], request.get("players"), request.get("options")]
+    in_file = is_rules_file(request["rules"])
+    rules = resolve_rules(*arguments) if in_file else _preset_rules(json.dumps(arguments))
+    seen = follow_history(
+        rules,
+        request["seat"],
+        request["hand"],
+        request.get("history", ()),
+        request.get("scores"),
+        request.get("round", 0),
+        request.get("outs"),
+        request.get("start_scores"),
+        request.get("forced_lead"),
+    )
+    return View(rules, record_of(seen), seen.seat, record_of(seen).hand)
+
+
 def answer(request: dict[str, Any], agent: object) -> dict[str, Any]:
     """The reply to a request that fits the schema."""
-    seed = parse_seed(request.get("seed", 0))
-    view = View.from_history(**{k: v for k, v in request.items() if k not in ("seed", "moves")})
+    seed, view = parse_seed(request.get("seed", 0)), _view_of(request)
     if not view.moves and view.turn == view.seat:
         return {"move": None, "action": ACTIONS[action_if_stuck(address_of(record_of(view).table))]}
     advice = advise(view, agent, seed)

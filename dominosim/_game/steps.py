@@ -1,6 +1,8 @@
 """The engine's steps, for Python to call one at a time. Records are passed by address."""
 
-from dominosim._engine.belief import Slots, find_slots
+from functools import lru_cache
+
+from dominosim._engine.belief import BONEYARD, Slots, find_slots
 from dominosim._engine.contract import open_round, points_of, show_play
 from dominosim._engine.game import (
     Dealer,
@@ -12,18 +14,29 @@ from dominosim._engine.game import (
     start_round,
 )
 from dominosim._engine.line.play import adjusted
-from dominosim._engine.records import NOBODY, PLAY, Hidden, InfoState, Table, Tiles, set_rules
+from dominosim._engine.records import (
+    NOBODY,
+    PLAY,
+    PLAYING,
+    Hidden,
+    InfoState,
+    Table,
+    Tiles,
+    new_moves,
+    new_tiles,
+    set_rules,
+)
 from dominosim._engine.rng import subkey
 from dominosim._engine.rounds import game_over, settle, start_game, win_share
 from dominosim._engine.rules import Rules
 from dominosim._engine.sampler import can_fill
 from dominosim._engine.shuffle import clear_table, lead_rank
-from dominosim._engine.tiles import add, remove
+from dominosim._engine.tiles import add, contains, remove
 from dominosim._engine.train.play import countdown_engine
 from dominosim._engine.turn import list_moves, show_stuck, stuck_action
-from dominosim._game.memory import blank
+from dominosim._game.memory import blank, clone
 from dominosim._jit.decorators import inline, kernel, routine
-from dominosim._jit.intrinsics import at_address, copy
+from dominosim._jit.intrinsics import at_address, clear, copy
 from dominosim._jit.records import Record
 
 
@@ -43,6 +56,11 @@ _slots_at = at_address(Slots)
 
 
 def new_state(rules: Rules) -> GameState:
+    return clone(_blank_state(rules))
+
+
+@lru_cache(maxsize=16)
+def _blank_state(rules: Rules) -> GameState:
     state = blank(GameState)
     set_rules(state.shown.table.rules, rules)
     return state
@@ -164,6 +182,23 @@ def show_event(address: int, action: int, move: int) -> int:
 
 
 @kernel
+def show_listed_play(address: int, seat: int, move: int) -> int:
+    """If a seat could make this very move, show it and return its points. Otherwise return -1."""
+    view, hand, moves = view_at(address), new_tiles(), new_moves()
+    table = view.table
+    if table.ending != PLAYING or table.turn != seat or contains(table.layout.tiles, move):
+        return -1
+    clear(hand)
+    add(hand, move)
+    for index in range(list_moves(table, hand, moves)):
+        if moves.move[index] == move:
+            points = show_play(table, move)
+            record_event(view, PLAY, seat, move, points)
+            return points
+    return -1
+
+
+@kernel
 def change_hand(hand: int, tile: int, gained: bool) -> None:
     if gained:
         add(tiles_at(hand), tile)
@@ -202,8 +237,16 @@ def find_onlookers_slots(address: int, slots: int) -> None:
 
 
 @kernel
-def any_world_fits(slots: int) -> bool:
-    return can_fill(_slots_at(slots))
+def any_world_fits(address: int, seat: int, hand: int, drawn_later: int) -> bool:
+    """A seat's slots, and the boneyard's first `drawn_later`, hold `hand` and no other tile."""
+    slots = _slots_at(address)
+    for row in range(slots.count):
+        own_tile = contains(tiles_at(hand), slots.tile[row])
+        for slot in range(slots.count):
+            own_slot = slots.first[seat] <= slot < slots.first[seat + 1]
+            if own_tile != (own_slot or 0 <= slot - slots.first[BONEYARD] < drawn_later):
+                slots.allowed[row].slot[slot] = 0
+    return can_fill(slots)
 
 
 @kernel
