@@ -7,6 +7,7 @@ import json
 import os
 import signal
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
@@ -129,6 +130,9 @@ def main() -> None:
     code = invoke(sys.argv[1:])
     gc.freeze()
     if code == _INTERRUPTED:
+        from dominosim._players.process import retire
+
         # A normal exit would wait for threads that are compiling or inside a Python agent.
+        retire(threading.enumerate())
         os._exit(code)
     sys.exit(code)

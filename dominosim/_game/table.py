@@ -170,6 +170,11 @@ class PublicTable:
     def _repr_png_(self) -> bytes:
         return self.picture()._repr_png_()
 
+    def _repr_svg_(self) -> str:
+        from dominosim._render.svg import table_svg  # only a notebook needs it
+
+        return table_svg(snapshot(self))
+
     def __str__(self) -> str:
         return table_text(snapshot(self))
 

@@ -1,6 +1,5 @@
 """Another program, which answers a line with a line. Each thread has a process of its own."""
 
-import atexit
 import ctypes
 import os
 import select
@@ -10,8 +9,8 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from dominosim._base.errors import AgentError, InputError
@@ -20,6 +19,7 @@ from dominosim._base.inputs import parse_real
 PATIENCE = "DOMINOSIM_EXEC_TIMEOUT"
 DEFAULT_SECONDS = 60
 MAX_REPLY_BYTES = 65_536
+IDLE_SECONDS = 5.0
 _SECONDS_TO_LEAVE = 0.5
 _PR_SET_PDEATHSIG = 1
 
@@ -48,24 +48,27 @@ def _die_with_this_thread() -> Callable[[], object] | None:
     return partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
 
 
-def _end(child: "subprocess.Popen[bytes]", owner: int) -> None:
-    """Close its input, as a sign to leave. Then kill it, and whatever it has started."""
+def _end(children: "list[subprocess.Popen[bytes]]", owner: int) -> None:
+    """Close their input, as a sign to leave. Then kill them, and whatever they have started."""
     if os.getpid() != owner:  # a forked copy of us, which drops the other threads' data
         return
-    assert child.stdin
-    child.stdin.close()
-    with suppress(subprocess.TimeoutExpired):
-        child.wait(_SECONDS_TO_LEAVE)
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGKILL)
-    child.wait()
+    deadline = time.monotonic() + _SECONDS_TO_LEAVE
+    for child in children:
+        assert child.stdin
+        child.stdin.close()
+    for child in children:
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(deadline - time.monotonic())
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)
+        child.wait()
 
 
 class Process:
     def __init__(self, words: Words) -> None:
-        self.words, self._seconds = words, _seconds()
+        self.thread, self._seconds = threading.current_thread(), _seconds()
         try:
-            self._child = child = subprocess.Popen(
+            self.child = child = subprocess.Popen(
                 words,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -80,7 +83,7 @@ class Process:
         self._input, self._output = child.stdin, child.stdout
         for pipe in (self._input, self._output):
             os.set_blocking(pipe.fileno(), False)
-        self.end = weakref.finalize(self, _end, child, os.getpid())
+        self.end = weakref.finalize(self, _end, [child], os.getpid())
 
     def exchange(self, line: bytes) -> bytes:
         deadline = time.monotonic() + self._seconds
@@ -118,7 +121,7 @@ class Process:
 
     def _gone(self, received: bytes) -> ProgramError:
         self.end()
-        code = self._child.wait()
+        code = self.child.wait()
         how = f"exited with status {code}" if code >= 0 else f"was ended by signal {-code}"
         wrote = f" It wrote {quoted(received)}." if received else ""
         return ProgramError(f"it {how} before it had replied.{wrote}")
@@ -126,6 +129,7 @@ class Process:
 
 _of_thread = threading.local()
 _running: "weakref.WeakSet[Process]" = weakref.WeakSet()
+_retired: "weakref.WeakSet[threading.Thread]" = weakref.WeakSet()
 _lock = threading.Lock()
 
 
@@ -134,14 +138,36 @@ def process_for(words: Words, edition: str) -> Process:
     own: dict[Words, tuple[Process, str]] = vars(_of_thread).setdefault("processes", {})
     if words not in own or own[words][1] != edition or not own[words][0].end.alive:
         with _lock:
+            if threading.current_thread() in _retired:
+                raise ProgramError("the run is over.")
             own[words] = Process(words), edition
             _running.add(own[words][0])
     return own[words][0]
 
 
-@atexit.register
-def end_processes() -> None:
+def _end_those_of(threads: Collection[threading.Thread]) -> None:
     with _lock:
-        running = [*_running]
-    for process in running:
-        process.end()
+        children = [each.child for each in _running if each.thread in threads and each.end.detach()]
+    _end(children, os.getpid())
+
+
+def retire(threads: Collection[threading.Thread]) -> None:
+    """End the processes of these threads, even in mid-move, and let them start no more."""
+    with _lock:
+        _retired.update(threads)
+    _end_those_of(threads)
+
+
+@contextmanager
+def ending_when_idle() -> Iterator[None]:
+    """For a thread that outlives its runs, and is never told that one has ended."""
+    if timer := vars(_of_thread).pop("timer", None):
+        timer.cancel()
+        timer.join()
+    try:
+        yield
+    finally:
+        if vars(_of_thread).get("processes"):
+            timer = threading.Timer(IDLE_SECONDS, _end_those_of, [[threading.current_thread()]])
+            _of_thread.timer, timer.daemon = timer, True
+            timer.start()

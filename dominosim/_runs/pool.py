@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
+from dominosim._players.process import retire
 from dominosim._runs.columns import Selection, select
 from dominosim._runs.match import Batch, Match, Stop
 from dominosim._runs.threads import DaemonExecutor, threads_that_fit
@@ -110,4 +111,5 @@ class ThreadPool:
 
     def close(self) -> None:
         self._stop.set()
+        retire(self._executor.threads)
         self._executor.close()

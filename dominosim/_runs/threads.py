@@ -32,26 +32,28 @@ class DaemonExecutor:
     """Python waits at exit for the standard executor's threads, even one in an endless agent."""
 
     def __init__(self, threads: int) -> None:
-        self._most, self._started, self._closed = threads, 0, False
+        self._most, self._closed = threads, False
+        self.threads: list[threading.Thread] = []
         self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
         self._idle = threading.Semaphore(0)
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         future: Future[Any] = Future()
         self._jobs.put((future, partial(function, *arguments)))
-        if not self._idle.acquire(blocking=False) and self._started < self._most:
+        if not self._idle.acquire(blocking=False) and len(self.threads) < self._most:
             try:
-                threading.Thread(target=self._work, name="dominosim", daemon=True).start()
-                self._started += 1
+                thread = threading.Thread(target=self._work, name="dominosim", daemon=True)
+                thread.start()
+                self.threads.append(thread)
             except RuntimeError:  # the system allows no more
-                if not self._started:
+                if not self.threads:
                     raise
-                self._most = self._started
+                self._most = len(self.threads)
         return future
 
     def close(self) -> None:
         self._closed = True
-        for _ in range(self._started):
+        for _ in self.threads:
             self._jobs.put(None)
 
     def _work(self) -> None:

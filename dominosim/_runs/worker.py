@@ -10,6 +10,7 @@ import cloudpickle
 
 from dominosim._base.digests import folder_digest
 from dominosim._base.errors import ClusterError
+from dominosim._players.process import ending_when_idle
 from dominosim._runs.columns import Selection
 from dominosim._runs.match import Match
 from dominosim._runs.pool import Played, Request, play_shard
@@ -40,7 +41,8 @@ def play(payload: bytes, first_deal: int, deals: int, keep: Selection | None) ->
     """Play a shard on a worker. Return None if this worker's agents are not the sender's."""
     with _unpacking:
         match = _unpack(payload)
-    return play_shard(Request(match, first_deal, deals, keep), None) if match else None
+    with ending_when_idle():
+        return play_shard(Request(match, first_deal, deals, keep), None) if match else None
 
 
 def _identity(match: Match) -> list[str]:

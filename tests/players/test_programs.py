@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from distributed import LocalCluster
 from running import PROGRAM, assert_same_rows, invoke, printed, run, start, tables, wait_for
 
 import dominosim
@@ -53,7 +54,7 @@ def test_a_run_repeats_with_a_process_for_each_thread_and_leaves_none():
         Path("started").unlink(missing_ok=True)
         run(f"on{threads}", agents=agents, threads=threads, log="moves")
         assert 1 <= len(started()) <= threads
-        wait_for(lambda: not any(map(is_alive, started())), 5)
+        assert not any(map(is_alive, started()))
     assert_same_rows("on1", "on3")
 
 
@@ -84,7 +85,7 @@ def test_a_fault_stops_the_run_and_names_the_game(monkeypatch, fault, cause):
     with pytest.raises(AgentError, match=r"failed in game \d+ of seed 0") as failure:
         run(agents=[bot(f"if count == 9: {fault}"), "greedy"], threads=1)
     assert cause in str(failure.value)
-    wait_for(lambda: not any(map(is_alive, started())), 5)
+    assert not any(map(is_alive, started()))
 
 
 def test_stored_games_outlast_a_crash_and_an_edited_bot_cannot_add_to_them():
@@ -108,6 +109,26 @@ def test_a_program_that_hangs_does_not_outlive_a_run_that_is_stopped(ending):
         finally:
             process.send_signal(ending)
     wait_for(lambda: not any(map(is_alive, started())), 5)
+
+
+def test_a_clusters_worker_plays_the_same_games_and_ends_its_process_when_idle(monkeypatch):
+    monkeypatch.setattr("dominosim._players.process.IDLE_SECONDS", 0.3)
+    agents, here = [bot(), "greedy"], {"host": "127.0.0.1", "dashboard_address": None}
+    run("threads", agents=agents, games=20)
+    with LocalCluster(n_workers=1, processes=False, protocol="tcp", **here) as cluster:
+        run("cluster", agents=agents, games=20, scheduler=cluster.scheduler_address)
+        wait_for(lambda: not any(map(is_alive, started())), 10)
+    assert_same_rows("threads", "cluster")
+
+
+@pytest.mark.parametrize("command", ["compare block", "tournament block random", "tune block"])
+def test_other_commands_seat_it_and_can_be_run_again_from_their_own_line(command):
+    arguments = [*command.split(), "--games=40"]
+    arguments += ["--against", bot(), "--win-rate=50%"] if "tune" in command else [bot(), "greedy"]
+    first = json.loads(printed(*arguments, "--json"))
+    assert json.loads(printed(*shlex.split(first["command_line"])[1:], "--json")) == first
+    assert started()
+    assert not any(map(is_alive, started()))
 
 
 def test_what_a_program_has_started_ends_with_it():

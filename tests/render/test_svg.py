@@ -12,7 +12,7 @@ from dominosim import Game, Tile
 from dominosim._game.table import snapshot
 from dominosim._render.arrange import LANDSCAPE, PORTRAIT
 from dominosim._render.compose import compose
-from dominosim._render.svg import UNIT, cloth_svg, table_svg
+from dominosim._render.svg import UNIT, cloth_svg
 
 TABLES = [
     ("muggins", 4, {"set": 12, "hand": 20, "spinners": "all", "target": 5000}),
@@ -44,13 +44,13 @@ def halves_in(svg):
 
 def test_it_draws_the_scene_that_matplotlib_draws(game):
     scene = compose(snapshot(game))
-    drawn = [*halves_in(table_svg(snapshot(game)))]
+    drawn = [*halves_in(game._repr_svg_())]
     assert drawn == [pytest.approx(tuple(laid), abs=0.01) for laid in scene.played + scene.held]
 
 
 def test_a_view_shows_no_hidden_tile(game):
     view = game.view(1)
-    shown = {Tile(a, b) for a, b, *_ in halves_in(table_svg(snapshot(view)))}
+    shown = {Tile(a, b) for a, b, *_ in halves_in(view._repr_svg_())}
     assert shown >= set(view.hand)
     assert shown.isdisjoint(view.unseen)
 
