@@ -15,6 +15,7 @@ MAX_REQUEST_BYTES = 65_536
 TOO_LARGE = f"The request is over the limit of {MAX_REQUEST_BYTES:,} bytes."
 
 Schema = Mapping[str, Any]
+Trail = tuple["Trail", str | int] | None  # the way to a value, put in words only for an error
 
 _TYPES = {
     dict: "object",
@@ -32,12 +33,12 @@ def read_json(data: bytes, schema: Schema) -> dict[str, Any]:
     if len(data) > MAX_REQUEST_BYTES:
         raise InputError(TOO_LARGE)
     try:
-        value = json.loads(decode_text(data), parse_float=_number)
+        value = _DECODER.decode(decode_text(data))
     except RecursionError:
         raise InputError("The request is nested too deeply: three levels are enough.") from None
     except ValueError as error:
         raise InputError(f"The request is not JSON in UTF-8: {error}.") from None
-    _check(value, schema, "")
+    _check(value, schema, None)
     return {key: entry for key, entry in value.items() if entry is not None}
 
 
@@ -47,7 +48,10 @@ def _number(text: str) -> float:
     return int(number) if number.is_integer() and abs(number) <= 2**53 else number
 
 
-def _check(value: Any, schema: Schema, path: str) -> None:
+_DECODER = json.JSONDecoder(parse_float=_number)
+
+
+def _check(value: Any, schema: Schema, path: Trail) -> None:
     kind, allowed = _TYPES[type(value)], schema["type"]
     if kind not in allowed:
         kinds = [allowed] if isinstance(allowed, str) else [k for k in allowed if k != "null"]
@@ -58,21 +62,25 @@ def _check(value: Any, schema: Schema, path: str) -> None:
         if len(value) > schema["maxItems"]:
             raise InputError(f"{_name(path)} is over the limit of {schema['maxItems']:,} items.")
         for index, item in enumerate(value):
-            _check(item, schema["items"], f"{path}[{index}]")
+            _check(item, schema["items"], (path, index))
     elif kind == "object":
         _check_entries(value, schema, path)
 
 
-def _check_entries(value: dict[str, Any], schema: Schema, path: str) -> None:
-    known = schema.get("properties", {})
+def _check_entries(value: dict[str, Any], schema: Schema, path: Trail) -> None:
+    known, others = schema.get("properties", {}), schema["additionalProperties"]
     for key, entry in value.items():
-        if not (inner := known.get(key) or schema["additionalProperties"]):
+        if not (inner := known.get(key, others)):
             meant = match_name(key[:100], known, "key")
             raise InputError(f"Write the key '{key[:100]}' as '{meant}'.")
-        _check(entry, inner, f"{path}.{key[:100]}" if path else key)
+        _check(entry, inner, (path, key))
     if missing := [f"'{key}'" for key in schema.get("required", ()) if key not in value]:
         raise InputError(f"{_name(path)} lacks {listed(missing)}.")
 
 
-def _name(path: str) -> str:
-    return f"'{path}'" if path else "The request"
+def _name(path: Trail) -> str:
+    text = ""
+    while path:
+        path, step = path
+        text = (f"[{step}]" if isinstance(step, int) else f".{step[:100]}") + text
+    return f"'{text[1:]}'" if text else "The request"

@@ -16,7 +16,7 @@ def command(name: str | None = None) -> Printout:
         lines = [
             format_table([{"agent": key, "play": agent.summary} for key, agent in agents.items()]),
             "\n`dominosim agents NAME` lists its parameters; set them as NAME:KEY=VALUE,KEY=VALUE.",
-            "Your own agent is FILE.py:NAME.",
+            "Your own agent is FILE.py:NAME, or any program as 'exec:COMMAND'.",
         ]
     else:
         player = resolve_agent(name)

@@ -7,8 +7,7 @@ from inspect import unwrap
 from dominosim._base.pieces import Move, Tile
 from dominosim._engine.records import Tiles
 from dominosim._engine.tiles import make_move, place_of, showing, touching
-from dominosim._game.memory import address_of, blank
-from dominosim._game.steps import change_hand
+from dominosim._game.memory import blank
 
 # The engine's own one-line definitions, run as plain Python.
 _pack, _place = unwrap(make_move), unwrap(place_of)
@@ -42,8 +41,10 @@ def tiles_from(tiles: Tiles, highest: int) -> tuple[Tile, ...]:
 
 def tiles_record(tiles: Iterable[Sequence[int]]) -> Tiles:
     record = blank(Tiles)
-    for tile in tiles:
-        change_hand(address_of(record), tile_code(tile), True)
+    suits = record.suit
+    for a, b in tiles:
+        suits[a] |= 1 << b
+        suits[b] |= 1 << a
     return record
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 
 from dominosim._base.errors import IllegalMoveError
 from dominosim._base.pieces import Event, Move, Tile
@@ -28,6 +29,11 @@ from dominosim._game.steps import (
     show_listed_play,
 )
 from dominosim._game.table import SeatTable
+
+
+@lru_cache(maxsize=4096)
+def _code_of(play: Event) -> int:
+    return move_code(Move(play.a, play.b, play.place))
 
 
 def impossible(where: str, event: Event, error: IllegalMoveError) -> IllegalMoveError:
@@ -103,7 +109,7 @@ class Follower:
         self.check_bounds(event)
         # Most plays are written just as the engine lists them, which is far quicker to check.
         if event.action == "play" and not event.points and 0 <= event.place < MAX_PLACES:
-            code = move_code(Move(event.a, event.b, event.place))
+            code = _code_of(event)
             if (points := show_listed_play(address_of(self.state.shown), event.seat, code)) >= 0:
                 return event._replace(points=points) if points else event
         if self.in_chain and event.seat != self.table.turn:

@@ -90,7 +90,7 @@ def by_seat(rules: Rules, name: str, numbers: Sequence[int], most: int) -> list[
 def check_start_scores(rules: Rules, scores: list[int]) -> None:
     if rules.teams and scores[:2] != scores[2:]:
         raise InputError("Partners share a score, so give seats 0 and 2, and 1 and 3, the same.")
-    if max(scores) >= rules.fields["target"]:
+    if max(scores) >= (int(rules.options.get("target", 0)) or NO_TARGET):
         raise InputError("With these scores the game was over before this round began.")
 
 

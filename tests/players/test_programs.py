@@ -142,6 +142,7 @@ def test_a_stored_run_starts_no_program_unless_it_is_given_again(capsys):
     run("run", agents=[spec := bot(), "greedy"], games=4, threads=1)
     dominosim.load("run")
     assert invoke(["report", "run"]) == 0
+    assert invoke(["analyze", "run"]) == 2
     assert invoke(["replay", "run", "0"]) == 2
     assert f"--agent {shlex.quote(spec)}" in capsys.readouterr().err
     assert len(started()) == 1
