@@ -143,7 +143,10 @@ def test_the_command_serves_on_this_machine_until_it_is_stopped(capsys):
     with start("serve", "--port=0") as process:
         try:
             address = re.search(r"http://127.0.0.1:(\d+)/", process.stderr.readline())
-            assert httpx.get(f"{address[0]}openapi.json", trust_env=False).status_code == 200
+            assert (
+                httpx.get(f"{address[0]}openapi.json", trust_env=False, timeout=60).status_code
+                == 200
+            )
             assert invoke(["serve", "--port", address[1]]) == 2
             assert "Choose another --port" in capsys.readouterr().err
         finally:
