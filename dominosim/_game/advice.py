@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple, cast
 
 from dominosim._base.errors import AgentError
 from dominosim._base.pieces import Move
@@ -38,7 +38,7 @@ class Guests(Record):
     address: Annotated[list[int], MAX_PLAYERS]
 
 
-_ERRORS_OFFSET = (dtype_of(Guest).fields or {})["errors"][1]
+_ERRORS_OFFSET = cast(Any, dtype_of(Guest).fields)["errors"][1]
 guest_at, _guests_at = at_address(Guest), at_address(Guests)
 
 

@@ -26,9 +26,11 @@ def _preset_rules(arguments: str) -> Rules:
 
 
 def _view_of(request: dict[str, Any]) -> View:
-    arguments = [request["rules"], request.get("players"), request.get("options")]
-    in_file = is_rules_file(request["rules"])
-    rules = resolve_rules(*arguments) if in_file else _preset_rules(json.dumps(arguments))
+    name, players, options = request["rules"], request.get("players"), request.get("options")
+    if is_rules_file(name):
+        rules = resolve_rules(name, players, options)
+    else:
+        rules = _preset_rules(json.dumps([name, players, options]))
     seen = follow_history(
         rules,
         request["seat"],
