@@ -23,6 +23,7 @@ lint: $(VENV)/.dev
 
 bench: $(VENV)/.bench
 	$(BIN)/python experiments/speed.py
+	$(BIN)/python experiments/kit_speed.py
 
 studies: $(VENV)/.notebooks
 	$(BIN)/python experiments/studies

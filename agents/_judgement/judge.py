@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from dominosim._facade import (
@@ -63,7 +63,7 @@ def network_parameter() -> Any:
     return NetworkParameter("", "a file from `dominosim learn`; by default, the shipped one")
 
 
-@cache
+@lru_cache(maxsize=256)
 def _nearest(rules: Rules) -> TrainedNetwork | None:
     """Cached, so that it says this once."""
     shipped = shipped_for(rules)

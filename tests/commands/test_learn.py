@@ -196,3 +196,14 @@ def test_a_network_travels_to_workers(tmp_path):
     file.unlink()
     with Client(processes=False, n_workers=1, dashboard_address=None) as client:
         assert run(agent, scheduler=client).players.score.equals(run("neural").players.score)
+
+
+def test_an_experiment_sweeps_it_and_finds_networks_beside_its_file(tmp_path):
+    shutil.copy(MUGGINS, tmp_path / "net.npz")
+    (tmp_path / "study.toml").write_text(
+        'command = "learn"\nrules = "muggins"\ngames = 60\nstart = "net.npz"\n'
+        '[sweep]\nagainst = ["greedy", "neural:network=net.npz"]\n'
+    )
+    result = dominosim.experiment(tmp_path / "study.toml", out=tmp_path / "out", progress=False)
+    against_greedy, against_itself = result.table.win_rate
+    assert against_greedy > 0.75 > against_itself

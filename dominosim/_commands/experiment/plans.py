@@ -19,6 +19,7 @@ from dominosim._players.program import is_program
 from dominosim._runs.spec import RunSpec
 
 _AGENT_FILE = re.compile(r".+?\.py\s*(:|$)", re.IGNORECASE)
+_NETWORK_FILE = re.compile(r"(?<=\bnetwork=)(?=[^/~,\s])")  # just before a relative path
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,8 @@ def _arguments(study: Study, values: dict[str, Any], point: Mapping[str, Any]) -
                 arguments[key] = [_agent(study, spec, values) for spec in value]
             elif key in AGENT_KEYS:
                 arguments[key] = _agent(study, value, values)
+            elif key == "start" and value != "neural":
+                arguments[key] = study.path.parent / os.path.expanduser(str(value))
             elif key not in study.placeholders:
                 arguments[key] = value
     if study.command == "run" and "players" in arguments:
@@ -98,7 +101,8 @@ def _agent(study: Study, spec: object, values: Mapping[str, Any]) -> Any:
     text = PLACEHOLDER.sub(fill, str(spec)).strip()
     if _AGENT_FILE.match(text) and not text.startswith("~") and not is_program(text):
         text = os.path.join(os.path.dirname(study.path), text)
-    return resolve_agent(text)
+    beside = _NETWORK_FILE.sub(lambda _: os.path.join(os.path.dirname(study.path), ""), text)
+    return resolve_agent(beside)
 
 
 def _clean(key: str, values: Mapping[str, Any], arguments: Mapping[str, Any], spec: RunSpec) -> Any:

@@ -142,6 +142,7 @@ def _train(session: Session, trainer: Trainer, steps: int, file: Path) -> list[d
         due = min([step for step, key in keys.items() if not session.recall(key)] or [steps])
         saving = session.path and trainer.resume(checkpoint, due)
         session.reopen()
+        session.remember("begun", lambda: True)  # a folder with no journal is not kept
         trainer.seat(parse_threads(session.venue.threads))
         session.expect(steps * trainer.syllabus.step_games)
         session.count(trainer.games, played=False)

@@ -84,6 +84,8 @@ class _Desk:
         room.trace, room.trials = trainer.syllabus.trace, _TRIALS
         room.shown = address_in_memory(view)
         view.stop_flag, seating = stop.address, Seating(rules, view, call_python)
+        # The kernel holds only addresses, and may still be running after an interruption.
+        self._kept = trainer.state, trainer.transposed, stop
         self._seated = trainer.opponent and trainer.opponent.seat(room.opponent, seating)
 
     def play(self, first: int, end: int, stride: int) -> None:

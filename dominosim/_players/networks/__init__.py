@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -171,7 +171,7 @@ class NetworkParameter(Parameter):
         return open_network(path) if (path := str(given).strip()) else ""
 
 
-@cache
+@lru_cache(maxsize=256)
 def shipped_for(rules: Rules) -> TrainedNetwork | None:
     """Of those that fit, the one whose preset is nearest."""
     presets = [resolve_rules(name) for name in rules.presets if (SHIPPED / f"{name}.npz").exists()]
