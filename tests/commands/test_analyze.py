@@ -15,6 +15,7 @@ from dominosim._commands.analyze import review
 from dominosim._commands.analyze.one_game import grade_game
 from dominosim._commands.analyze.reasons import reason_for
 from dominosim._game.lookahead import may_hold
+from dominosim_agents.neural import neural
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
 
@@ -139,6 +140,17 @@ def test_a_saved_game_is_graded_like_the_same_game_in_a_run(tmp_path):
     assert {row["name"] for row in result["players"]} == {"seat 0", "seat 1"}
     again = result["command_line"].split()[1:]
     assert json.loads(printed(*again, *words[2:])) == result
+
+
+def test_the_same_command_analyses_a_source_afresh_even_with_a_newer_judge(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    results = []
+    for games in (2, 4):
+        logged("played", "block", ["greedy", "random"], games)
+        results.append(json.loads(printed("analyze", "played", "--json")))
+        monkeypatch.setattr(neural, "_version", 99)
+    assert results[0]["folder"] == results[1]["folder"]
+    assert dominosim.load(results[0]["folder"]).result.games == 4
 
 
 def test_a_game_with_no_decision_yet_has_no_players(tmp_path):

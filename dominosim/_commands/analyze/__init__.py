@@ -80,12 +80,13 @@ def analyze(
 def _spec_of(
     source: str | os.PathLike[str] | Game, games: ManyGames | OneGame, judge: Player, seed: int
 ) -> RunSpec:
-    """The source is part of the identity, so one folder never mixes two sources' findings."""
+    """The judge is no entrant: nothing is resumed, so a new version of it may reuse the folder."""
     path = Path("GAME.json") if isinstance(source, Game) else parse_path(source, "source")
     rules = games.rules
     words = ["dominosim", "analyze", str(path), "--judge", judge.label, "--rules", rules.preset]
     words += [*shlex.split(rule_flags(rules.changes)), "--players", str(rules.players)]
-    spec = RunSpec("analyze", rules, (judge,), seed, settings={"source": os.path.normpath(path)})
+    settings = {"source": os.path.normpath(path), "judge": judge.label}
+    spec = RunSpec("analyze", rules, (), seed, settings=settings)
     return replace(spec, typed=shlex.join([*words, "--seed", str(seed)]))
 
 
