@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +69,7 @@ class BotSettings(Record):
     thinker: int  # the expert, or the player with human slips
 
 
-@cache
+@lru_cache(maxsize=256)
 def fitted_for(rules: Rules) -> dict[str, float]:
     """The skill of each named level, and `blur`: the points that a middling bot hardly notices.
 

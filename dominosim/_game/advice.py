@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,7 +20,7 @@ from dominosim._jit.decorators import kernel, routine
 from dominosim._jit.intrinsics import at_address, clear, copy
 from dominosim._jit.records import Record, dtype_of
 from dominosim._players.definition import CallPython, Seating
-from dominosim._players.player import Player, resolve_agent
+from dominosim._players.player import Player, files_in, resolve_agent
 from dominosim._players.reads import blame
 
 
@@ -133,8 +132,7 @@ def _resolve_object(identity: _Identity) -> Player:
 
 def _edition(spec: str) -> tuple[object, ...]:
     """It changes when a file that the spec names is edited: the agent's, or a parameter."""
-    values = re.findall(r"=\s*([^,]*[^,\s])", spec) if "=" in spec else ()
-    files = [os.stat(value) for value in map(os.path.expanduser, values) if os.path.isfile(value)]
+    files = map(os.stat, files_in(spec)) if ":" in spec else ()
     code = resolve_agent(spec) if ".py" in spec.lower() else None
     return spec, code, *((file.st_ino, file.st_mtime_ns, file.st_size) for file in files)
 

@@ -19,8 +19,8 @@ from dominosim._engine.records import Entrant
 from dominosim._engine.rules import Rules
 from dominosim._players.definition import AgentDefinition, Seating, Setting
 from dominosim._players.functions import PythonSeat
-from dominosim._players.networks import NetworkFile
-from dominosim._players.program import Program, is_program
+from dominosim._players.networks import NetworkFile, holding
+from dominosim._players.program import Program, files_named, is_program
 from dominosim._players.sources import InFile, InMemory, Installed, Source, entry_points_by_name
 
 
@@ -71,6 +71,18 @@ class Player:
         renamed = copy.copy(self)
         renamed.name = name
         return renamed
+
+    def as_known_to(self, entry: Mapping[str, Any]) -> "Player":
+        """If a stored run's agent had the same networks, call them by the paths that it did."""
+        known, stored = copy.copy(self), entry.get("params")
+        if entry.get("inputs") == self.inputs and isinstance(stored, dict):
+            known.params = {
+                key: holding(str(stored.get(key)), value.data)
+                if isinstance(value, NetworkFile)
+                else value
+                for key, value in self.params.items()
+            }
+        return known
 
     def is_at(self, name: str) -> bool:
         """Whether `name`, with whatever path, leads to this agent's file."""
@@ -169,3 +181,11 @@ def installed_agents() -> dict[str, AgentDefinition]:
         except AgentError as error:
             warnings.warn(str(error), stacklevel=2)
     return found
+
+
+def files_in(spec: str) -> list[str]:
+    """The files that a spec's command or parameters name, apart from a Python agent's own."""
+    if is_program(spec):
+        return files_named(Program.read(spec).words)
+    values = (item.partition("=")[2].strip() for item in _BETWEEN_SETTINGS.split(spec))
+    return [*filter(os.path.isfile, map(os.path.expanduser, filter(None, values)))]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shlex
 import shutil
 from contextlib import suppress
@@ -28,6 +29,12 @@ _SEEDS = 2**31  # which any language can hold
 
 def is_program(spec: object) -> bool:
     return isinstance(spec, str) and spec.lstrip()[: len(PREFIX)].lower() == PREFIX
+
+
+def files_named(words: Words) -> list[str]:
+    """Whole words, and their parts as in `bot.py:name` or `--weights=file`."""
+    parts = (part for word in words for part in dict.fromkeys([word, *re.split("[:=,]", word)]))
+    return [*filter(os.path.isfile, parts)]
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ class Program:
     @cached_property
     def inputs(self) -> str:
         contents = []
-        for word in filter(os.path.isfile, self.words):
+        for word in files_named(self.words):
             with suppress(OSError), open(word, "rb") as file:
                 contents.append(hashlib.file_digest(file, "sha256").hexdigest())
         return digest(contents) if contents else ""

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 from dominosim._base.errors import InputError, StorageError
@@ -19,7 +20,7 @@ def restore_lineup(
     """Each entry of run.json's `agents`, from those `given` or else from the installed ones."""
     if not all(type(e.get("name")) is str and type(e.get("params")) is dict for e in entries):
         raise StorageError("The run's run.json is damaged: an agent has no name or parameters.")
-    offered = [resolve_agent(agent) for agent in given]
+    offered = [reduce(Player.as_known_to, entries, resolve_agent(agent)) for agent in given]
     for player in offered:
         if not any(_stands_for(player, entry, rules) for entry in entries):
             labels = listed(list(dict.fromkeys(printable(entry["label"]) for entry in entries)))
@@ -81,7 +82,8 @@ def _names_something_else(player: Player, entry: Entry) -> bool:
 
 def _with_stored_parameters(player: Player, entry: Entry) -> Player:
     try:
-        return player.with_params(**entry["params"])
+        changes = {k: v for k, v in entry["params"].items() if v != player.params.get(k, ())}
+        return player.with_params(**changes)
     except InputError as error:
         raise InputError(
             f"{player.name} no longer takes the parameters that it had in this run. "

@@ -138,6 +138,10 @@ class Session:
         """Inside this block, say so if a kernel has to be compiled."""
         return compile_notice(self._progress.compiling)
 
+    def leave_unused(self, games: int) -> None:
+        """Note that the folder holds so many more games than this result rests on."""
+        self._surplus += games
+
     def reopen(self) -> None:
         """Mark the run as unfinished, before the command adds files of its own."""
         if self._folder:

@@ -52,7 +52,7 @@ class RunSpec:
     typed: str = ""  # the command line, if the agents have since taken other names
 
     def as_stored(self, entrants: Sequence[Mapping[str, Any]], copies: bool) -> "RunSpec":
-        """Call each agent file by the path that a stored run knows it, or a copy of it, by."""
+        """Call each file by the path that a stored run knows it, or a copy of it, by."""
         agents, labels = list(self.agents), {}
         for index, (player, entry) in enumerate(zip(agents, entrants, strict=False)):
             name = str(entry.get("name"))
@@ -60,7 +60,10 @@ class RunSpec:
             same_function = name.rpartition(":")[2] == player.name.rpartition(":")[2]
             if player.origin == "file" and same_function and (alike or player.is_at(name)):
                 agents[index] = player.named(name)
-                labels[player.label] = agents[index].label
+            known = agents[index] = agents[index].as_known_to(entry)
+            labels[player.label] = known.label
+            if network := player.params.get("network"):
+                labels[str(network)] = str(known.params["network"])
         settings = {key: labels.get(str(value), value) for key, value in self.settings.items()}
         return replace(self, agents=agents, settings=settings, typed=self.command_line)
 

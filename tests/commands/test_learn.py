@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 import warnings
 from pathlib import Path
@@ -80,8 +81,12 @@ def test_an_interrupted_or_extended_run_gives_the_same_network(tmp_path, monkeyp
     assert network_of(longer) == network_of(whole)
     assert longer.curve.equals(whole.curve)
     assert len(steps) == len(set(steps)) + 1  # only the interrupted step was taken again
-    assert learn(out=tmp_path) == shorter
+    assert (learn(out=tmp_path).win_rate, network_of(shorter)) == (
+        shorter.win_rate,
+        network_of(learn()),
+    )
     assert network_of(learn(games=300, out=tmp_path)) == network_of(learn(games=300))
+    assert dominosim.load(tmp_path).result.training_games == longer.training_games
 
 
 def test_a_damaged_checkpoint_is_named(tmp_path):
@@ -97,6 +102,8 @@ def test_it_carries_on_from_a_network():
     assert trained.games == shipped.games + started.training_games
     assert 0 < abs(trained.weights - shipped.weights).max() < 0.01
     assert network_of(learn(start="neural", games=60)) == network_of(started)
+    afresh, carried = (learn("jamaican", games=1, start=start) for start in (None, MUGGINS))
+    assert len({open_network(each.network).network.spread for each in (afresh, carried)}) == 1
     with pytest.raises(InputError, match="other inputs"):
         learn("cuban", start=MUGGINS)
 
@@ -106,7 +113,7 @@ def test_an_opponent_in_python_is_played_and_blamed():
 
     def watcher(view, rng):
         seen.append(view.seat)
-        if len(seen) > 100:
+        if len(seen) > 1500:
             raise ZeroDivisionError("enough")
         return view.moves[0]
 
@@ -207,3 +214,35 @@ def test_an_experiment_sweeps_it_and_finds_networks_beside_its_file(tmp_path):
     result = dominosim.experiment(tmp_path / "study.toml", out=tmp_path / "out", progress=False)
     against_greedy, against_itself = result.table.win_rate
     assert against_greedy > 0.75 > against_itself
+
+
+def test_a_network_that_was_swapped_in_the_folder_is_not_reported_as_learned(tmp_path):
+    shutil.copy(MUGGINS, learn(games=60, out=tmp_path).network)
+    with pytest.raises(StorageError, match="not the network that this run wrote"):
+        learn(games=60, out=tmp_path)
+
+
+def test_it_does_not_resume_against_an_opponent_that_has_changed_unseen(tmp_path, monkeypatch):
+    def moody(view, rng):
+        return view.moves[int(os.getenv("MOOD"))]
+
+    monkeypatch.setenv("MOOD", "0")
+    learn("block", against=moody, games=1, out=tmp_path)
+    monkeypatch.setenv("MOOD", "-1")
+    with pytest.raises(StorageError, match="comes out differently"):
+        learn("block", against=moody, games=1000, out=tmp_path)
+
+
+def test_a_network_is_known_by_its_content_wherever_it_lies(tmp_path):
+    first, moved, out = tmp_path / "a.npz", tmp_path / "b.npz", tmp_path / "out"
+    run(f"neural:network={shutil.copy(MUGGINS, first)}", out=out)
+    agent = f"neural:network={first.rename(moved)}"
+    assert dominosim.replay(out, 0, agents=[agent])[-1].over
+    assert run(agent, games=40, out=out).players.score.equals(run("neural", games=40).players.score)
+
+
+def test_a_game_notices_that_a_network_has_been_overwritten(tmp_path):
+    file, game = Path(shutil.copy(MUGGINS, tmp_path / "net,v2.npz")), dominosim.Game("muggins")
+    before = game.values(f"neural:network={file}")
+    file.write_bytes(rewritten(lambda arrays: {"output": -arrays["output"]}))
+    assert game.values(f"neural:network={file}") != before

@@ -19,7 +19,7 @@ from dominosim._runs.session import Venue
 
 MAX_RUNS = 10_000
 _SWEPT = [name for name, command in COMMANDS.items() if command.plays]
-AGENT_KEYS = ("agent", "agents", "a", "b", "against")
+AGENT_KEYS = ("agent", "agents", "a", "b", "against", "partner", "weakest", "strongest")
 OPTION = "options."
 PLACEHOLDER = re.compile(r"\{\s*(\w+)\s*\}")
 

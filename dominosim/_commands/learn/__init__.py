@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dominosim._base.errors import InputError
+from dominosim._base.errors import InputError, StorageError
 from dominosim._base.inputs import (
     Count,
     Options,
@@ -28,6 +28,7 @@ from dominosim._players.networks import TrainedNetwork, holding, open_network, s
 from dominosim._players.player import Player, resolve_agent
 from dominosim._runs.files import write_file
 from dominosim._runs.match import Match
+from dominosim._runs.recheck import plays_differently, users_agents
 from dominosim._runs.result import Result, ResultTable
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec, deals_for
@@ -39,6 +40,7 @@ CHECKPOINT = "checkpoint.npz"
 _CHECKPOINT_SECONDS = 5.0
 _USUAL_POSITIONS = 40_000_000
 _FIRST_CURVE_DEAL = 2 * FIRST_DEAL
+_CHECKED_DEALS = 16
 _FIRST_MARK = 16  # steps
 
 FLAGS = {
@@ -98,14 +100,19 @@ def learn(
             steps = -(-(total or round(_USUAL_POSITIONS / trainer.syllabus.positions)) // each)
             folder = session.path or Path(tempfile.mkdtemp(prefix="dominosim-"))
             file = folder / f"network-{steps * each}.npz"
-            curve = _train(session, trainer, steps, file)
+            # A folder that holds a longer run goes on describing that one.
+            surplus = max(session.stored_values().get("training_games", 0) - steps * each, 0)
+            session.leave_unused(surplus)
+            _check_opponent(session)
+            curve = _train(session, trainer, steps, file, reopen=not surplus)
         learned = resolve_agent("neural").with_params(network=file)
         confirming = min(max(steps * each // 10, 200), 100_000)
-        session.expect(confirming)
         match = _match(session.spec, learned, spec.log)
-        return _finish(
-            session, learned, tally_games(session, match, confirming, learned.label), curve
-        )
+        if surplus:
+            return _finish(session, learned, _unstored(session, match, 0, confirming), curve)
+        session.expect(confirming)
+        tally = tally_games(session, match, confirming, learned.label)
+        return _finish(session, learned, tally, curve)
 
     return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
 
@@ -133,7 +140,34 @@ def _match(spec: RunSpec, learner: Player, log: str) -> Match:
     return Match(spec.rules, against_copies(spec.rules, learner, spec.agents[1]), spec.seed, log)
 
 
-def _train(session: Session, trainer: Trainer, steps: int, file: Path) -> list[dict[str, Any]]:
+def _unstored(session: Session, match: Match, first: int, games: int) -> Tally:
+    tally = Tally(match.rules.players, match.games_per_deal)
+    for _, batch in session.play([(match, first, deals_for(match, games))], counts=False):
+        tally.add(batch.tables["games"])
+    return tally
+
+
+def _check_opponent(session: Session) -> None:
+    """A user's agent can change and leave no trace, so the journal keeps a few of its games."""
+    agents = session.spec.agents
+
+    def scores() -> list[int]:
+        if not users_agents(agents):
+            return []
+        match = _match(session.spec, resolve_agent("random"), "games")
+        played = session.play([(match, _FIRST_CURVE_DEAL, _CHECKED_DEALS)], counts=False)
+        return [int(score) for _, batch in played for score in batch.tables["games"]["score"]]
+
+    stored = session.recall("opponent")
+    if stored is None:
+        session.remember("opponent", scores)
+    elif session.path and stored != scores():
+        raise plays_differently(session.path, agents, "a test of the opponent")
+
+
+def _train(
+    session: Session, trainer: Trainer, steps: int, file: Path, reopen: bool
+) -> list[dict[str, Any]]:
     """Write the network, unless it is there already, and return its learning curve."""
     marks = [*(_FIRST_MARK << n for n in range(((steps - 1) // _FIRST_MARK).bit_length())), steps]
     keys = {step: f"step {step}" for step in marks}
@@ -141,8 +175,8 @@ def _train(session: Session, trainer: Trainer, steps: int, file: Path) -> list[d
         checkpoint = file.with_name(CHECKPOINT)
         due = min([step for step, key in keys.items() if not session.recall(key)] or [steps])
         saving = session.path and trainer.resume(checkpoint, due)
-        session.reopen()
-        session.remember("begun", lambda: True)  # a folder with no journal is not kept
+        if reopen:
+            session.reopen()
         trainer.seat(parse_threads(session.venue.threads))
         session.expect(steps * trainer.syllabus.step_games)
         session.count(trainer.games, played=False)
@@ -157,7 +191,13 @@ def _train(session: Session, trainer: Trainer, steps: int, file: Path) -> list[d
                 break
             trainer.advance()
             session.count(trainer.syllabus.step_games)
-        write_file(file, trainer.network().to_bytes())
+        written = holding(str(file), trainer.network().to_bytes())
+        session.remember(file.name, lambda: written.digest)
+        write_file(file, written.data)
+    elif open_network(str(file)).digest != session.recall(file.name):
+        raise StorageError(
+            f"'{file}' is not the network that this run wrote. Move it, to have it back."
+        )
     return [*map(session.recall, keys.values())]
 
 
@@ -165,10 +205,7 @@ def _measure(session: Session, trainer: Trainer) -> dict[str, Any]:
     """A point of the curve. All are on the same deals, which training never sees."""
     file = holding("in training", trainer.network().to_bytes())
     match = _match(session.spec, resolve_agent("neural").with_params(network=file), "games")
-    deals = deals_for(match, min(max(trainer.games // 20, 200), 20_000))
-    tally = Tally(match.rules.players, match.games_per_deal)
-    for _, batch in session.play([(match, _FIRST_CURVE_DEAL, deals)], counts=False):
-        tally.add(batch.tables["games"])
+    tally = _unstored(session, match, _FIRST_CURVE_DEAL, min(max(trainer.games // 20, 200), 20_000))
     rate = columns("win_rate", tally.win_rate(0))
     return {"training_games": trainer.games, **rate, "games": tally.games}
 

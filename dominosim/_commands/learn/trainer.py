@@ -19,7 +19,7 @@ from dominosim._engine.value.self_play import Classroom, learn_deals
 from dominosim._game.view import call_python
 from dominosim._jit.records import address_in_memory, allocate
 from dominosim._players.definition import Seating
-from dominosim._players.networks import Floats, TrainedNetwork, blank_weights, layers
+from dominosim._players.networks import Floats, TrainedNetwork, blank_weights, layers, misfits
 from dominosim._players.player import Player, resolve_agent
 from dominosim._players.reads import blame
 from dominosim._runs.files import write_file
@@ -109,9 +109,11 @@ class Trainer:
         self.state = {name: blank_weights(rules) for name in _STATE}
         self.state["weights"][:] = start.weights if start else _first_weights(rules, seed)
         self.transposed = np.zeros((NARROW, WIDE), np.float32)
-        self._start = start or TrainedNetwork(
+        self._start = TrainedNetwork(
             rules, self.syllabus.spread, self.syllabus.pace, 0, self.state["weights"]
         )
+        if start and not misfits(start.rules, rules):  # otherwise its scales and age mean nothing
+            self._start = start
         self._desks: list[_Desk] = []
         self._stop, self._executor = Stop(), DaemonExecutor(self.syllabus.step_games)
 
