@@ -2,6 +2,7 @@
 
 from dominosim._facade import InfoState, Record, Rng, compiled_agent, parameter
 
+from ._judgement.contract import plays_tell_much
 from ._judgement.judge import Judges, form_opinion, load_judges, network_parameter, new_opinion
 from ._search.choice import MAX_BUDGET, best_valued, budget_of
 from ._search.endgame import nodes_parameter, solve_endgame
@@ -20,7 +21,7 @@ class ExpertSettings(Record):
     )
     horizon: int = horizon_parameter(2)
     drop: float = drop_parameter(2.5)
-    reads: bool = parameter(True, "favour the worlds that explain the opponents' plays")
+    reads: bool = parameter(True, "in line games, favour worlds that explain opponents' plays")
     grabbers: float = parameter(
         0.6, "the chance, before any play, that the opponents are greedy", low=0, high=1
     )
@@ -37,7 +38,7 @@ def expert(view: InfoState, rng: Rng, params: ExpertSettings) -> int:
     if not solve_endgame(view, judges, opinion.clues, params.nodes, rng):
         search.samples = budget_of(view, params.samples)
         search.drop, search.grabbers, search.reads = params.drop, params.grabbers, params.reads
-        search.tries = _TRIES if params.reads else 1
+        search.tries = _TRIES if params.reads and plays_tell_much(view.table) else 1
         set_style(search.style, view.table.turn, LEARNED, LEARNED, params.horizon)
         search_flat(view, judges, opinion, search, rng)
     return best_valued(view, rng)

@@ -53,5 +53,5 @@ def playout_cost(table: Table) -> int:
 
 
 @_by_family
-def may_repeat_worlds(table: Table) -> bool:
-    """Whether a sampled world that explains the opponents' plays well may serve again."""
+def plays_tell_much(table: Table) -> bool:
+    """Whether it pays to seek the worlds that explain the opponents' plays."""

@@ -27,7 +27,6 @@ from dominosim._facade import (
     stopped,
 )
 
-from .._judgement.contract import may_repeat_worlds
 from .._judgement.judge import Judges, Opinion
 from .choice import set_estimate
 from .declined import doubt_declined
@@ -157,9 +156,8 @@ def _sample(
     start_world(view, opinion.clues, sampled)
     style, opponents, next_look = search.style, search.style.opponents, _FIRST_LOOK
     for sample in range(1, search.samples + 1):
-        again = sample > 1 and may_repeat_worlds(view.table)
         grabbing = likely_filling(
-            sampler, model, search.grabbers, search.tries, again, rng, filling
+            sampler, model, search.grabbers, search.tries, sample > 1, rng, filling
         )
         style.opponents = GREEDY if grabbing else opponents
         fill_hidden(view, sampler.slots, filling, sampled.hidden)

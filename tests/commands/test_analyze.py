@@ -113,7 +113,7 @@ def test_a_judge_is_shown_only_the_movers_view():
 
 
 def test_a_search_can_judge_and_a_seed_fixes_it():
-    game, judge = finished(options={"target": 60}), "montecarlo:samples=16"
+    game, judge = finished(options={"target": 60}), "montecarlo:samples=16,drop=0"
     first, again, other = (analyze(game, judge=judge, seed=s).decisions for s in (1, 1, 2))
     assert first.equals(again)
     assert not first.equals(other)

@@ -6,6 +6,7 @@ import os
 import shutil
 import warnings
 from pathlib import Path
+from traceback import extract_stack
 
 import numpy as np
 import pytest
@@ -112,13 +113,14 @@ def test_an_opponent_in_python_is_played_and_blamed():
     seen = []
 
     def watcher(view, rng):
-        seen.append(view.seat)
-        if len(seen) > 1500:
+        if any(frame.name == "play" and "trainer" in frame.filename for frame in extract_stack()):
+            seen.append(view.seat)
+        if len(seen) > 100:
             raise ZeroDivisionError("enough")
         return view.moves[0]
 
     with pytest.raises(dominosim.AgentError, match="watcher failed in training: ZeroDivisionError"):
-        learn(against=watcher, threads=1)
+        learn("block", against=watcher, threads=1)
     assert set(seen) == {0, 1}
 
 

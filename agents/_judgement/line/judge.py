@@ -89,5 +89,5 @@ def playout_cost(table: Table) -> int:
 
 
 @inline
-def may_repeat_worlds(table: Table) -> bool:
+def plays_tell_much(table: Table) -> bool:
     return True

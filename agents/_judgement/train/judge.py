@@ -84,5 +84,5 @@ def playout_cost(table: Table) -> int:
 
 
 @inline
-def may_repeat_worlds(table: Table) -> bool:
-    return False  # so few fit the plays well that one would be repeated throughout
+def plays_tell_much(table: Table) -> bool:
+    return False  # so few worlds fit the plays well that more playouts are the better buy

@@ -35,7 +35,7 @@ FLAGS = {
     "rules": ("RULES", "A preset or a rules file. See `dominosim rules`. Not needed to resume."),
     "agents": ("AGENT...", "One agent for each opponent, or one for them all. Default: heuristic."),
     "players": ("--players N", "Players at the table, you included."),
-    "seat": ("--seat N", "Your seat, from 0. Default: 0."),
+    "seat": ("--seat N", "Your seat, from 0."),
     "seed": ("--seed S", "Fixes the tiles. Default: new ones each time."),
     "hint": ("--hint AGENT", "Who gives hints. Default: expert."),
     "resume": ("--resume FILE", "Carry on a game that was saved."),
@@ -47,7 +47,7 @@ def play(
     agents: Sequence[object] = (),
     *,
     players: Count | None = None,
-    seat: Count | None = None,
+    seat: Count = 0,
     seed: Count | None = None,
     options: Options = None,
     hint: object = None,
@@ -62,7 +62,7 @@ def play(
         if resume is not None:
             saved = read_save(resume)
             _check_resumed(saved, rules, len(agents), players, seed, options)
-            game, drawn, seat = saved.game, None, saved.seat if seat is None else seat
+            game, drawn, seat = saved.game, None, parse_count(seat, "seat", 0) or saved.seat
             opponents = opponents or [*saved.opponents()]
         elif rules is None:
             raise InputError("Name the rules, as in `dominosim play muggins`, or give --resume.")
@@ -70,7 +70,7 @@ def play(
             table = _table_for(rules, len(agents), parse_players(players), options)
             drawn = secrets.randbelow(_FRESH_SEEDS) if seed is None else parse_seed(seed)
             game = Game(table.preset, players=table.players, options=table.options, seed=drawn)
-    own = parse_count(0 if seat is None else seat, "seat", 0, game.players - 1)
+    own = parse_count(seat, "seat", 0, game.players - 1)
     bots = _seat_bots(game, own, opponents or [resolve_agent(_OPPONENT)])
     for line in (rules_of(game).describe(), HELP):
         console.write(wrapped(line, console.width()))
