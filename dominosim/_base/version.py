@@ -2,7 +2,7 @@
 
 from dominosim._base.digests import digest
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 # Raise this when the same rules, agents and seed come to give other games: a change to the deal,
 # the order of the moves, the random streams, or what a Python agent is handed.
