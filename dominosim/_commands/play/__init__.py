@@ -62,7 +62,8 @@ def play(
         if resume is not None:
             saved = read_save(resume)
             _check_resumed(saved, rules, len(agents), players, seed, options)
-            game, drawn, seat = saved.game, None, parse_count(seat, "seat", 0) or saved.seat
+            game, drawn = saved.game, None
+            seat = parse_count(seat, "seat", 0) or saved.seat or 0
             opponents = opponents or [*saved.opponents()]
         elif rules is None:
             raise InputError("Name the rules, as in `dominosim play muggins`, or give --resume.")
