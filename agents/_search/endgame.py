@@ -135,9 +135,9 @@ def _worth_after(
 def _may_be_known(view: InfoState, clues: Clues) -> bool:
     """A quick test: a hand of which nothing is known could trade a tile with the boneyard."""
     table = view.table
-    for seat in range(
-        table.rules.players if table.boneyard and view.start.best_dealt == ANY_RANK else 0
-    ):
+    if not table.boneyard or view.start.best_dealt != ANY_RANK:
+        return True
+    for seat in range(table.rules.players):
         fewest = table.held[seat] + 0.0
         for number in range(table.rules.highest + 1):
             fewest = min(fewest, clues.belief.seat[seat].candidates[number])

@@ -187,10 +187,8 @@ def playout(world: World, judges: Judges, style: Style, rng: Rng) -> float:
         turns += table.turn == own and not table.layout.chain
         last = table.turn == own and 0 < turns == style.horizon and table.held[own] > 1
         if moves.count > 1 and not (last and policy == LEARNED):
-            moves.move[0], moves.count = (
-                moves.move[choose(world, judges, style, policy, moves, rng)],
-                1,
-            )
+            chosen = moves.move[choose(world, judges, style, policy, moves, rng)]
+            moves.move[0], moves.count = chosen, 1
         if last:
             return _think(world, judges, style, moves).chance
         play_in(world, moves.move[0])

@@ -5,6 +5,7 @@ were open to it. Tiles drawn later are free of that. This is kept in three forms
 are exact; `Belief`, an estimate that is cheap enough to keep up inside a search; and `Bounds`.
 """
 
+from collections.abc import Callable
 from typing import Annotated
 
 from dominosim._engine.records import DRAW, ENGINE, PLAY, InfoState, Table, Tiles, new_table
@@ -12,8 +13,8 @@ from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES, SUITS
 from dominosim._engine.shuffle import ALL_TILES, lead_rank
 from dominosim._engine.tiles import contains, showing, touching, up_to
 from dominosim._engine.train.rules import OPENING_LONGEST
-from dominosim._engine.turn import show_entry
-from dominosim._jit.decorators import inline, routine
+from dominosim._engine.turn import Observer, show_entry
+from dominosim._jit.decorators import inline, routine, template
 from dominosim._jit.fields import F32, I16, I32, U8
 from dominosim._jit.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest
 from dominosim._jit.records import Record
@@ -94,19 +95,29 @@ def start_belief(table: Table, belief: Belief) -> None:
             belief.seat[seat].candidates[number] = table.held[seat]
 
 
-@routine
-def form_belief(view: InfoState, belief: Belief) -> None:
-    """Go through the round's history."""
+@template
+def go_through(
+    view: InfoState,
+    observer: Observer,
+    on_play: Callable[[Observer, Table, int], None],
+    on_stuck: Callable[[Observer, Table, int], None],
+) -> None:
+    """Tell an observer of each move or action of the round so far, before it is shown."""
     table = new_table()
     copy(table, view.start)
-    start_belief(table, belief)
     for index in range(view.events):
         event = view.history[index]
         if event.action == PLAY:
-            note_play(belief, table, event.move)
+            on_play(observer, table, event.move)
         elif event.action != ENGINE:
-            note_stuck(belief, table, event.action)
+            on_stuck(observer, table, event.action)
         show_entry(table, event)
+
+
+@routine
+def form_belief(view: InfoState, belief: Belief) -> None:
+    start_belief(view.start, belief)
+    go_through(view, belief, note_play, note_stuck)
 
 
 @inline

@@ -2,16 +2,22 @@
 
 from typing import Annotated
 
-from dominosim._engine.belief import Belief, candidates_for, note_play, note_stuck, start_belief
+from dominosim._engine.belief import (
+    Belief,
+    candidates_for,
+    go_through,
+    note_play,
+    note_stuck,
+    start_belief,
+)
 from dominosim._engine.contract import points_of
 from dominosim._engine.line.scoring import scoring_halves
-from dominosim._engine.records import DRAW, ENGINE, PLAY, InfoState, Table, Tiles, new_table
+from dominosim._engine.records import DRAW, InfoState, Table, Tiles
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._engine.tiles import contains, make_move, showing, touching, up_to
-from dominosim._engine.turn import show_entry
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import F32, U16
-from dominosim._jit.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest
+from dominosim._jit.intrinsics import clear, lowest_bit, on_stack, without_lowest
 from dominosim._jit.records import Record
 
 DECLINING = 0.1  # about how often a good player passes over a move that scores more
@@ -75,17 +81,8 @@ def clue_stuck(clues: Clues, table: Table, action: int) -> None:
 
 @routine
 def form_clues(view: InfoState, clues: Clues) -> None:
-    """Go through the round's history."""
-    table = new_table()
-    copy(table, view.start)
-    start_clues(table, clues)
-    for index in range(view.events):
-        event = view.history[index]
-        if event.action == PLAY:
-            clue_play(clues, table, event.move)
-        elif event.action != ENGINE:
-            clue_stuck(clues, table, event.action)
-        show_entry(table, event)
+    start_clues(view.start, clues)
+    go_through(view, clues, clue_play, clue_stuck)
 
 
 @inline

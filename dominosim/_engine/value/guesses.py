@@ -9,7 +9,7 @@ from dominosim._engine.tiles import make_move, next_seat, up_to
 from dominosim._engine.value.clues import Clues, likelihood
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import F32, U8
-from dominosim._jit.intrinsics import lowest_bit, on_stack, without_lowest
+from dominosim._jit.intrinsics import lowest_bit, without_lowest
 from dominosim._jit.records import Record
 
 
@@ -21,9 +21,6 @@ class Guesses(Record):
     count: int
     unseen: Annotated[list[U8], MAX_TILES]
     seat: Annotated[list[Guess], MAX_PLAYERS]
-
-
-new_guesses = on_stack(Guesses)
 
 
 @inline
