@@ -81,7 +81,7 @@ class Interface:
         about = self._own.get(name, name)
         usage, text = _SHARED[about] if isinstance(about, str) else about
         flag, _, value = usage.removesuffix("...").partition(" ")
-        kind: Any = list[str] if usage.endswith("...") else bool if default is False else str
+        kind: Any = list[str] if usage.endswith("...") else bool if type(default) is bool else str
         if flag.startswith("--"):
             how = Option(flag, metavar=value or None, help=text)
         else:

@@ -5,6 +5,7 @@ from dominosim._base.inputs import (
     Count,
     Options,
     Out,
+    parse_flag,
     parse_games,
     parse_log,
     parse_players,
@@ -39,6 +40,10 @@ _TURNS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "ei
 FLAGS = {
     "games": ("--games N", "Default: 100k. With --precision, the most to play."),
     "precision": ("--precision P", "Play until win rates are known to this, such as 0.001."),
+    "split": (
+        "--split/--no-split",
+        "Where the tiles choose the first mover, play again to tell the turn from the tile.",
+    ),
 }
 
 
@@ -50,6 +55,7 @@ def advantage(
     players: Count | None = None,
     games: Count | None = None,
     precision: float | str | None = None,
+    split: bool = True,
     seed: Count = 0,
     options: Options = None,
     out: Out = None,
@@ -64,12 +70,15 @@ def advantage(
 
     It plays `games` games (100,000 by default) or, with `precision`, until every win rate per game
     is known that closely, `games` then being the most to play. The result has the tables
-    `turn_orders` and `rounds` and, where the tiles choose the first mover, `split`.
+    `turn_orders` and `rounds` and, where the tiles choose the first mover, `split`. That takes as
+    many games again, which `split=False` saves.
     """
     resolved = resolve_rules(rules, parse_players(players), options)
     player = resolve_agent(agent)
     reach = None if precision is None else _parse_precision(precision)
     asked = None if games is None else parse_games(games)
+    if (apart := parse_flag(split)) is None:
+        raise InputError(f"split must be true or false, not '{split}'.")
     most = asked or (_MOST_GAMES if reach else _DEFAULT_GAMES)
     spec = RunSpec(
         "advantage",
@@ -78,10 +87,10 @@ def advantage(
         parse_seed(seed),
         "moves" if parse_log(log) == "moves" else "rounds",
         settings={"players": resolved.players},
-        limits={"games": asked if reach else most, "precision": reach},
+        limits={"games": asked if reach else most, "precision": reach, "no_split": not apart},
     )
     tile = resolved.first_tile
-    split = tile is not None
+    tiles_choose = tile is not None
 
     def play(session: Session) -> Result:
         lineup = tuple(session.spec.agents) * resolved.players
@@ -98,13 +107,14 @@ def advantage(
                         break
             return turns
 
-        session.expect((1 + split) * _likely_games(most, reach, resolved.sides))
-        played = self_play(resolved, "as-ruled" if split else None, most, reach)
+        runs = 2 if tiles_choose and apart else 1
+        session.expect(runs * _likely_games(most, reach, resolved.sides))
+        played = self_play(resolved, "as-ruled" if tiles_choose else None, most, reach)
         tables = {"turn_orders": played.table("game"), "rounds": played.table("round")}
         count = played.tally.games
         notes = [f"Played {counted(count, 'game')} with {lineup[0].label} in every seat."]
         control = None
-        if tile:
+        if tile and apart:
             words = [f"{key}={value}" for key, value in tile.without.items()]
             name = "-".join(words).replace("=", "-")
             control = self_play(changed_rules(resolved, tile.without), name, count, None)
@@ -116,7 +126,7 @@ def advantage(
             notes.append("The limit on games came before the precision; raise --games to carry on.")
         return session.finish(
             tables=tables,
-            values={"games": count, "par": 1 / resolved.sides, "tiles_choose_first": split},
+            values={"games": count, "par": 1 / resolved.sides, "tiles_choose_first": tiles_choose},
             answer=answer(resolved, played, control),
             notes=notes,
         )

@@ -50,7 +50,7 @@ def figures(result: Result) -> dict[str, Figure]:
     if not isinstance(result, Result):
         require(result, *_FIGURES)
     drawings = _FIGURES.get(result.command, ())
-    if result.command == "advantage" and result.tiles_choose_first:
+    if result.command == "advantage" and "split" in result.tables:
         drawings += (turn_and_tile,)
     positions = mistakes(result) if result.command == "analyze" else {}
     return {draw.__name__: draw(result) for draw in drawings} | positions

@@ -165,6 +165,20 @@ def test_the_turn_is_told_from_the_tile(rules, options, control):
     assert edges["game", "move"] + edges["game", "tile"] == pytest.approx(edges["game", "both"])
 
 
+def test_the_split_can_be_left_out_and_added_later(tmp_path):
+    shared = {"games": 500, "out": tmp_path}
+    without = dominosim.advantage("mexican-train", "greedy", split="no", **shared)
+    assert without.tiles_choose_first
+    assert [*without.tables] == ["turn_orders", "rounds"]
+    assert [*dominosim.load(tmp_path).lineups] == ["as-ruled"]
+    assert [*dominosim.plots.figures(without)] == ["turn_order"]
+    added = dominosim.advantage("mexican-train", "greedy", **shared)
+    assert "split" in added.tables
+    pd.testing.assert_frame_equal(added.turn_orders, without.turn_orders)
+    with pytest.raises(InputError, match="split must be true or false, not 'maybe'"):
+        dominosim.advantage("mexican-train", "greedy", split="maybe")
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_and_player_count_gets_answers(preset):
     for rules in (each for each in EVERY_TABLE if each.preset == preset):
@@ -183,6 +197,7 @@ def test_every_preset_and_player_count_gets_answers(preset):
         "tournament block greedy random heuristic --players 3 --games 90",
         "compare five-up greedy random --rule target=50 --margin 2%",
         "advantage mexican-train greedy --players 3 --precision 5% --seed 7",
+        "advantage partnership greedy --games 200 --no-split",
     ],
 )
 def test_the_stated_command_reproduces_the_result(tmp_path, capsys, words):
