@@ -77,23 +77,28 @@ def win_chance(result: Result) -> Figure:
     return figure
 
 
-def mistakes(result: Result) -> dict[str, Figure]:
-    """The positions of the worst decisions: every player's worst comes before anybody's next."""
-    rows = tables_of(result)["mistakes"].rows
+def mistakes(result: Result) -> list[tuple[View, str]]:
+    """The worst decisions, with captions: every player's worst comes before anybody's next."""
+    rows = tables_of(result)["mistakes"].rows if result.command == "analyze" else []
     names = pd.Series([row["name"] for row in rows], dtype=object)
     chosen = names.groupby(names).cumcount().sort_values(kind="stable").index[:_MOST_POSITIONS]
-    return {f"mistake_{n}": _position(rows[at]) for n, at in enumerate(sorted(chosen), 1)}
+    return [
+        (View.from_dict(json.loads(rows[n]["view"])), _caption(rows[n])) for n in sorted(chosen)
+    ]
 
 
-def _position(mistake: Mapping[str, Any]) -> Figure:
-    figure = View.from_dict(json.loads(mistake["view"])).picture()
-    width, height = figure.get_size_inches()
-    figure.set_size_inches(width, height + _CAPTION_INCHES)
-    figure.axes[0].set_position((0, 0, 1, height / (height + _CAPTION_INCHES)))
-    caption = (
+def _caption(mistake: Mapping[str, Any]) -> str:
+    return (
         f"In game {short_name(str(mistake['game_id']))}, {short_name(mistake['name'])} played "
         f"{mistake['move']}, and gave up {percent(mistake['loss'])} of win chance. "
         f"Better is {mistake['better']}, which {mistake['reason']}."
     )
+
+
+def captioned(view: View, caption: str) -> Figure:
+    figure = view.picture()
+    width, height = figure.get_size_inches()
+    figure.set_size_inches(width, height + _CAPTION_INCHES)
+    figure.axes[0].set_position((0, 0, 1, height / (height + _CAPTION_INCHES)))
     figure.suptitle(literal(caption, int(12 * width)), fontsize=10, x=0.02, y=0.99, ha="left")
     return figure

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from dominosim._base.disk import save_file
 from dominosim._base.inputs import parse_path
-from dominosim._report.analysis import losses, mistakes, win_chance
+from dominosim._report.analysis import captioned, losses, mistakes, win_chance
 from dominosim._report.canvas import require
 from dominosim._report.figures import (
     evidence,
@@ -45,15 +45,20 @@ _FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
 }
 
 
+def charts(result: Result) -> dict[str, Figure]:
+    """Return the figures that are not boards, which a page draws as SVG."""
+    drawings = _FIGURES.get(result.command, ())
+    if result.command == "advantage" and "split" in result.tables:
+        drawings += (turn_and_tile,)
+    return {draw.__name__: draw(result) for draw in drawings}
+
+
 def figures(result: Result) -> dict[str, Figure]:
     """Return every figure of a result, by name."""
     if not isinstance(result, Result):
         require(result, *_FIGURES)
-    drawings = _FIGURES.get(result.command, ())
-    if result.command == "advantage" and "split" in result.tables:
-        drawings += (turn_and_tile,)
-    positions = mistakes(result) if result.command == "analyze" else {}
-    return {draw.__name__: draw(result) for draw in drawings} | positions
+    boards = {f"mistake_{n}": captioned(*each) for n, each in enumerate(mistakes(result), 1)}
+    return charts(result) | boards
 
 
 def save(result: Result, folder: str | os.PathLike[str]) -> list[Path]:

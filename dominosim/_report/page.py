@@ -14,8 +14,12 @@ from dominosim._base.text import as_typed, counted
 from dominosim._engine.families import PRESETS
 from dominosim._engine.rulebook import corrected_since, restore_rules
 from dominosim._engine.rules import rule_flags
+from dominosim._game.table import snapshot
+from dominosim._game.view import View
+from dominosim._render.svg import table_svg
+from dominosim._report.analysis import mistakes
 from dominosim._report.canvas import short_rules
-from dominosim._report.catalogue import figures
+from dominosim._report.catalogue import charts
 from dominosim._report.spreadsheet import to_csv
 from dominosim._runs.result import Result, ResultTable, tables_of
 from dominosim._runs.stored import StoredRun
@@ -33,7 +37,8 @@ def render(result: Result, run: StoredRun) -> str:
         _tag("p", result.answer, "answer") if result.answer else "",
         *(_tag("p", note, "note") for note in result.notes),
         *(_table(table.shown, table.title) for table in tables_of(result).values()),
-        *(_image(figure) for figure in figures(result).values()),
+        *(_image(figure) for figure in charts(result).values()),
+        *(_board(view, caption) for view, caption in mistakes(result)),
         _tag("h2", "Rules"),
         _table(_rule_rows(result.rules), style="prose")
         if result.rules
@@ -104,6 +109,10 @@ def _image(figure: Figure) -> str:
         figure.savefig(drawing, format="svg", metadata={"Date": None})
     source = _data_address("image/svg+xml", drawing.getvalue())
     return f'<img alt="{escape(figure.get_suptitle())}" src="{source}">'
+
+
+def _board(view: View, caption: str) -> str:
+    return f"<figure>{_tag('figcaption', caption)}\n{table_svg(snapshot(view))}</figure>"
 
 
 def _rule_rows(rules: Mapping[str, Any]) -> list[dict[str, str]]:
