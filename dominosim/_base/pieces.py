@@ -56,10 +56,12 @@ class Tile(_Halves):
 
     @property
     def pips(self) -> int:
+        """The sum of the two halves."""
         return self.high + self.low
 
     @property
     def is_double(self) -> bool:
+        """Whether the halves are the same."""
         return self.high == self.low
 
     def __repr__(self) -> str:
@@ -91,6 +93,7 @@ class Move:
 
     @property
     def tile(self) -> Tile:
+        """The tile that is laid."""
         return Tile(self.a, self.b)
 
     def __repr__(self) -> str:
@@ -127,6 +130,7 @@ class Event(NamedTuple):
 
     @property
     def tile(self) -> Tile | None:
+        """The tile, or None if the event shows none."""
         return None if self.a == UNUSED else Tile(self.a, self.b)
 
     def __repr__(self) -> str:

@@ -26,12 +26,13 @@ def _tile(a: int, b: int) -> int:
 
 @inline
 def move_count(view: InfoState) -> int:
-    """How many distinct legal moves there are: always two or more."""
+    """How many distinct legal moves there are: two or more when an agent is called."""
     return view.moves.count
 
 
 @inline
 def move_at(view: InfoState, index: int) -> int:
+    """The legal move at an index, from 0 to `move_count(view) - 1`."""
     return view.moves.move[_checked(index, view.moves.count)]
 
 
@@ -67,11 +68,13 @@ def suit_length(view: InfoState, number: int) -> int:
 
 @inline
 def on_table(view: InfoState, a: int, b: int) -> bool:
+    """Whether the tile a-b has been laid in this round."""
     return contains(view.table.layout.tiles, _tile(a, b))
 
 
 @inline
 def place_count(view: InfoState) -> int:
+    """How many places are open. They are numbered from 0."""
     return view.table.layout.places
 
 
@@ -83,11 +86,13 @@ def end_at(view: InfoState, place: int) -> int:
 
 @inline
 def is_marked(view: InfoState, place: int) -> bool:
+    """Whether the train at a place has a marker."""
     return view.table.layout.marked >> place & 1 != 0
 
 
 @inline
 def is_train_game(view: InfoState) -> bool:
+    """Whether the rules are those of a train game, and not of a line game."""
     return view.table.rules.family == _TRAIN
 
 
@@ -99,24 +104,29 @@ def highest_number(view: InfoState) -> int:
 
 @inline
 def player_count(view: InfoState) -> int:
+    """How many seats the table has."""
     return view.table.rules.players
 
 
 @inline
 def own_seat(view: InfoState) -> int:
+    """The seat to move, whose view this is."""
     return view.table.turn
 
 
 @inline
 def score(view: InfoState, seat: int) -> int:
+    """A seat's score in the game so far."""
     return view.table.score[_checked(seat, player_count(view))]
 
 
 @inline
 def tiles_held(view: InfoState, seat: int) -> int:
+    """How many tiles a seat holds."""
     return view.table.held[_checked(seat, player_count(view))]
 
 
 @inline
 def boneyard_size(view: InfoState) -> int:
+    """How many tiles are in the boneyard, any reserve included."""
     return view.table.boneyard

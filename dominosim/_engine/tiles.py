@@ -41,6 +41,7 @@ def weight(move: Each) -> Each:
 
 @inline
 def is_double(move: int) -> bool:
+    """Whether the tile's halves are the same."""
     return touching(move) == showing(move)
 
 

@@ -50,6 +50,7 @@ class Position(PublicTable):
 
     @property
     def hands(self) -> tuple[tuple[Tile, ...], ...]:
+        """By seat, the tiles in hand."""
         highest = self._record.table.rules.highest
         hands = self._state.dealer.hidden.hands[: self.players]
         return tuple(tiles_from(hand, highest) for hand in hands)

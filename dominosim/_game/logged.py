@@ -142,6 +142,7 @@ class PlayedGame(Sequence[Position]):
 
     @property
     def rounds(self) -> int:
+        """How many rounds the game had."""
         return int(np.count_nonzero(np.diff(self._moves["round_id"]))) + 1
 
     def at(self, round: Count, step: Count | None = None) -> Position:

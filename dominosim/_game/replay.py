@@ -36,8 +36,9 @@ _SOURCES = {
 class Replay(PlayedGame):
     """For each round, the position after the deal, and then after each draw, play and pass.
 
-    `agents` has the label of the agent in each seat. `source` is `moves` if the moves were
-    logged, and `seed` if the game was played again.
+    It is a sequence, and a position's `history[-1]` is the event that led to it. `game_id` is the
+    game's id in its run, and `agents` has the label of the agent in each seat. `source` is `moves`
+    if the moves were logged, and `seed` if the game was played again.
     """
 
     def to_dict(self) -> dict[str, Any]:

@@ -52,6 +52,7 @@ class PublicTable:
 
     @property
     def preset(self) -> str:
+        """The name of the preset that the rules start from."""
         return self._rules.preset
 
     @property
@@ -61,6 +62,7 @@ class PublicTable:
 
     @property
     def players(self) -> int:
+        """How many seats the table has."""
         return self._rules.players
 
     @property
@@ -216,10 +218,12 @@ class SeatTable(PublicTable):
 
     @property
     def seat(self) -> int:
+        """The seat whose view this is."""
         return self._seat
 
     @property
     def hand(self) -> tuple[Tile, ...]:
+        """The tiles that this seat holds."""
         return tiles_from(self._copy.hand, self._copy.table.rules.highest)
 
     @property

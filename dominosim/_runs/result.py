@@ -40,7 +40,13 @@ class ResultTable:
 @public
 @dataclass(frozen=True, repr=False)
 class Result:
-    """The outcome of a command. Its tables (as DataFrames) and values are also attributes."""
+    """The outcome of a command. Its tables (as DataFrames) and values are also attributes.
+
+    `answer` and `notes` are the sentences under the tables. `command` is the command's name, and
+    `command_line` reproduces the result. `rules` has every rule, `heading` the rules in one line,
+    and `seed` the seed. `folder` is where it is stored, or None. `backend` is `lanes` or `scalar`
+    for a `run` that was just made, and otherwise None.
+    """
 
     command: str
     command_line: str

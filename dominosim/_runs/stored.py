@@ -24,7 +24,11 @@ if TYPE_CHECKING:
 
 @public
 class StoredRun:
-    """The tables and the result in one folder, as they were when it was opened."""
+    """The tables and the result in one folder, as they were when it was opened.
+
+    `folder` is its path, `info` its `run.json`, and `finished` says whether the command ended.
+    `lineups` has the runs inside a command with many line-ups, by the names of their folders.
+    """
 
     def __init__(self, folder: Path) -> None:
         if not folder.is_dir():

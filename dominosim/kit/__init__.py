@@ -4,6 +4,7 @@ An agent is a `numba.njit` function `(view, rng)` that returns the index of its 
 moves are opaque, so that their layout can change without breaking any agent.
 """
 
+from dominosim._engine import records as _records
 from dominosim._engine.reading import (
     boneyard_size,
     count_with,
@@ -24,7 +25,6 @@ from dominosim._engine.reading import (
     suit_length,
     tiles_held,
 )
-from dominosim._engine.records import DRAW, END_CHAIN, ENGINE, PASS, PLAY
 from dominosim._engine.rng import below, uniform
 from dominosim._engine.tiles import is_double, place_of, showing, touching, weight
 from dominosim._players.functions import AnyNetwork
@@ -43,6 +43,22 @@ from dominosim.kit._worlds import (
 )
 
 NETWORK = AnyNetwork()
+"""As the default of an agent's argument, it asks for the value network of the rules in play."""
+
+ENGINE = _records.ENGINE
+"""The action, in `event_at`, of laying the engine of a train game."""
+
+PLAY = _records.PLAY
+"""The action of laying a tile."""
+
+DRAW = _records.DRAW
+"""The action of drawing a tile."""
+
+PASS = _records.PASS
+"""The action of passing."""
+
+END_CHAIN = _records.END_CHAIN
+"""The action of ending an opening chain."""
 
 __all__ = [
     "DRAW",

@@ -56,9 +56,11 @@ class DominoEnv(AECEnv):  # type: ignore[misc]
         self.observation_spaces = {agent: observation_space(encoding) for agent in self._seats}
 
     def action_space(self, agent: str) -> Any:
+        """The actions of a player: one for each tile and place."""
         return self.action_spaces[agent]
 
     def observation_space(self, agent: str) -> Any:
+        """The space of a player's `observation` and `action_mask`."""
         return self.observation_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
@@ -80,6 +82,7 @@ class DominoEnv(AECEnv):  # type: ignore[misc]
         self._select_mover()
 
     def observe(self, agent: str) -> dict[str, Any]:
+        """What a player can see, as `observation` and `action_mask`."""
         state, seat = self._state, self._seats[agent]
         return self._encoding.observe(state.shown, state.dealer.hidden.hands[seat], seat)
 
@@ -105,6 +108,7 @@ class DominoEnv(AECEnv):  # type: ignore[misc]
         return action_for(address_of(self._encoding.shape), address_of(self._state), move)
 
     def render(self) -> str | None:
+        """The table as text, every hand shown: returned if `ansi`, and printed if `human`."""
         if self.render_mode == "human":
             print(self._game)
         return str(self._game) if self.render_mode == "ansi" else None
