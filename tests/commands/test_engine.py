@@ -124,7 +124,7 @@ def test_a_request_to_a_program_carries_the_whole_view(engine, preset):
 
 def test_the_examples_in_the_manual_fit_the_schema_and_are_true(engine):
     jsonschema.Draft202012Validator.check_schema(SCHEMA)
-    page = (ROOT / "docs/other-languages.md").read_text()
+    page = (ROOT / "docs/reference/protocol.md").read_text()
     blocks = re.findall(r"^```json\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
     examples = [json.loads(line) for block in blocks for line in block.splitlines()]
     assert len(examples) >= 6

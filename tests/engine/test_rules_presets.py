@@ -1,4 +1,4 @@
-"""The presets are what the tables of docs/rules.md say."""
+"""The presets are what the tables of docs/reference/rules.md say."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from logged_games import EVERY_TABLE, name_of
 
-PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/rules.md").read_text(encoding="utf-8")
 
 
 def column_of(preset):

@@ -1,1 +1,1 @@
-"""A slow, plain second implementation of docs/rules.md. It imports nothing from dominosim."""
+"""A slow, plain second implementation of docs/reference/rules.md, with nothing from dominosim."""
