@@ -18,7 +18,7 @@ from dominosim._base.inputs import (
 )
 from dominosim._base.text import counted, listed
 from dominosim._commands.plan import Plan, distinct_labels, fill_seats, plays_games
-from dominosim._engine.rulebook import RulesName, changed_rules, resolve_rules
+from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import Player, resolve_agent
 from dominosim._runs.match import Match
@@ -144,9 +144,11 @@ def _cost(session: Session, index: int, name: str) -> float:
 
 
 def seconds_per_move(session: Session, rules: Rules, player: Player, seed: int) -> float:
-    """Return the CPU time of one-round games of self-play, over the moves that had a choice."""
-    one_round = changed_rules(rules, {"rounds": 1})
-    match = Match(one_round, (player,) * rules.players, seed, "games")
+    """Return the CPU time of self-play, over the moves that had a choice.
+
+    The games are whole, since a network for many rounds does not fit a game of one.
+    """
+    match = Match(rules, (player,) * rules.players, seed, "games")
     deals = 1
     while True:
         # Only the last and longest trial counts, so that warming up does not.

@@ -12,6 +12,7 @@ from running import invoke
 
 import dominosim
 from dominosim import InputError
+from dominosim._players.networks import SHIPPED
 
 pytestmark = pytest.mark.slow
 
@@ -51,6 +52,12 @@ def test_standings_agree_with_the_stored_games(tmp_path, rules, players, options
     assert (standings["seconds_per_move"] > 0).all()
     matrix = result.head_to_head.pivot(index="agent", columns="opponent", values="win_rate")
     assert (matrix + matrix.T).stack().dropna().tolist() == pytest.approx([1] * 6)
+
+
+def test_an_entrant_is_timed_with_the_network_that_it_plays_by():
+    entrants = [f"neural:network={SHIPPED / 'muggins.npz'}", "greedy"]
+    result = dominosim.tournament("muggins", entrants, games=4)
+    assert (result.standings["seconds_per_move"] > 0).all()
 
 
 def test_a_short_tournament_names_no_winner():
