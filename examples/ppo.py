@@ -1,7 +1,7 @@
 """Masked PPO on the CPU: train against `greedy`, then enter a tournament.
 
-pip install ".[ppo]"
-python examples/ppo.py
+pip install "dominosim[ppo]"
+python ppo.py
 """
 
 import argparse
