@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import httpx
 import pytest
 from running import PAIR, assert_same_rows, run
 
@@ -49,28 +51,59 @@ def site(home, kind="purelib"):
     return Path(sysconfig.get_path(kind, "venv", {"base": home, "platbase": home}))
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_an_installed_copy_runs_the_main_job(source, home, tmp_path, way):
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def program(request, source, home, tmp_path_factory):
+    """The command, installed each way in turn."""
     build = ["--quiet", "--no-deps", "--disable-pip-version-check"]
     target = f"git+{source.as_uri()}"
-    if way == "wheel":
-        call(sys.executable, "-m", "pip", "wheel", *build, "--wheel-dir", tmp_path, source)
-        [target] = tmp_path.glob("*.whl")
+    if request.param == "wheel":
+        wheels = tmp_path_factory.mktemp("wheels")
+        call(sys.executable, "-m", "pip", "wheel", *build, "--wheel-dir", wheels, source)
+        [target] = wheels.glob("*.whl")
     for package in PACKAGES.values():
         shutil.rmtree(site(home) / package, ignore_errors=True)
     python = site(home, "scripts") / "python"
     call(python, "-m", "pip", "install", *build, "--ignore-installed", "--no-compile", target)
+    return site(home, "scripts") / "dominosim"
 
+
+@pytest.fixture
+def outside(home, tmp_path):
+    """Both ways install to one place, so the second reuses what the first compiled."""
+    return {"cwd": tmp_path, "env": os.environ | {"NUMBA_CACHE_DIR": str(home / "cache")}}
+
+
+def test_every_file_is_installed_and_is_the_one_imported(program, source, home, outside):
     for name, package in PACKAGES.items():
         for file in (source / name).rglob("*.*"):
             assert (site(home) / package / file.relative_to(source / name)).exists(), file
-    where = call(python, "-c", "import dominosim; print(dominosim.__file__)", cwd=tmp_path)
-    assert Path(where.strip()).is_relative_to(home)
+        code = f"import {package}; print({package}.__file__)"
+        where = call(program.with_name("python"), "-c", code, **outside)
+        assert Path(where.strip()).is_relative_to(home)
 
-    # Both ways install to one place, so the second reuses what the first compiled.
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(home / "cache")}
-    command = [site(home, "scripts") / "dominosim", "run", "muggins", *PAIR, "--games=1k", "--json"]
-    printed = json.loads(call(*command, cwd=tmp_path, env=environment))
-    here = run(tmp_path / "here", rules="muggins", games=1000)
+
+@pytest.mark.parametrize("agents", [PAIR, ["neural", "greedy"]], ids=["lanes", "network"])
+def test_an_installed_copy_runs_the_main_job(program, outside, tmp_path, agents):
+    """Without its network, `neural` would play other games."""
+    command = [program, "run", "muggins", *agents, "--games=1k", "--json"]
+    printed = json.loads(call(*command, **outside))
+    here = run(tmp_path / "here", rules="muggins", agents=agents, games=1000)
     assert printed["players"] == here.to_dict()["players"]
     assert_same_rows(tmp_path / printed["folder"], here.folder)
+
+
+def test_an_installed_copy_serves_its_page(program, outside):
+    static = ROOT / "dominosim/_web/page/static"
+    command = [program, "serve", "--port=0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **outside) as server:
+        try:
+            [address] = re.findall(r"http://\S+", server.stderr.readline())
+            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+                page = client.get("/").text
+                files = re.findall(r'(?:src|href)="([^"#]+\.(?:js|css))"', page)
+                served = {Path(file).name: client.get(file).content for file in files}
+        finally:
+            server.kill()
+    assert page == (static / "index.html").read_text("utf-8")
+    assert "main.js" in served
+    assert served == {name: (static / name).read_bytes() for name in served}
