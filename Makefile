@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo check test lint bench studies clean
+.PHONY: demo check test lint docs bench studies clean
 
 demo: $(VENV)/.base
 	$(BIN)/dominosim run muggins greedy random --games 10M
@@ -19,7 +19,10 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/mypy dominosim agents experiments notebooks
+	$(BIN)/mypy dominosim agents experiments notebooks docs/_mkdocs
+
+docs: $(VENV)/.docs
+	PATH="$(abspath $(BIN)):$$PATH" mkdocs build --strict
 
 bench: $(VENV)/.bench
 	$(BIN)/python experiments/speed.py
@@ -30,7 +33,7 @@ studies: $(VENV)/.notebooks
 	$(BIN)/python notebooks/refresh.py
 
 clean:
-	rm -rf $(VENV) build *.egg-info
+	rm -rf $(VENV) build site *.egg-info
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
@@ -39,6 +42,6 @@ $(VENV)/.base: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.dev $(VENV)/.bench $(VENV)/.notebooks: $(VENV)/.%: pyproject.toml | $(BIN)/python
+$(VENV)/.dev $(VENV)/.docs $(VENV)/.bench $(VENV)/.notebooks: $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@ $(VENV)/.base
