@@ -2,10 +2,26 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 _NUMERIC = re.compile(r"[-+±]?[0-9]|-?$")
+_JOINERS = "\u200c\u200d"  # part of the spelling of Persian, of Indic scripts and of emoji
+
+
+def width_of(text: str) -> int:
+    """The columns that it takes in a terminal: two for a Chinese character, none for an accent."""
+    if text.isascii():
+        return len(text)
+    import wcwidth  # it is slow to load, and most tables have no need of it
+
+    return wcwidth.width(text)
+
+
+def padded(text: str, width: int, to_right: bool = False) -> str:
+    gap = " " * (width - width_of(text))
+    return gap + text if to_right else text + gap
 
 
 def format_table(rows: Sequence[Mapping[str, str]]) -> str:
@@ -13,9 +29,8 @@ def format_table(rows: Sequence[Mapping[str, str]]) -> str:
     columns = []
     for heading in dict.fromkeys(key for row in rows for key in row):
         cells = [row.get(heading, "") for row in rows]
-        width = max(map(len, [heading, *cells]))
-        pad = str.rjust if all(map(_NUMERIC.match, cells)) else str.ljust
-        columns.append([pad(cell, width) for cell in (heading, *cells)])
+        width, numeric = max(map(width_of, [heading, *cells])), all(map(_NUMERIC.match, cells))
+        columns.append([padded(cell, width, numeric) for cell in (heading, *cells)])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
@@ -33,7 +48,11 @@ def listed(words: Sequence[str], joint: str = "and") -> str:
 
 def printable(name: object) -> str:
     """A name from a stored run may hold anything, terminal escapes included."""
-    return "".join(letter if letter.isprintable() else "?" for letter in str(name))
+    return "".join(letter if _is_harmless(letter) else "?" for letter in str(name))
+
+
+def _is_harmless(letter: str) -> bool:
+    return letter.isprintable() or letter in _JOINERS or unicodedata.category(letter) == "Zs"
 
 
 def plain(value: Any) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from dominosim._base.pieces import UNUSED, Event, Move
-from dominosim._base.text import counted, format_table, listed
+from dominosim._base.text import counted, format_table, listed, padded, width_of
 from dominosim._engine.rules import Rules
 from dominosim._render.scene import drawing_for
 from dominosim._render.snapshot import Snapshot, face, faces, who
@@ -132,12 +132,12 @@ def _with_last_column(
 ) -> str:
     """A table whose last column wraps, between tiles."""
     starts = format_table(rows).split("\n")
-    indent = max(map(len, starts)) + 2
+    indent = max(map(width_of, starts)) + 2
     room = max(width - indent, _NARROWEST_COLUMN)
     lines = []
     for start, cell in zip(starts, [heading, *cells], strict=True):
         first, *rest = textwrap.wrap(cell, room) or [""]
-        lines += [(start.ljust(indent) + first).rstrip(), *(" " * indent + line for line in rest)]
+        lines += [(padded(start, indent) + first).rstrip(), *(" " * indent + line for line in rest)]
     return "\n".join(lines)
 
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from logged_games import any_rules, new_game, seeded
 
 from dominosim import Game, Tile, View
-from dominosim._game.table import snapshot
+from dominosim._base.text import format_table, printable
+from dominosim._game.table import name_seats, snapshot
 from dominosim._render.snapshot import short_name
 from dominosim._render.text import table_text, verdict
 
@@ -124,3 +125,23 @@ def test_the_verdict_names_partners_ties_and_tie_breaks():
 )
 def test_names_are_cut_to_fit_and_hold_no_control_characters(label, short):
     assert short_name(label) == short
+
+
+def test_columns_line_up_beside_wide_letters_and_accents():
+    rows = [{"name": name, "games": "1"} for name in ("山田太郎", "Zoe\u0308", "Ana")]
+    assert format_table(rows).split("\n") == [
+        "name      games",
+        "山田太郎      1",
+        "Zoe\u0308           1",
+        "Ana           1",
+    ]
+    game = Game("block", options={"hand": 1})
+    name_seats(game, ("山田太郎", "Margaret"))
+    wide, narrow = str(game).split("\n")[-2:]
+    assert wide.index("[") + 4 == narrow.index("[")
+
+
+def test_a_name_keeps_its_spaces_and_joiners_but_no_control():
+    for name in ("山田\u3000太郎", "Ana\xa0Lee", "a\u200cb", "👩\u200d🔧"):
+        assert printable(name) == name
+    assert printable("a\x1b\n\u202e\u2028b") == "a????b"
