@@ -7,6 +7,7 @@ import random
 import re
 import subprocess
 import sys
+from importlib.resources import files
 
 import pytest
 from logged_games import name_of, new_game, rules_for
@@ -182,6 +183,25 @@ def test_save_replaces_only_a_saved_game(typing, tmp_path, monkeypatch):
     assert Game.from_dict(json.loads((tmp_path / "dominosim-game.json").read_text())).history
 
 
+def test_a_bare_save_replaces_no_other_game(typing, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    typing(["save"], "muggins", "greedy", "--seed=0")
+    assert "--resume dominosim-game-2.json" in typing(["save", "save"], "block", "greedy")[1]
+    typing(["save"], "--resume", "dominosim-game.json")
+    saved = {path.name: json.loads(path.read_text())["rules"] for path in tmp_path.iterdir()}
+    assert saved == {"dominosim-game.json": "muggins", "dominosim-game-2.json": "block"}
+
+
+def test_a_rules_file_given_with_resume_has_to_agree(typing, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for target in (100, 150):
+        (tmp_path / f"{target}.toml").write_text(f'preset="muggins"\n[options]\ntarget={target}')
+    typing(["save game.json"], "100.toml", "greedy")
+    for rules in ("100.toml", "muggins"):
+        assert "Target 100" in typing([], rules, "--resume", "game.json")[1]
+    assert "not those in '150.toml'" in typing([], "150.toml", "--resume", "game.json")[2]
+
+
 def test_a_saved_game_runs_no_file_that_it_names(typing, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     source = "open('ran', 'w').close()\ndef first(view, rng):\n    return view.moves[0]\n"
@@ -218,6 +238,14 @@ def test_a_failing_adviser_does_not_end_the_game(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("hint\n1\nquit\n"))
     said = printed("play", "muggins", "greedy", "--seed=0", f"--hint={tmp_path}/bad.py:broken")
     assert re.search(r"There is no hint.*oops.*\(you\) leads", said, re.DOTALL)
+
+
+def test_an_adviser_whose_network_does_not_fit_does_not_end_the_game(typing):
+    network = files("dominosim._players.networks") / "mexican-train.npz"
+    arguments = ("muggins", "greedy", "--seed=0", f"--hint=neural:network={network}")
+    code, out, _ = typing(["hint", "1"], *arguments)
+    assert code == 0
+    assert re.search(r"There is no hint.*\(you\) leads", out, re.DOTALL)
 
 
 @pytest.mark.parametrize("lines", [["quit", "1"], ["Q"], []])

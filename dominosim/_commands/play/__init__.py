@@ -118,8 +118,16 @@ def _check_resumed(
         raise InputError(
             "A saved game has its own rules and tiles. Leave out --players, --rule and --seed."
         )
-    if rules is not None and open_rules(rules).preset != game.preset:
-        raise InputError(f"The saved game is one of {game.preset}, not {rules}.")
+    if rules is not None:
+        book = open_rules(rules)
+        if book.preset != game.preset:
+            raise InputError(f"The saved game is one of {game.preset}, not {rules}.")
+        # A bare preset only has to be named before the agents, but a file says what to play by.
+        if book.file and book.resolve(game.players) != rules_of(game):
+            raise InputError(
+                f"The saved game's rules are not those in '{rules}'. Give {game.preset} in its "
+                f"place, to carry on under {rules_of(game).describe()}."
+            )
     if agents not in (0, 1, game.players - 1):
         raise InputError(
             f"The saved game has {game.players} players, you included. "

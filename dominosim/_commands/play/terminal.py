@@ -1,14 +1,16 @@
 """A person's game against bots. All that is printed comes from the person's own view."""
 
 import io
+import os
 import shlex
 import shutil
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 
-from dominosim._base.errors import AgentError, IllegalMoveError, InputError, StorageError
+from dominosim._base.errors import DominosimError, IllegalMoveError, InputError, StorageError
 from dominosim._base.pieces import Move
 from dominosim._base.text import printable
 from dominosim._commands.play.coach import analysis, entry, hint
@@ -79,7 +81,7 @@ class Sitting:
     bots: Mapping[int, Player]
     adviser: Callable[[], Player]
     console: Console
-    file: str = "dominosim-game.json"  # where a bare `save` writes
+    file: str = ""  # where this game was last saved
     earlier: list[Game] = field(default_factory=list)  # before each of the person's moves
     _rounds_told: int = 0
     _events_told: int = 0
@@ -126,7 +128,7 @@ class Sitting:
         word, *rest = typed.split(maxsplit=1) or [""]
         if word.casefold() != "save":
             return False
-        file = rest[0].strip("'\"") if rest else self.file
+        file = rest[0].strip("'\"") if rest else self.file or _unused_file()
         try:
             write_save(file, self.game, self.seat, self.bots)
         except (InputError, StorageError) as error:
@@ -214,8 +216,14 @@ class Sitting:
         try:
             with announcing_compilation():
                 self.console.write(hint(view, self.adviser(), self.console.width()))
-        except AgentError as error:
+        except DominosimError as error:
             self._say(f"There is no hint: {error}")
+
+
+def _unused_file() -> str:
+    """A bare `save` must not replace some other game."""
+    files = (f"dominosim-game{f'-{number}' * (number > 1)}.json" for number in count(1))
+    return next(file for file in files if not os.path.lexists(file))
 
 
 def _read_move(view: View, typed: str) -> Move:
