@@ -23,7 +23,7 @@ from dominosim._base.inputs import (
 )
 from dominosim._base.text import counted
 from dominosim._commands.plan import Plan, distinct_labels, fill_seats, plays_games
-from dominosim._commands.tune import CHEAP_SKILL, SEARCH_SEED
+from dominosim._commands.tune import SEARCH_SEED
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._players.player import Player, resolve_agent
 from dominosim._runs.match import Match
@@ -36,6 +36,7 @@ from dominosim._stats.intervals import Estimate, Floats, normal_quantile
 from dominosim._stats.league import League, balanced_tables
 from dominosim._stats.ratings import Ratings
 from dominosim._stats.scale import Scale
+from dominosim_agents.bot import CHEAP_SKILL
 
 MOST_LEVELS = 20
 _COLUMNS = ["deal_id", "player", "win", "score"]
@@ -137,8 +138,9 @@ class LadderFit:
         if self._run.settings["weakest"]:
             ladder[0] = self._low
         scales = [scale] * self._levels
-        if wanted[-2] > scale.top:
+        if self._levels > 2 and wanted[-2] > scale.top:
             self._use_searching_bots(ladder, scales, wanted, survey_games)
+            most = self._asked or min(most, self._at_each_table(_COSTLY_GAMES))
         first_games = math.ceil(most * _FIRST_FIT_SHARE)
         ratings = self._rate(ladder, first_games, 2)
         games = self._asked or min(most, _games_needed(ratings, first_games))
@@ -160,6 +162,9 @@ class LadderFit:
         searches = any(sum(batch.work) for batch in batches)
         cost = (1 + self._run.rules.fields["tiles"] / 28) / 2
         total = _COSTLY_GAMES if searches else _MOST_DECISIONS / (max(decisions, 1) * cost)
+        return self._at_each_table(total)
+
+    def _at_each_table(self, total: float) -> int:
         return min(max(int(total / self._tables), _FEWEST_GAMES), _MOST_GAMES)
 
     def _use_searching_bots(
@@ -185,6 +190,8 @@ class LadderFit:
             self._at(scale.moved(float(bot.params["skill"]), miss), bot)
             for bot, scale, miss in [*zip(ladder, scales, misses, strict=True)][1:-1]
         ]
+        # Noise can move two levels past each other, but more skill is never weaker.
+        inner.sort(key=lambda bot: (not bot.params["slips"], bot.params["skill"]))
         return [ladder[0], *inner, ladder[-1]]
 
     def _match(self, agents: Sequence[Player], table: Sequence[int], stage: int) -> Match:

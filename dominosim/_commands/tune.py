@@ -33,9 +33,8 @@ from dominosim._stats.intervals import Estimate
 from dominosim._stats.search import Probe, find_setting
 from dominosim._stats.sequential import ConfidenceSequence
 from dominosim._stats.tally import Tally
+from dominosim_agents.bot import CHEAP_SKILL
 
-# Up to this skill the bot does not search, and its games cost next to nothing.
-CHEAP_SKILL = 0.8
 _RUNGS, _HUMAN_RUNGS = (0.0, CHEAP_SKILL, 0.9, 1.0), (0.0, 0.5, 1.0)
 _CHEAP_GAMES, _COSTLY_GAMES = 20_000, 1000
 # The search plays under another seed, one that nobody would pick for a check of their own.

@@ -3,11 +3,14 @@
 import json
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from running import printed, snapshot
 
 import dominosim
 from dominosim import InputError
+from dominosim._commands.ladder import LadderFit
+from dominosim._players.player import resolve_agent
 from dominosim._stats.scale import Scale
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
@@ -45,6 +48,28 @@ def test_too_few_games_for_even_steps_are_owned_up_to():
     result = dominosim.ladder("muggins", levels=6, options=HOUSE, games=10)
     assert not result.even
     assert "Try more --games" in result.answer
+
+
+def test_noise_does_not_put_the_inner_levels_out_of_order():
+    agents = dominosim.ladder("block", levels=8, games=1).levels.agent[1:-1]
+    skills = [resolve_agent(agent).params["skill"] for agent in agents]
+    assert skills == sorted(skills)
+
+
+def test_levels_that_search_get_few_games_even_between_cheap_ends(monkeypatch):
+    def rating(agent):
+        if agent.name != "bot":
+            return {"random": 0, "heuristic": 900}[agent.name]
+        skill = agent.params["skill"]
+        return 400 * skill if agent.params["slips"] else 300 + 3000 * (skill - 0.8)
+
+    def round_robin(_fit, agents, games, _stage):
+        return [*map(rating, agents)], np.eye(len(agents)) * 1e5 / games, games, games
+
+    monkeypatch.setattr(LadderFit, "_round_robin", round_robin)
+    result = dominosim.ladder("block", levels=3, strongest="heuristic")
+    assert result.levels.agent[1] == "bot:skill=0.85"
+    assert result.games == 2000 // 3
 
 
 @pytest.mark.parametrize(
