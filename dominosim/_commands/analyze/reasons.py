@@ -46,10 +46,13 @@ def _comparisons(
 ) -> Iterator[str]:
     """The ways in which the move is as good as any, and better than some."""
     if view.options.get("multiple"):
+        # A rival who draws can reply with any tile, whatever it has shown to lack.
+        rules = rules_of(view).fields
+        may_draw = rules["draws"] and view.boneyard > rules["reserve"]
         replies = {
             each: 0
             if (rival := _next_rival(view, after)) is None
-            else best_reply(after, holdings[rival])
+            else best_reply(after, [*view.unseen] if may_draw else holdings[rival])
             for each, after in afters.items()
         }
         if replies[move] == min(replies.values()) < max(replies.values()):
