@@ -98,6 +98,12 @@ def test_the_judge_loses_nothing_and_the_worst_decisions_can_be_set_up_again(tmp
         assert mistake.position == str(view)
 
 
+def test_unlike_agents_with_one_label_are_told_apart_and_copies_are_not(tmp_path):
+    agents = [lambda view, rng: view.moves[0], lambda view, rng: view.moves[-1], "greedy", "greedy"]
+    names = analyze(logged(tmp_path, "block", agents, 4)).players.name
+    assert sorted(names) == ["<lambda> #1", "<lambda> #2", "greedy"]
+
+
 def test_a_judge_is_shown_only_the_movers_view():
     game, seen = finished(options={"target": 60}), []
 
@@ -197,6 +203,20 @@ def test_a_reason_names_what_an_opponent_has_shown_to_lack():
     view = View.from_history("block", seat=0, hand="4-2 2-1 3-3 5-0 1-1", history=history)
     assert reason_for(view, Move(2, 4, 0)).startswith("leaves only 4s, which seat 1 lacks")
     assert "lacks" not in reason_for(view, Move(2, 1, 0))
+
+
+def test_a_reason_allows_for_a_reply_with_a_tile_that_is_drawn():
+    claims = 0
+    for seed in range(25):
+        game = Game("all-fives", seed=seed, options={"rounds": 2})
+        while not game.over:
+            view, move = game.view(), game.ask("random")
+            held = re.search(r"reply to (\d+)|no reply", reason_for(view, move))
+            game.play(move)
+            if held and game.round == view.round and game.turn not in (None, view.seat):
+                claims += game.history[-1].action == "draw"
+                assert max(map(game.view().points, game.moves)) <= int(held[1] or 0)
+    assert claims
 
 
 @pytest.mark.parametrize("rules", ["muggins", "all-fives", "block", "mexican-train"])

@@ -1,5 +1,6 @@
 """Logs of games played elsewhere, as people really have them."""
 
+import inspect
 import tracemalloc
 
 import pandas as pd
@@ -8,7 +9,7 @@ from running import run
 
 import dominosim
 from dominosim import InputError
-from dominosim._commands.analyze import log_file, log_games, review
+from dominosim._commands.analyze import findings, log_file, log_games, review
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
 
@@ -108,6 +109,7 @@ def nth(moves, action, number=1):
         ("play", {"place": 7}, "the places are 0 to"),
         ("play", {"points": 3}, "That play scores"),
         ("play", {"seat": 5}, "The seats are 0 to 1"),
+        ("play", {"seat": 12}, "The seats are 0 to 1"),
         ("play", {"action": "pass"}, "the seat has to"),
         ("play", {"action": "knock"}, "Its action is 'knock'"),
         ("play", {"b": "six"}, "Its b is 'six'"),
@@ -153,6 +155,39 @@ def test_a_game_that_was_abandoned_is_graded_up_to_there(analyze, moves):
     assert "Unfinished, and graded up to the last move: 1 game." in result.notes
 
 
+@pytest.mark.parametrize("round_id", [0, 1])
+def test_a_game_that_was_left_after_a_deal_is_unfinished(analyze, moves, round_id):
+    later = f"game_id == 1 and round_id >= {round_id}"
+    unplayed = moves.query(f"{later} and (round_id > {round_id} or action != 'deal')")
+    result = analyze(moves.drop(unplayed.index))
+    expected = analyze(moves).decisions.astype({"game_id": int}).query(f"not ({later})")
+    assert [*result.decisions.loss] == [*expected.loss]
+    assert (result.games, result.skipped_games) == (4, 0)
+    assert "Unfinished, and graded up to the last move: 1 game." in result.notes
+
+
+def test_a_fault_is_named_even_in_a_game_that_is_unfinished(analyze, moves, tmp_path):
+    game = moves.loc[: nth(moves, "play")].query("game_id == 1")
+    scoring, lead = game.query("points > 0").index[0], nth(moves, "play", 0)
+    points = moves.points[scoring]
+
+    def fault(damaged, rules="muggins"):
+        (skipped,) = analyze(
+            pd.concat([damaged, game[:15].assign(game_id=9)]), rules
+        ).skipped.values
+        return game.index[skipped[1] - 2], skipped[2]
+
+    unclaimed = game.assign(points=game.points.mask(game.index == scoring, 0))
+    assert fault(unclaimed) == (scoring, f"That play scores {points}, not 0.")
+    gap = game.assign(round_id=2 * game.round_id)
+    assert fault(gap) == (nth(moves, "deal", 0), "The round before this one is missing.")
+    (rules := tmp_path / "rules.toml").write_text('preset = "muggins"\n[options]\nlead = "winner"')
+    went_out = game.query("round_id == 0").seat.iloc[-1]
+    swap = (game.round_id == 1) & (game.seat[lead] == went_out)
+    again = game.assign(seat=game.seat ^ swap, points=None)
+    assert fault(again, rules) == (lead, "Under these rules, another seat leads this round.")
+
+
 @pytest.mark.parametrize(
     ("form", "more", "complaint"),
     [
@@ -162,6 +197,8 @@ def test_a_game_that_was_abandoned_is_graded_up_to_there(analyze, moves):
         (lambda m: m.drop(columns="seat"), {}, "has no column seat"),
         (lambda m: m.assign(Seat=0), {}, "two columns for seat"),
         (lambda m: m.query("action != 'deal'"), {}, "no row whose action is deal"),
+        (lambda m: m.query("action != 'deal' or seat == 0"), {}, "to more than one seat"),
+        (lambda m: m.assign(game_id=m.game_id.mask(m.game_id.duplicated())), {}, "no game_id"),
         (lambda m: "PAR1 and no more", {}, "is damaged"),
         (lambda m: "", {}, "has no column game_id"),
     ],
@@ -186,3 +223,67 @@ def test_memory_does_not_grow_with_the_file(analyze, moves, tmp_path, monkeypatc
         assert [*result.players.decisions] == [*copies * once.decisions]
         assert [*result.players.loss] == pytest.approx([*once.loss])
     assert peaks[1] < 1.5 * peaks[0]
+
+
+def test_a_heap_holds_nothing_of_the_games_in_other_heaps(moves, tmp_path, monkeypatch):
+    monkeypatch.setattr(log_games, "_HEAP_ROWS", 2000)
+    deal, usual = moves.head(14), []
+    for games in (100, 400):
+        log = deal.merge(pd.Series([f"{game:0200}" for game in range(games)], name="id"), "cross")
+        log.assign(game_id=log.id).drop(columns="id").to_csv(tmp_path / "log.csv", index=False)
+        (scratch := tmp_path / str(games)).mkdir()
+        log_games.SortedLog(tmp_path / "log.csv", scratch)
+        sizes = [heap.stat().st_size for heap in scratch.iterdir()]
+        usual.append(sum(sizes) / len(sizes))
+    assert usual[1] < 1.5 * usual[0]
+
+
+@pytest.mark.parametrize("quoted", [1, 2])
+def test_a_stray_quotation_mark_does_not_swallow_games(analyze, moves, quoted):
+    lines, ends = moves.to_csv(index=False).split("\n"), moves.groupby("game_id").tail(1).index
+    for at in ends[:quoted]:
+        lines[at + 1] = '{},"{}'.format(*lines[at + 1].rsplit(",", 1))
+    with pytest.raises(InputError, match=f"at row {ends[0] + 2}: .* never closed"):
+        analyze("\n".join(lines))
+
+
+def test_the_table_size_is_that_of_most_games_and_the_others_are_told_apart(analyze, tmp_path):
+    sizes = [2, 2, 2, 3, 3, 4, 4]
+    rounds = {
+        size: log_of(tmp_path / str(size), "muggins", ["greedy"] * size, 1).query("round_id == 0")
+        for size in {*sizes}
+    }
+    result = analyze(pd.concat(rounds[size].assign(game_id=at) for at, size in enumerate(sizes)))
+    assert (result.rules["players"], result.games) == (2, 3)
+    assert [*result.skipped.reason] == [
+        f"It has {size} players, not 2. --players {size} takes such games." for size in sizes[3:]
+    ]
+
+
+def test_a_name_holds_until_another_takes_the_seat(analyze, moves):
+    names = moves.name.mask((moves.seat == 0) & (moves.round_id > 0), "a bot")
+    result = analyze(moves.assign(name=names.where(moves.action == "deal")))
+    assert_same(result, analyze(moves.assign(name=names)))
+    assert {*result.players.name} == {"Zoë", "a bot", "007"}
+
+
+def test_notes_say_who_counts_as_one_player_and_how_seats_are_counted(analyze, moves):
+    assert len(analyze(moves).notes) == 1
+    retyped = analyze(
+        moves.assign(name=moves.name.mask(moves.game_id == 1, moves.name.str.upper()))
+    )
+    assert retyped.notes[1].endswith("count as different players: 'ZOË' and 'Zoë'.")
+    assert "No row has a `name`" in analyze(moves.rename(columns={"name": "user"})).notes[1]
+    assert "count from 0 here" in analyze(moves.assign(seat=moves.seat + 1)).notes[1]
+
+
+def test_the_worst_decisions_are_the_worst_however_many_players_there_are(
+    analyze, moves, monkeypatch
+):
+    for module in (review, inspect.getmodule(findings)):
+        monkeypatch.setattr(module, "MOST_MISTAKES", 7)
+    monkeypatch.setattr(review, "_GAMES_AT_ONCE", 1)
+    result = analyze(moves.assign(name=moves.game_id % 3 * 2 + moves.seat))
+    ranked = result.decisions.sort_values("loss", ascending=False)
+    assert [*result.mistakes.row] == [*ranked.groupby("name").head(3).row[:7]]
+    assert "The table `mistakes` stops at the worst 7." in result.notes

@@ -70,11 +70,11 @@ def analyze(
                     raise InputError(
                         f"Of {counted(review.skipped_games, 'game')}, none is possible under "
                         f"{games.rules.describe()}. Check --rules and --players. "
-                        f"For one, {first_fault(review)}"
+                        f"For one, {' '.join([first_fault(review), *games.notes])}"
                     )
                 session.reopen()
             stored_as = str(session.path / _DECISIONS) if session.path else None
-            return session.finish(**findings(review, grader.label, stored_as))
+            return session.finish(**findings(review, grader.label, stored_as, games.notes))
 
 
 def _spec_of(

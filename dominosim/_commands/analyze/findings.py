@@ -1,30 +1,37 @@
 """A review as the tables and sentences of a result."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Any
+from unicodedata import normalize
 
-from dominosim._base.text import counted, printable
-from dominosim._commands.analyze.review import MOST_DECISIONS, MOST_WITH_MISTAKES, Review, Row
+from dominosim._base.pieces import Move
+from dominosim._base.text import counted, listed, printable
+from dominosim._commands.analyze.reasons import reason_for
+from dominosim._commands.analyze.review import MOST_DECISIONS, MOST_MISTAKES, Review, Row
 from dominosim._commands.analyze.skill import Form
 from dominosim._runs.result import ResultTable
 from dominosim._stats.formatting import columns, percent, percent_range
 
 _MOST_PRINTED = 12  # of the mistakes, and of the skipped games
+_MOST_LIKE_NAMES = 5
 _LONGEST_NAME = 40
 
 
-def findings(review: Review, judge: str, stored_as: str | None) -> dict[str, Any]:
-    """`stored_as` names the file that has every decision, if one does."""
+def findings(
+    review: Review, judge: str, stored_as: str | None, notes: Sequence[str]
+) -> dict[str, Any]:
+    """`stored_as` names the file that has every decision, if one does. `notes` are the source's."""
     players = [_player(name, form) for name, form in review.forms.items()]
     players.sort(key=lambda row: (-row["skill"], row["loss"], row["name"]))
-    mistakes = [row for rows in review.mistakes.values() for row in rows]
-    mistakes.sort(key=lambda row: -row["loss"])
+    mistakes = [*map(_with_position, review.mistakes)]
     decisions = sum(row["decisions"] for row in players)
     return {
         "tables": {
             "players": ResultTable(players, [*map(_shown_player, players)]),
             "mistakes": ResultTable(
-                [*map(_with_position, mistakes)],
+                mistakes,
                 [*map(_shown_mistake, mistakes[:_MOST_PRINTED])],
                 "The worst decisions",
             ),
@@ -39,7 +46,7 @@ def findings(review: Review, judge: str, stored_as: str | None) -> dict[str, Any
         "values": {"judge": judge, "games": review.games, "skipped_games": review.skipped_games},
         "answer": f"{judge} graded {counted(decisions, 'decision')} in "
         f"{counted(review.games, 'game')}. {_skipped_text(review)}".strip(),
-        "notes": _notes(review, decisions, stored_as),
+        "notes": [*_notes(review, decisions, stored_as), *notes],
     }
 
 
@@ -79,7 +86,11 @@ def _shown_player(row: Row) -> dict[str, str]:
 def _with_position(row: Row) -> Row:
     """The position as text to read, and as JSON for `View.from_dict`."""
     view = row["view"]
-    return row | {"position": str(view), "view": json.dumps(view.to_dict())}
+    return row | {
+        "view": json.dumps(view.to_dict()),
+        "reason": reason_for(view, Move.parse(row["better"])),
+        "position": str(view),
+    }
 
 
 def _shown_mistake(row: Row) -> dict[str, str]:
@@ -113,9 +124,23 @@ def _notes(review: Review, decisions: int, stored_as: str | None) -> list[str]:
         )
     if review.skipped_games > _MOST_PRINTED:
         notes.append(f"The table `skipped` names {len(review.skipped):,} of the impossible games.")
-    if len(review.mistakes) == MOST_WITH_MISTAKES < len(review.forms):
-        notes.append(f"The worst decisions are kept for only {MOST_WITH_MISTAKES} of the players.")
+    if len(review.mistakes) == MOST_MISTAKES:
+        notes.append(f"The table `mistakes` stops at the worst {MOST_MISTAKES}.")
+    if alike := _like_names(review.forms):
+        more = f"; and {len(alike) - _MOST_LIKE_NAMES:,} more" * (len(alike) > _MOST_LIKE_NAMES)
+        notes.append(
+            "Names that differ only in case or spacing count as different players: "
+            f"{'; '.join(alike[:_MOST_LIKE_NAMES])}{more}."
+        )
     if decisions > MOST_DECISIONS:
         rest = f"{stored_as} has them all" if stored_as else "give `out` to store them all"
         notes.append(f"The table `decisions` stops at {MOST_DECISIONS:,}; {rest}.")
     return notes
+
+
+def _like_names(names: Iterable[str]) -> list[str]:
+    """They may be one person's, but to merge them would be a guess."""
+    spellings = defaultdict(list)
+    for name in names:
+        spellings["".join(normalize("NFKC", name).casefold().split())].append(f"'{_short(name)}'")
+    return [listed(group) for group in spellings.values() if len(group) > 1]

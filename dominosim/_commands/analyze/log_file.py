@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -95,38 +96,46 @@ def _parquet_cells(path: Path) -> Iterator[pd.DataFrame]:
 def _csv_cells(path: Path) -> Iterator[pd.DataFrame]:
     with path.open("rb") as start:
         encoding = webencodings.decode(start.read(3), webencodings.UTF8)[1].name
-    first = 1
+    first, piece = 1, list[list[str]]()
     try:
         with path.open(encoding=encoding, newline="") as file:
             separator = max(_SEPARATORS, key=lambda each: _header_in(file, each)[0])
             _, above, header = _header_in(file, separator)
             columns, first = _find_columns(path, header), above + 2
-            rows = islice(_records(file, separator), above + 1, None)
-            while piece := [*islice(rows, _PIECE_ROWS)]:
-                yield _named_cells(piece, columns, len(header)).set_axis(
-                    range(first, first + len(piece))
-                )
-                first += len(piece)
+            # Unless strict, a reader takes all the rows after a stray quotation mark for one cell.
+            lines = _lines(file)
+            deque(islice(_records(lines, separator), above + 1), maxlen=0)
+            rows = _records(lines, separator, strict=True)
+            while True:
+                piece.extend(islice(rows, _PIECE_ROWS))  # it keeps those before a faulty row
+                if not piece:
+                    return
+                numbers = range(first, first + len(piece))
+                yield _named_cells(piece, columns, len(header)).set_axis(numbers)
+                first, piece = numbers.stop, []
     except UnicodeError:
         raise InputError(
             f"'{path}' is neither Parquet nor UTF-8 text. Save it as CSV in UTF-8."
         ) from None
     except csv.Error as error:
         raise InputError(
-            f"Cannot read '{path}' as CSV, in or after row {first:,}: {error}. "
-            "Look for a quotation mark that is never closed."
+            f"Cannot read '{path}' as CSV, at row {first + len(piece):,}: {error}. Look for a "
+            "quotation mark that is never closed, or is closed before the end of its cell."
         ) from None
 
 
-def _records(file: TextIO, separator: str) -> Iterator[list[str]]:
+def _lines(file: TextIO) -> Iterator[str]:
     file.seek(0)
-    lines = iter(lambda: file.readline(_LONGEST_LINE).lstrip("\ufeff"), "")
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return iter(lambda: file.readline(_LONGEST_LINE).lstrip("\ufeff"), "")
+
+
+def _records(lines: Iterator[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _header_in(file: TextIO, separator: str) -> tuple[int, int, list[str]]:
     """The row near the top that names the most columns: how many, the rows above it, its cells."""
-    top = enumerate(islice(_records(file, separator), _TITLE_ROWS))
+    top = enumerate(islice(_records(_lines(file), separator), _TITLE_ROWS))
     found = ((len({*map(_column_of, cells)} - {None}), above, cells) for above, cells in top)
     return max(found, key=lambda each: each[0], default=(0, 0, []))
 
@@ -184,5 +193,4 @@ def _as_numbers(cells: pd.DataFrame) -> pd.DataFrame:
         faults[cells["spills"].to_numpy()] = "It has more cells than the header."
     # A row with no seat and no tile is blank, a note, or the header of a second file.
     empty = (rows["action"] < 0) & (rows["seat"] < 0) & (rows["a"] < 0) & (rows["b"] < 0)
-    frame = pd.DataFrame(rows | {"fault": faults})[~empty]
-    return frame.astype(dict.fromkeys(("game", "name", "fault"), "category"))
+    return pd.DataFrame(rows | {"fault": faults})[~empty]

@@ -1,7 +1,6 @@
 """A log's rows, gathered into whole games in bounded memory, whatever their order in the file."""
 
 import pickle
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,10 +12,12 @@ from dominosim._base.errors import InputError
 from dominosim._base.pieces import UNUSED
 from dominosim._commands.analyze.log_file import most_rows, read_pieces
 from dominosim._engine.records import DEAL, PASS, PLAY
+from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._runs.files import writing
 
 _HEAP_ROWS = 400_000
-MOST_GAME_ROWS = 1_000_000
+_MOST_GAME_ROWS = 1_000_000
+_UNNAMED = {seat: f"seat {seat}" for seat in range(MAX_PLAYERS)}
 
 
 class SortedLog:
@@ -25,22 +26,40 @@ class SortedLog:
     def __init__(self, path: Path, scratch: Path) -> None:
         self._path = path
         self._heaps = [scratch / str(heap) for heap in range(most_rows(path) // _HEAP_ROWS + 1)]
-        seats: Counter[int] = Counter()
-        rounds: Counter[int] = Counter()
+        rows = without_id = named = 0
         for piece in read_pieces(path):
-            dealt = piece[piece["action"] == DEAL]
-            seats.update(dealt["seat"].value_counts().to_dict())
-            rounds.update(dealt["round_id"].value_counts().to_dict())
+            rows += len(piece)
+            without_id += (piece["game"] == "").sum()
+            named += (piece["name"] != "").sum()
             with writing(scratch):
                 self._spread(piece)
-        if not seats:
-            raise InputError(
-                f"'{path}' has no row whose action is deal. Each round starts with one for every "
-                "tile dealt, since a move can only be judged against the hand that it came from."
+        if 2 * without_id > rows:
+            raise InputError(f"Most rows of '{path}' have no game_id. Give it in every row.")
+        # Going by most games, a few faulty ones cannot change how the others are read.
+        usual = self._usual_deal()
+        self.players, self._first_round = int(usual["players"]), int(usual["round_id"] == 1)
+        self.notes = []
+        if not named:
+            self.notes.append(
+                "No row has a `name`, so all who sat in one seat count as one player."
             )
-        # Going by most rows, a few faulty games cannot change how the others are read.
-        self.players = sum(2 * count > max(seats.values()) for count in seats.values())
-        self._first_round = int(rounds[1] > 2 * rounds[0])
+        if usual["seat"] == 1 or self._first_round:
+            self.notes.append("Seats and rounds count from 0 here, however the log counts them.")
+
+    def _usual_deal(self) -> pd.Series:
+        """The commonest table size, first round and first seat. A heap is a fair sample."""
+        complaint = "has no row whose action is deal"
+        for rows in self._each_heap():
+            deals = rows[rows["action"] == DEAL].groupby("game")
+            games = deals[["round_id", "seat"]].min().assign(players=deals["seat"].nunique())
+            if len(shared := games[games["players"] > 1]):
+                return shared.mode().iloc[0]
+            if len(games):
+                complaint = "has no game that deals tiles to more than one seat"
+        raise InputError(
+            f"'{self._path}' {complaint}. Each round starts with a deal row for every tile of "
+            "every hand, since a game is checked and judged by playing it again."
+        )
 
     def _spread(self, piece: pd.DataFrame) -> None:
         heaps = pd.util.hash_pandas_object(piece["game"], index=False) % len(self._heaps)
@@ -50,18 +69,21 @@ class SortedLog:
 
     def batches(self) -> Iterator[pd.DataFrame]:
         """Whole games as the engine numbers them, each with its rows together and in order."""
+        return map(self._in_order, self._each_heap())
+
+    def _each_heap(self) -> Iterator[pd.DataFrame]:
         for heap in filter(Path.exists, self._heaps):
-            yield self._in_order(pd.concat(self._pieces_in(heap), ignore_index=True))
+            yield pd.concat(self._pieces_in(heap), ignore_index=True)
 
     def _pieces_in(self, heap: Path) -> Iterator[pd.DataFrame]:
         rows = 0
         with heap.open("rb") as file, suppress(EOFError):
-            while rows < 2 * _HEAP_ROWS + MOST_GAME_ROWS:
+            while rows < 2 * _HEAP_ROWS + _MOST_GAME_ROWS:
                 piece = pickle.load(file)
                 rows += len(piece)
                 yield piece
             raise InputError(
-                f"'{self._path}' has a game of over {MOST_GAME_ROWS:,} rows, which is the limit. "
+                f"'{self._path}' has a game of over {_MOST_GAME_ROWS:,} rows, which is the limit. "
                 "Give each game its own game_id."
             )
 
@@ -75,14 +97,18 @@ class SortedLog:
         has_steps = rows["step"].groupby(game).transform("min") >= 0
         dealing = action == DEAL
         keys = (rows["step"] * has_steps, rows["seat"] * dealing, ~dealing, rows["round_id"], game)
-        names = rows["name"].astype(object).replace("", None)
-        seat_names = names.groupby([game, rows["seat"]]).transform("first")
-        unnamed = pd.Categorical(rows["seat"]).rename_categories("seat {}".format).astype(object)
-        return rows.assign(
-            name=names.fillna(seat_names).fillna(pd.Series(unnamed)),
+        rows = rows.assign(
             # Some logs fill the cells that an action does not use with zeros.
             a=rows["a"].mask(action == PASS, UNUSED),
             b=rows["b"].mask(action == PASS, UNUSED),
             place=rows["place"].where(action == PLAY, UNUSED),
             points=rows["points"].where(action == PLAY, 0),
         ).iloc[np.lexsort(keys)]
+        return rows.assign(name=_movers(rows))
+
+
+def _movers(rows: pd.DataFrame) -> pd.Series:
+    """A name holds for its seat until another takes over, as when a bot replaces a person."""
+    seats = [rows["cluster"], rows["seat"]]
+    names = rows["name"].mask(rows["name"] == "").groupby(seats).ffill().groupby(seats).bfill()
+    return names.astype(object).where(names.notna(), rows["seat"].map(_UNNAMED))

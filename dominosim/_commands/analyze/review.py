@@ -1,24 +1,20 @@
 """Grading games a batch at a time, and keeping no more than the result needs."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dominosim._base.errors import DominosimError
-from dominosim._base.pieces import Move
+from dominosim._commands.analyze.faults import explain
 from dominosim._commands.analyze.one_game import graded_views
-from dominosim._commands.analyze.reasons import reason_for
 from dominosim._commands.analyze.skill import Form, bot_losses
 from dominosim._commands.analyze.sources import ManyGames, OneGame
+from dominosim._engine.records import DEAL
 from dominosim._game.codes import move_from
 from dominosim._game.grading import Grader, Grades
-from dominosim._game.logged import logged_positions
 from dominosim._game.tape import BrokenRow
 from dominosim._game.view import View
 
@@ -26,7 +22,7 @@ Row = dict[str, Any]
 
 MOST_DECISIONS = 20_000
 MOST_SKIPPED = 200
-MOST_WITH_MISTAKES = 200  # players
+MOST_MISTAKES = 600
 _MISTAKES_EACH = 3
 _GAMES_AT_ONCE = 256
 _NEGLIGIBLE = 1e-6
@@ -41,7 +37,7 @@ class Review:
         self._grader, self._store, self._count = grader, store, count
         self.games = self.unfinished = self.skipped_games = 0
         self.forms: dict[str, Form] = defaultdict(Form)
-        self.mistakes: dict[str, list[Row]] = {}  # each player's worst, the worst first
+        self.mistakes: list[Row] = []  # the worst first, each with its `view`
         self.decisions: list[Row] = []
         self.skipped: list[Row] = []
         self.course: list[Row] = []  # the decisions of the game with the worst mistake
@@ -56,56 +52,43 @@ class Review:
             games, clusters = batch["game"].to_numpy(), batch["cluster"].to_numpy()
             edges = np.flatnonzero(np.r_[True, games[1:] != games[:-1], True])
             faulty = np.flatnonzero(batch["fault"] != "")
-            since = 0
-            for game, (start, end) in enumerate(pairwise(edges), 1):
-                faults = faulty[slice(*faulty.searchsorted([start, end]))]
-                self._grade(batch, int(start), int(end), faults)
+            actions, since = batch["action"].to_numpy(), 0
+            for game, (start, end) in enumerate(pairwise(edges.tolist()), 1):
+                if len(faults := faulty[slice(*faulty.searchsorted([start, end]))]):
+                    self._skip(batch, faults[0], batch["fault"].iat[faults[0]])
+                else:
+                    self._grade(batch, start, self._end_of_play(actions, start, end))
                 self._count(1)
                 last = end == len(batch)
                 if last or (game >= since + _GAMES_AT_ONCE and clusters[end] != clusters[start]):
                     self._take_from(batch, edges)
                     since = game
 
-    def _grade(self, batch: pd.DataFrame, start: int, end: int, faults: Any) -> None:
+    def _end_of_play(self, actions: Any, start: int, end: int) -> int:
+        """A game is often left just after a deal, which then leads to nothing."""
+        if actions[end - 1] != DEAL:
+            return end
+        if len(moves := np.flatnonzero(actions[start:end] != DEAL)):
+            return start + int(moves[-1]) + 1
+        rules = self._grader.rules
+        return start if end - start == rules.players * int(rules.options["hand"]) else end
+
+    def _grade(self, batch: pd.DataFrame, start: int, end: int) -> None:
         try:
-            if not len(faults):
-                self.unfinished += not self._grader.grade_rows(start, end)
-                self.games += 1
-                return
+            self.unfinished += not self._grader.grade_rows(start, end)
+            self.games += 1
         except BrokenRow:
-            pass
+            if len(self.skipped) == MOST_SKIPPED:  # it will not be named, and explaining is slow
+                self.skipped_games += 1
+                return
+            at, why = explain(self._grader.rules, batch.iloc[start:end], self._grader.row - start)
+            self._skip(batch, start + at, why)
+
+    def _skip(self, batch: pd.DataFrame, at: int, why: str) -> None:
         self.skipped_games += 1
         if len(self.skipped) < MOST_SKIPPED:
-            at, why = (
-                (faults[0], batch["fault"].iat[faults[0]])
-                if len(faults)
-                else self._explain(batch, start, end)
-            )
-            where = {"row": batch["row"].iat[at] if "row" in batch else None}
-            self.skipped.append({"game_id": batch["game"].iat[at], **where, "reason": why})
-
-    def _explain(self, batch: pd.DataFrame, start: int, end: int) -> tuple[int, str]:
-        """The quick check only finds that a game is impossible. The slow one finds the words."""
-        rows, at = batch.iloc[start:end], self._grader.row
-        rounds, complaint = rows["round_id"].to_numpy(), ""
-        try:
-            for _ in logged_positions(
-                self._grader.rules, rows.assign(points=rows["points"].clip(0))
-            ):
-                pass
-        except DominosimError as error:
-            complaint = str(error)
-        if rounds[0] != 0:
-            return start, "The game's first round is missing."
-        if found := re.match(r"Step (\d+) of round (\d+), ", complaint):
-            starts = np.flatnonzero(np.r_[True, rounds[1:] != rounds[:-1]])
-            named = start + starts[int(found[2])] + int(found[1])
-            # The slow check does not ask who leads, so the quick one may have stopped sooner.
-            if rounds[named - start] == rounds[at - start] or named < at:
-                return named, complaint[found.end() :].replace("', cannot", "' cannot")
-        elif complaint and "before the end of the game" not in complaint:
-            return at, complaint
-        return at, "Its round, its seat or its points cannot be right under these rules."
+            row = batch["row"].iat[at] if "row" in batch else None
+            self.skipped.append({"game_id": batch["game"].iat[at], "row": row, "reason": why})
 
     def _take_from(self, batch: pd.DataFrame, edges: Any) -> None:
         grades = self._grader.take()
@@ -138,24 +121,25 @@ class Review:
         games, rows = table.groupby("name")["game_id"].nunique(), sums.to_numpy()
         for name, clusters in sums.groupby(level=0).indices.items():
             self.forms[name].add(int(games[name]), rows[clusters])
-        worst = table[table["loss"] > _NEGLIGIBLE].sort_values(
-            "loss", ascending=False, kind="stable"
-        )
-        for at, row in worst.groupby("name").head(_MISTAKES_EACH).to_dict("index").items():
-            self._offer_mistake(row, partial(view_at, at))
+        self._keep_worst(table[table["loss"] > _NEGLIGIBLE], view_at)
         if (top := table["loss"].max()) > self._worst:
             game = table["game_id"][table["loss"].idxmax()]
             self._worst, self.course = top, table[table["game_id"] == game].to_dict("records")
 
-    def _offer_mistake(self, row: Row, view_of: Callable[[], View]) -> None:
-        if row["name"] not in self.mistakes and len(self.mistakes) == MOST_WITH_MISTAKES:
-            return
-        kept = self.mistakes.setdefault(row["name"], [])
-        if len(kept) < _MISTAKES_EACH or row["loss"] > kept[-1]["loss"]:
-            view = view_of()
-            kept.append(row | {"reason": reason_for(view, Move.parse(row["better"])), "view": view})
-            kept.sort(key=lambda each: -each["loss"])
-            del kept[_MISTAKES_EACH:]
+    def _keep_worst(self, mistakes: pd.DataFrame, view_at: Callable[[int], View]) -> None:
+        """A view is slow to find, so only the rows that are kept get one."""
+        offered = mistakes.iloc[_worst_of(mistakes)]
+        rows, known = [*self.mistakes, *offered.to_dict("records")], len(self.mistakes)
+        self.mistakes = [
+            rows[at] if at < known else rows[at] | {"view": view_at(offered.index[at - known])}
+            for at in _worst_of(pd.DataFrame(rows, columns=["name", "loss"]))
+        ]
+
+
+def _worst_of(mistakes: pd.DataFrame) -> list[int]:
+    """The positions of the worst, in order, with only a few for any one player."""
+    ranked = mistakes.reset_index(drop=True).sort_values("loss", ascending=False, kind="stable")
+    return [*ranked.groupby("name").head(_MISTAKES_EACH).index[:MOST_MISTAKES]]
 
 
 def _decision_table(grades: Grades, about: pd.DataFrame) -> pd.DataFrame:

@@ -1,11 +1,12 @@
 """Where games come from: a stored run, a saved game, or a log of games played elsewhere."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,12 +31,14 @@ class ManyGames:
 
     rules: Rules
     batches: Iterator[pd.DataFrame]
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class OneGame:
     game: Game
     names: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
     @property
     def rules(self) -> Rules:
@@ -58,7 +61,7 @@ def open_source(
         book = open_rules(rules).changed(options)
         with TemporaryDirectory(prefix="dominosim-") as scratch:
             log = SortedLog(path, Path(scratch))
-            yield ManyGames(book.resolve(players or log.players), log.batches())
+            yield ManyGames(book.resolve(players or log.players), log.batches(), log.notes)
         return
     found: ManyGames | OneGame
     if isinstance(source, Game):
@@ -99,8 +102,16 @@ def _stored_games(run: StoredRun) -> ManyGames:
     return ManyGames(rules, _stored_batches(run, rules))
 
 
+def _names_of(agents: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    """Copies of an agent are one player. Unlike ones with one label, as lambdas have, are not."""
+    unlike = [agent for at, agent in enumerate(agents) if agents.index(agent) == at]
+    for agent in agents:
+        namesakes = [other for other in unlike if other["label"] == agent["label"]]
+        yield agent["label"] + f" #{namesakes.index(agent) + 1}" * (len(namesakes) > 1)
+
+
 def _stored_batches(run: StoredRun, rules: Rules) -> Iterator[pd.DataFrame]:
-    labels = np.array([agent["label"] for agent in run.info["agents"]], object)
+    labels = np.array([*_names_of(run.info["agents"])], object)
     for rows in parts_of(run).scan({"games": ["game_id", "player"], "moves": None}):
         games, moves = rows.tables["games"], rows.tables["moves"]
         mover = (moves["game_id"] - games["game_id"][0]) * rules.players + moves["seat"]
