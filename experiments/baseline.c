@@ -1,4 +1,4 @@
-/* A speed yardstick: two presets of docs/rules.md, hard-wired, greedy self-play, one thread, no log.
+/* A speed yardstick: two presets of docs/reference/rules.md, hard-wired, greedy self-play, one thread, no log.
  *   cc -O3 -march=native baseline.c -o baseline && ./baseline muggins 1000000
  *   ./baseline mexican-train 1000000        (four players)
  * Prints games per CPU second first. `make bench` times it beside dominosim. */
