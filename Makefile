@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo check test lint docs bench studies clean
+.PHONY: demo check test lint docs bench studies quick-studies clean
 
 demo: $(VENV)/.base
 	$(BIN)/dominosim run muggins greedy random --games 10M
@@ -31,6 +31,9 @@ bench: $(VENV)/.bench
 studies: $(VENV)/.notebooks
 	$(BIN)/python experiments/studies
 	$(BIN)/python notebooks/refresh.py
+
+quick-studies: $(VENV)/.notebooks
+	$(BIN)/python experiments/studies --quick
 
 clean:
 	rm -rf $(VENV) build site *.egg-info

@@ -12,7 +12,6 @@ from cycler import cycler
 from matplotlib.axes import Axes
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
-PRESETS = ["muggins", "five-up", "all-fives", "block", "mexican-train", "mexican-train-standard"]
 MARKERS = "osD^vPX"
 # Okabe and Ito's colours for the colour-blind.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00", "#56B4E9"]
@@ -84,12 +83,18 @@ def level(axes: Axes, height: float = 0) -> None:
 
 
 def panels(
-    title: str, names: Sequence[str], x: str, y: str, columns: int = 3, sharey: bool = False
+    title: str,
+    names: Sequence[str],
+    x: str,
+    y: str,
+    columns: int = 3,
+    sharey: bool = False,
+    height: float = 2.6,
 ) -> dict[str, Axes]:
     """Start a figure with one panel for each name."""
     rows = -(-len(names) // columns)
     figure, axes = plt.subplots(
-        rows, columns, figsize=(9, 1.1 + 2.6 * rows), sharey=sharey, squeeze=False
+        rows, columns, figsize=(9, 1.1 + height * rows), sharey=sharey, squeeze=False
     )
     figure.suptitle(title)
     figure.supxlabel(x, fontsize="medium")

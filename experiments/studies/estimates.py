@@ -29,6 +29,12 @@ def ratio(name: str, above: pd.Series, below: pd.Series) -> Columns:
     return _interval(name, value, (above - value * below) / scale)
 
 
+def ratio_by_deal(name: str, rows: pd.DataFrame, above: str, below: str) -> Columns:
+    """The ratio of two columns' sums, where a deal has many rows that are not independent."""
+    deals = rows.groupby("deal")[[above, below]].sum()
+    return ratio(name, deals[above], deals[below])
+
+
 def slope(name: str, x: pd.Series, y: pd.Series) -> Columns:
     """The least-squares slope, with an interval that lets the scatter vary along the line."""
     x, y = x - x.mean(), y - y.mean()

@@ -1,58 +1,81 @@
-"""Which leads are worth most.
+"""Which leads are worth most, by the network's account and in play.
 
-Each deal is played once for every tile that the leader holds, and greedily from there on. A lead is
+Each deal is played once for every tile that the leader holds, by `neural` from there on. A lead is
 compared only with the other leads from the same hand, so a good hand flatters no tile.
 """
 
 import pandas as pd
-from estimates import mean, outcomes
+from estimates import mean
+from probes import GREEDY_LEAD
 from publish import PROBES, Bench, Tables
 
-SEED = 7401
-DEALS = 200_000
+from dominosim import Game
+
+SEED = 8401
+DEALS = 100_000
+ASKED_DEALS = 20_000
 HANDS = {"muggins": 7, "five-up": 5, "block": 7}
-GREEDY = -1
+OWN_LEAD = -1
 
 
 def _play(bench: Bench, rules: str, lead: int) -> pd.DataFrame:
-    """Return, by deal, the tile led from this position in the hand and how the leader fared."""
-    agents = [f"{PROBES}:habit:lead={lead}"] * 2
+    """Return, by deal, the tile led from this position in the hand, and how the round went."""
+    # Only the first round counts, but a network for long games does not fit a game of one.
+    options = {} if rules == "block" else {"rounds": 2}
+    agents = [f"{PROBES}:bound:lead={lead}"] * 2
     run = bench.run(
-        f"{rules}-{lead}", rules, agents, DEALS, seed=SEED, options={"rounds": 1}, log="moves"
+        f"{rules}-{lead}", rules, agents, DEALS, seed=SEED, options=options, log="moves"
     )
     batches = run.batches("moves", ["game_id", "action", "a", "b", "points"])
     led = pd.concat(rows[rows.action == "play"].drop_duplicates("game_id") for rows in batches)
-    leader = outcomes(run).xs(0, level="seat")
-    return leader[["deal_id", "win", "ahead"]].join(led.set_index("game_id")[["a", "b", "points"]])
+    led = led.rename(
+        columns={"game_id": "deal_id"}
+    )  # between copies of one agent they are the same
+    points = run.rounds.query("round_id == 0").pivot(
+        index="deal_id", columns="seat", values="points"
+    )
+    return led.join((points[0] - points[1]).rename("ahead"), on="deal_id")
 
 
-def _with_gains(leads: pd.DataFrame, hand: int) -> pd.DataFrame:
-    """Add how much better each lead did than the mean of the hand's other leads."""
-    results = leads[["win", "ahead"]]
-    others = (results.groupby(leads.deal_id).transform("sum") - results) / (hand - 1)
-    return leads.join((results - others).add_suffix("_gain"))
+def _over_the_others(leads: pd.DataFrame, column: str, hand: int) -> pd.Series:
+    """How much better each lead is than the mean of the hand's other leads."""
+    values = leads[column]
+    return values - (values.groupby(leads.deal_id).transform("sum") - values) / (hand - 1)
 
 
-def _by_table(leads: pd.DataFrame, greedy: pd.DataFrame) -> dict[str, float]:
-    """Rank the tiles on even deals; on odd deals, lead by that ranking and not greedily."""
+def _opinions(bench: Bench, rules: str, hand: int) -> pd.Series:
+    """By tile, the chance of winning the game that the network expects it to gain."""
+    leads = pd.DataFrame(
+        {"deal_id": deal, "a": move.a, "b": move.b, "chance": chance}
+        for deal in range(bench.games or ASKED_DEALS)
+        for move, chance in Game(rules, seed=SEED, deal=deal).values("neural").items()
+    )
+    return _over_the_others(leads, "chance", hand).groupby([leads.a, leads.b]).agg(list)
+
+
+def _by_ranking(leads: pd.DataFrame) -> pd.DataFrame:
+    """Rank the tiles on the even deals, and on the odd ones lead the hand's highest."""
     even = leads.deal_id % 2 == 0
-    worth = leads[even].groupby(["a", "b"]).ahead_gain.mean().rename("worth")
+    worth = leads[even].groupby(["a", "b"]).gain.mean().rename("worth")
     ranked = leads[~even].join(worth, on=["a", "b"]).sort_values("worth", kind="stable")
-    chosen = ranked.drop_duplicates("deal_id", keep="last").set_index("deal_id")
-    gain = (chosen[["win", "ahead"]] - greedy.set_index("deal_id")[["win", "ahead"]]).dropna()
-    return {"deals": len(gain), **mean("points", gain.ahead), **mean("wins", gain.win)}
+    return ranked.drop_duplicates("deal_id", keep="last")
 
 
 def study(bench: Bench) -> Tables:
     tiles, policies = [], []
     for rules, hand in HANDS.items():
-        plays = [_play(bench, rules, lead) for lead in range(hand)]
-        leads = _with_gains(pd.concat(plays, ignore_index=True), hand)
+        leads = pd.concat([_play(bench, rules, lead) for lead in range(hand)], ignore_index=True)
+        leads["gain"] = _over_the_others(leads, "ahead", hand)
+        opinions = _opinions(bench, rules, hand)
         tiles += [
             {"rules": rules, "a": a, "b": b, "scores": rows.points.max(), "deals": len(rows)}
-            | mean("points", rows.ahead_gain)
-            | mean("wins", rows.win_gain)
+            | mean("points", rows.gain)
+            | mean("expected", pd.Series(opinions[a, b]))
             for (a, b), rows in leads.groupby(["a", "b"])
         ]
-        policies.append({"rules": rules} | _by_table(leads, _play(bench, rules, GREEDY)))
+        greedy = _play(bench, rules, GREEDY_LEAD).set_index("deal_id").ahead
+        chosen = {"ranking": _by_ranking(leads), "network": _play(bench, rules, OWN_LEAD)}
+        for by, rows in chosen.items():
+            gain = (rows.set_index("deal_id").ahead - greedy).dropna()
+            policies.append({"rules": rules, "by": by, "deals": len(gain)} | mean("points", gain))
     return {"summary": pd.DataFrame(tiles), "against_greedy": pd.DataFrame(policies)}

@@ -1,64 +1,54 @@
-"""Whether always taking the points costs games.
+"""When the network gives up points at Muggins, and whether it is right to.
 
-`heuristic` adds its opinion of a position to the points that a move scores. Shrinking every weight
-a thousandfold leaves that opinion only the ties, which makes a player who is just as clever but
-always takes the most points. Each scale plays the unchanged `heuristic`.
+Wherever it gives some up, the round is played out twice on the same tiles: after its move, and
+after its favourite among the moves that score most.
 """
 
 import pandas as pd
-from estimates import ratio
-from publish import Bench, Tables, result_of
+from branches import AGENT, after, lead_at_the_end, positions
+from estimates import ratio_by_deal
+from publish import Bench, Tables
 
-from dominosim import Game, StoredRun
+from dominosim import Game
 
-SEED = 7404
-GAMES = 40_000
-WATCHED_GAMES = 60
-PRESETS = ("muggins", "five-up", "all-fives")
-SCALES = (0.001, 0.25, 0.5, 0.75, 1.5, 2.5)
-
-
-def _scaled(weights: dict[str, float], scale: float) -> str:
-    return "heuristic:" + ",".join(f"{key}={scale * value:.6g}" for key, value in weights.items())
+SEED = 8402
+DEALS = 12_000
+LARGEST_STAKE = 20  # larger ones are too rare to stand alone
 
 
-def _declined(rules: str, agent: str, games: int) -> dict[str, float]:
-    """Measure how often the agent takes fewer points than it could, when moves differ in points."""
-    counts = pd.DataFrame(0, index=range(games), columns=["chances", "declined"])
-    for deal in range(games):
-        game, chances, declined = Game(rules, seed=SEED, deal=deal), 0, 0
-        while not game.over:
-            view = game.view()
-            offers = {view.points(move) for move in view.moves}
-            taken = game.play(game.ask(agent)).points
-            chances += len(offers) > 1
-            declined += taken < max(offers)
-        counts.loc[deal] = chances, declined
-    return ratio("declined", counts.declined, counts.chances)
-
-
-def _against_heuristic(run: StoredRun) -> dict[str, float]:
-    result = result_of(run)
-    return {"games": result.games, **result.players.loc[0, ["win_rate", "low", "high"]]}
+def dilemma(game: Game) -> dict[str, float] | None:
+    """Describe the choice between scoring most and the network's best other move, if it has one."""
+    view = game.view()
+    points = {move: view.points(move) for move in view.moves}
+    most = max(points.values())
+    if most == min(points.values()) or view.first_tile is None:
+        return None
+    values = game.values(AGENT)  # best first
+    taking = next(move for move in values if points[move] == most)
+    declining = next(move for move in values if points[move] < most)
+    declined, gain = values[declining] > values[taking], 0
+    if declined:
+        kept, given_up = (
+            lead_at_the_end(after(game, move), view.round, view.seat)
+            for move in (taking, declining)
+        )
+        gain = given_up - kept
+    stake = min(most - points[declining], LARGEST_STAKE)
+    return {"stake": stake, "choices": 1, "declined": declined, "gain": gain}
 
 
 def study(bench: Bench) -> Tables:
-    watched = min(bench.games or WATCHED_GAMES, WATCHED_GAMES)
-    rates: list[dict[str, object]] = []
-    habits = []
-    for rules in PRESETS:
-        run = bench.run(f"{rules}-greedy", rules, ["greedy", "heuristic"], GAMES, seed=SEED)
-        rates.append({"rules": rules, "agent": "greedy", "scale": None, **_against_heuristic(run)})
-        weights = run.info["agents"][1]["params"]
-        for scale in SCALES:
-            agents = [_scaled(weights, scale), "heuristic"]
-            run = bench.run(f"{rules}-{scale}", rules, agents, GAMES, seed=SEED)
-            rates.append(
-                {"rules": rules, "agent": "heuristic", "scale": scale} | _against_heuristic(run)
-            )
-        habits += [
-            {"rules": rules, "scale": scale, "games": watched}
-            | _declined(rules, _scaled(weights, scale), watched)
-            for scale in (SCALES[0], 1)
-        ]
-    return {"summary": pd.DataFrame(rates), "declined": pd.DataFrame(habits)}
+    deals = bench.watch(AGENT, SEED, DEALS)
+    found = pd.DataFrame(
+        {"deal": deal, **row}
+        for deal, game in positions("muggins", SEED, deals)
+        if (row := dilemma(game))
+    )
+    groups = {"any": found} | {str(stake): rows for stake, rows in found.groupby("stake")}
+    summary = [
+        {"stake": stake, "choices": len(rows)}
+        | ratio_by_deal("declined", rows, "declined", "choices")
+        | ratio_by_deal("gain", rows, "gain", "declined")
+        for stake, rows in groups.items()
+    ]
+    return {"summary": pd.DataFrame(summary)}

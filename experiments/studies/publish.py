@@ -6,7 +6,7 @@ import platform
 import re
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ import pandas as pd
 import dominosim
 
 PROBES = Path(__file__).with_name("probes.py")
+PROVENANCE = "provenance.json"
 
 Tables = dict[str, pd.DataFrame]
 
@@ -29,15 +30,31 @@ class Bench:
     """Replaces the size of every run, for a trial."""
     threads: int | None
     played: list[dominosim.StoredRun] = field(default_factory=list)
+    unstored: list[tuple[str, int, int]] = field(default_factory=list)
+    """The agent, seed and number of the games that were only watched, or trained on."""
 
     def run(
-        self, name: str, rules: str, agents: list[str], games: int, **settings: Any
+        self, name: str, rules: str, agents: Sequence[object], games: int, **settings: Any
     ) -> dominosim.StoredRun:
         out = self.folder / name
         games = self.games or games
         dominosim.run(rules, agents, games=games, out=out, threads=self.threads, **settings)
         self.played.append(dominosim.load(out))
         return dominosim.load(out)  # another, so that the tables read through it can be freed
+
+    def learn(self, name: str, rules: str, games: int, seed: int, **settings: Any) -> str:
+        """Train a network, and return its file."""
+        out, games = self.folder / name, self.games or games
+        learned = dominosim.learn(
+            rules, games=games, seed=seed, out=out, threads=self.threads, **settings
+        )
+        self.unstored.append(("neural", seed, learned.training_games))
+        return str(learned.network)
+
+    def watch(self, agent: str, seed: int, games: int) -> int:
+        """Return how many games of self-play to step through, and put them on the record."""
+        self.unstored.append((agent, seed, self.games or games))
+        return self.games or games
 
 
 Study = Callable[[Bench], Tables]
@@ -51,11 +68,15 @@ def play_file(file: Path, bench: Bench) -> Tables:
     # A run's folder is named after its agents, and an agent file's name is a path.
     numbers = {run: number for number, run in enumerate(result.summary.run.unique())}
     checkout = re.escape(f"{file.parent}{os.sep}")
-    return {
+    tables = {
         name: table.assign(run=table.run.map(numbers)).replace(checkout, "", regex=True)
         for name, table in result.tables.items()
-        if name != "fairness"  # a reading of the summary
     }
+    if result.of == "learn":
+        seed = bench.played[0].info["seed"]
+        bench.unstored.append(("neural", seed, int(result.summary.training_games.sum())))
+        tables["summary"] = tables["summary"].drop(columns=["agent", "network"])
+    return tables
 
 
 def result_of(run: dominosim.StoredRun) -> dominosim.Result:
@@ -66,39 +87,49 @@ def result_of(run: dominosim.StoredRun) -> dominosim.Result:
 def publish(study: Study, bench: Bench, target: Path) -> None:
     """Play what is missing of a study, and write its tables and provenance into `target`."""
     # Kept beside the games, so that a resumed study reports all the time that it took.
-    clock = bench.folder.with_suffix(".seconds")
-    spent = float(clock.read_text()) if clock.exists() and bench.folder.exists() else 0.0
+    clock, finished = (bench.folder.with_suffix(suffix) for suffix in (".seconds", ".finished"))
+    if not bench.folder.exists():
+        clock.unlink(missing_ok=True)
+        finished.unlink(missing_ok=True)
     clock.parent.mkdir(parents=True, exist_ok=True)
+    spent = float(clock.read_text()) if clock.exists() else 0.0
     started = time.process_time()
     try:
         tables = study(bench)
     finally:
-        spent += time.process_time() - started
-        clock.write_text(f"{spent:.1f}")
+        clock.write_text(f"{spent + time.process_time() - started:.1f}")
+    played = _played(bench)
+    if finished.exists() and json.loads(finished.read_text()) == played:
+        clock.write_text(f"{spent:.1f}")  # it was only read again
+    finished.write_text(json.dumps(played))
+    bench.folder.mkdir(exist_ok=True)
+
     target.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         table.to_parquet(target / f"{name}.parquet", index=False)
-    (target / "provenance.json").write_text(provenance(bench.played, spent))
+    for file in target.glob("*.parquet"):
+        if file.stem not in tables:
+            file.unlink()
+    record = played | {"cpu_seconds": round(float(clock.read_text())), "machine": _machine()}
+    (target / PROVENANCE).write_text(json.dumps(record, indent=2) + "\n")
 
 
-def provenance(runs: list[dominosim.StoredRun], cpu_seconds: float) -> str:
-    total = 0
-    games_with: Counter[str] = Counter()
-    for run in runs:
+def _played(bench: Bench) -> dict[str, Any]:
+    counts = [({agent}, seed, games) for agent, seed, games in bench.unstored]
+    for run in bench.played:
         for lineup in run.lineups.values() or [run]:
+            agents = {Path(agent["name"]).name for agent in lineup.info["agents"]}
             # A run that stops at a precision asks for no number of games.
-            games = lineup.info["games"] or result_of(run).games
-            total += games
-            games_with.update({Path(agent["name"]).name: games for agent in lineup.info["agents"]})
-    record = {
+            counts.append((agents, run.info["seed"], lineup.info["games"] or result_of(run).games))
+    games_with: Counter[str] = Counter()
+    for agents, _, games in counts:
+        games_with.update(dict.fromkeys(agents, games))
+    return {
         "version": dominosim.__version__,
-        "seeds": sorted({run.info["seed"] for run in runs}),
-        "games": total,
+        "seeds": sorted({seed for _, seed, _ in counts}),
+        "games": sum(games for _, _, games in counts),
         "games_with": dict(sorted(games_with.items())),
-        "cpu_seconds": round(cpu_seconds),
-        "machine": _machine(),
     }
-    return json.dumps(record, indent=2) + "\n"
 
 
 def _machine() -> dict[str, Any]:

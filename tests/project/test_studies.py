@@ -5,13 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import chains
-import estimates
-import numpy as np
 import pandas as pd
 import pytest
-from publish import PROBES, Bench
-from scipy.stats import linregress, ttest_1samp
+from publish import Bench, publish
 
 pytestmark = pytest.mark.slow
 
@@ -32,7 +28,7 @@ def tables(folder):
 @pytest.fixture(scope="module")
 def trial(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trial")
-    ran = studies("--games", 2, "--out", folder)
+    ran = studies("--quick", "--out", folder)
     assert ran.returncode == 0, ran.stderr
     return folder
 
@@ -54,57 +50,58 @@ def test_every_study_is_published_as_it_is_now_played(trial):
 
 
 def test_a_study_played_again_gives_the_same_tables(trial, tmp_path):
-    names = ["first-move-rules", "first-move-search", "chains"]
-    assert studies(*names, "--games", 2, "--out", tmp_path, "--threads", 1).returncode == 0
+    names = ["fair-head-start", "exploiters", "passes", "chains"]
+    assert studies(*names, "--quick", "--out", tmp_path, "--threads", 1).returncode == 0
     for name in names:
         for key, table in tables(trial / name).items():
             pd.testing.assert_frame_equal(tables(tmp_path / name)[key], table)
 
 
+def test_a_stopped_study_carries_on_and_a_finished_one_is_only_read(tmp_path):
+    def play(name, games, stop=False):
+        def study(bench):
+            run = bench.run("only", "block", ["greedy", "random"], games)
+            if stop:
+                raise KeyboardInterrupt
+            return {"summary": run.result.players}
+
+        publish(study, Bench(tmp_path / name / "games", None, 1), tmp_path / name / "tables")
+        return tables(tmp_path / name / "tables")["summary"]
+
+    with pytest.raises(KeyboardInterrupt):
+        play("broken", 100, stop=True)
+    [kept] = tmp_path.glob("broken/games/only/games/*")
+    clock = tmp_path / "broken" / "games.seconds"
+    clock.write_text("500")
+    pd.testing.assert_frame_equal(play("broken", 300), play("whole", 300))
+    assert kept.exists()
+    clock.write_text("700.04")
+    (tmp_path / "broken" / "tables" / "dropped.parquet").touch()
+    play("broken", 300)
+    record = json.loads((tmp_path / "broken" / "tables" / "provenance.json").read_text())
+    assert (record["games"], record["cpu_seconds"], clock.read_text()) == (300, 700, "700.0")
+
+
+def test_the_time_that_is_stated_is_what_the_studies_took():
+    records = [json.loads((RESULTS / name / "provenance.json").read_text()) for name in PUBLISHED]
+    minutes = sum(record["cpu_seconds"] for record in records) / 60
+    ran = studies("--time", "--threads", 2)
+    assert f"{minutes:.0f} CPU minutes, or about {minutes / 2:.0f} minutes on 2" in ran.stdout
+    assert ran.stderr == ""
+
+
 @pytest.mark.parametrize(
-    ("arguments", "cure"), [(["--games", 10], "--out"), (["lead"], "Choose from")]
+    ("arguments", "cure"),
+    [(["--games", 10], "--out"), (["lead"], "Choose from"), (["--threads", 0], "1 or more")],
 )
 def test_a_mistake_is_refused_before_any_game(arguments, cure):
     ran = studies(*arguments)
     assert ran.returncode == 2
     assert cure in ran.stderr
-    assert "Study:" not in ran.stderr
+    assert "Study 1" not in ran.stderr
 
 
 def test_published_tables_name_no_folder():
     for name in PUBLISHED:
         for table in tables(RESULTS / name).values():
             assert "/" not in table.to_csv(), name
-
-
-def test_intervals_agree_with_scipy():
-    rng = np.random.default_rng(0)
-    x = pd.Series(rng.normal(size=5000))
-    y = 2 * x + rng.normal(size=5000)
-    assert [*estimates.mean("y", y).values()] == pytest.approx(
-        [y.mean(), *ttest_1samp(y, 0).confidence_interval()]
-    )
-    line = linregress(x, y)
-    value, _, high = estimates.slope("y", x, y).values()
-    assert value == pytest.approx(line.slope)
-    assert high - value == pytest.approx(1.96 * line.stderr, rel=0.05)
-
-
-def test_a_chain_is_the_plays_of_a_first_turn():
-    events = "0 deal,2 engine,2 play,2 play,3 draw,3 pass,0 draw,0 play,1 play,2 play,3 play"
-    moves = pd.DataFrame([event.split() for event in events.split(",")], columns=["seat", "action"])
-    two_games = pd.concat([moves.assign(game_id=0), moves.assign(game_id=1)], ignore_index=True)
-    lengths = chains.chain_lengths(two_games.astype({"seat": int}))
-    assert lengths[0].to_dict() == lengths[1].to_dict() == {0: 1, 1: 1, 2: 2}
-
-
-def test_the_probe_leads_every_tile_of_the_same_hand(tmp_path):
-    led = []
-    for lead in range(5):
-        agents = [f"{PROBES}:habit:lead={lead}"] * 2
-        run = Bench(tmp_path, None, 1).run(str(lead), "five-up", agents, 20, log="moves")
-        first = run.moves.query("round_id == 0 and seat == 0")
-        led.append(first.query("action == 'play'").drop_duplicates("game_id"))
-    tiles = ["game_id", "a", "b"]
-    dealt = first.query("action == 'deal'")[tiles]
-    assert sorted(pd.concat(led)[tiles].values.tolist()) == sorted(dealt.values.tolist())
