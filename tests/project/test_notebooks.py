@@ -66,9 +66,10 @@ def test_the_notebooks_draw_every_published_figure(refreshed):
     assert drawn == kept
 
 
-def test_the_findings_quote_only_what_the_notebooks_print():
+@pytest.mark.parametrize("page", ["docs/findings.md", "README.md"])
+def test_the_findings_quote_only_what_the_notebooks_print(page):
     estimates = set().union(*(printed(ROOT / "notebooks" / name) for name in NAMES))
-    findings = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8")
+    findings = (ROOT / page).read_text(encoding="utf-8")
     assert ESTIMATE.search(findings)
     assert not unsupported(findings, estimates)
     assert unsupported("It wins 12.345 ± 6.789%.", estimates)
