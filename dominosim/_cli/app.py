@@ -114,9 +114,19 @@ def invoke(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _repeat_lost_interrupt(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finaliser or a callback, and the run would go on."""
+    if issubclass(unraisable.exc_type, KeyboardInterrupt):
+        # Raised at once, it would land in this hook and be dropped again.
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGTERM]).start()
+    else:
+        sys.__unraisablehook__(unraisable)
+
+
 def main() -> None:
     # Batch systems and `timeout` send SIGTERM, which should keep the finished games too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.unraisablehook = _repeat_lost_interrupt
     # No command does linear algebra of any size, and idle BLAS threads spin on other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.showwarning = lambda message, *_where, **_more: _say(f"Warning: {message}")

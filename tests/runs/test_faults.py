@@ -90,6 +90,26 @@ def test_an_interrupt_keeps_what_is_finished_and_says_how_to_resume(tmp_path, nu
     assert_same_rows(out, tmp_path / "unbroken")
 
 
+def test_an_interrupt_that_lands_in_a_finaliser_still_stops_the_run(tmp_path):
+    before = (
+        "from dominosim._runs.writer import PartWriter\n"
+        "class Litter:\n"
+        "    def __del__(self): signal.raise_signal(signal.SIGINT)\n"
+        "def opened(*arguments, start=PartWriter.__init__):\n"
+        "    start(*arguments)\n"
+        "    Litter()\n"
+        "PartWriter.__init__ = opened"
+    )
+    with start("run", "block", *PAIR, "--games=100B", "--out", tmp_path, before=before) as process:
+        try:
+            _, errors = process.communicate(timeout=120)
+        finally:
+            process.kill()
+    assert process.returncode == 130
+    assert "Traceback" not in errors
+    assert "dominosim run block" in errors.splitlines()[-1]
+
+
 def test_a_stuck_agent_holds_back_neither_the_finished_games_nor_ctrl_c(tmp_path):
     (tmp_path / "slow.py").write_text(
         "import itertools, time\n"
