@@ -1,30 +1,25 @@
 """The bot with human slips: `neural`, but for lapses of attention that grow as skill falls."""
 
-from dominosim._facade import (
+from dominosim._engine.contract import points_of
+from dominosim._engine.greed import greed
+from dominosim._engine.records import (
     NO_TILE,
     TARGET,
-    Chances,
     InfoState,
-    Record,
-    Rng,
     Tiles,
-    add,
-    clear,
-    compiled_agent,
-    contains,
-    greed,
-    inline,
-    list_moves,
-    new_chances,
     new_moves,
     new_table,
     new_tiles,
-    parameter,
-    points_of,
-    routine,
-    start_clues,
 )
-from dominosim.kit import below, showing, touching, uniform
+from dominosim._engine.rng import Rng, below, uniform
+from dominosim._engine.tiles import add, contains, showing, touching
+from dominosim._engine.turn import list_moves
+from dominosim._inference.clues import start_clues
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.intrinsics import clear
+from dominosim._jit.records import Record
+from dominosim._network.judge import Chances, new_chances
+from dominosim._players.definition import compiled_agent, parameter
 
 from ._judgement.judge import (
     Judges,

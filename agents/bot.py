@@ -10,25 +10,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dominosim._facade import (
+from dominosim._engine.records import Entrant, InfoState
+from dominosim._engine.rng import Rng, uniform
+from dominosim._engine.rules import Rules
+from dominosim._jit.decorators import inline
+from dominosim._jit.intrinsics import at_address, call_at
+from dominosim._jit.records import Record, allocate_many
+from dominosim._players.definition import (
     AgentDefinition,
-    Entrant,
-    InfoState,
     Parameter,
-    Record,
-    Rng,
-    Rules,
     Seating,
     Setting,
-    allocate_many,
-    at_address,
-    call_at,
     compiled_agent,
-    inline,
     parameter,
-    resolve_agent,
 )
-from dominosim.kit import uniform
+from dominosim._players.player import resolve_agent
 
 from ._slips import slipping
 from .expert import expert

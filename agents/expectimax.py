@@ -1,25 +1,13 @@
 """Depth-limited search over the searcher's choices and the chances of all that it cannot see."""
 
-from dominosim._facade import (
-    DRAW,
-    NO_TILE,
-    PASS,
-    PLAY,
-    Chances,
-    InfoState,
-    Record,
-    Rng,
-    compiled_agent,
-    copy,
-    inline,
-    list_moves,
-    new_chances,
-    new_moves,
-    parameter,
-    random_bits,
-    routine,
-    stuck_action,
-)
+from dominosim._engine.records import DRAW, NO_TILE, PASS, PLAY, InfoState, new_moves
+from dominosim._engine.rng import Rng, random_bits
+from dominosim._engine.turn import list_moves, stuck_action
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.intrinsics import copy
+from dominosim._jit.records import Record
+from dominosim._network.judge import Chances, new_chances
+from dominosim._players.definition import compiled_agent, parameter
 
 from ._judgement.contract import is_over_for, playout_cost
 from ._judgement.judge import (

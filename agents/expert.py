@@ -1,6 +1,9 @@
 """The strongest player here."""
 
-from dominosim._facade import InfoState, Record, Rng, compiled_agent, parameter
+from dominosim._engine.records import InfoState
+from dominosim._engine.rng import Rng
+from dominosim._jit.records import Record
+from dominosim._players.definition import compiled_agent, parameter
 
 from ._judgement.contract import plays_tell_much
 from ._judgement.judge import Judges, form_opinion, load_judges, network_parameter, new_opinion

@@ -1,6 +1,9 @@
 """The fixed yardstick. Other agents are measured against it, so it must never get smarter."""
 
-from dominosim._facade import InfoState, Params, Rng, compiled_agent, greediest
+from dominosim._engine.greed import greediest
+from dominosim._engine.records import InfoState, Params
+from dominosim._engine.rng import Rng
+from dominosim._players.definition import compiled_agent
 
 
 @compiled_agent(version=1, lane_policy="greedy")

@@ -1,6 +1,9 @@
 """The one-ply player. Each family's weights are in its folder of `_judgement`."""
 
-from dominosim._facade import InfoState, Rng, compiled_agent, form_belief, new_belief
+from dominosim._engine.records import InfoState
+from dominosim._engine.rng import Rng
+from dominosim._inference.belief import form_belief, new_belief
+from dominosim._players.definition import compiled_agent
 
 from ._judgement.ply import weigh_move
 from ._judgement.weights import Weights

@@ -6,35 +6,19 @@ from typing import Annotated
 
 import numpy as np
 
-from dominosim._facade import (
-    I32,
-    MAX_TILES,
-    NOBODY,
-    Chances,
-    Filling,
-    InfoState,
-    Moves,
-    Record,
-    Rng,
-    Sampler,
-    Seating,
-    Setting,
-    compiled_agent,
-    copy,
-    dtype_of,
-    fill_hidden,
-    inline,
-    new_chances,
-    new_moves,
-    next_filling,
-    on_stack,
-    parameter,
-    points_of,
-    routine,
-    start_sampler,
-    stopped,
-)
-from dominosim.kit import weight
+from dominosim._engine.contract import points_of
+from dominosim._engine.game import stopped
+from dominosim._engine.records import NOBODY, InfoState, Moves, new_moves
+from dominosim._engine.rng import Rng
+from dominosim._engine.rules import MAX_TILES
+from dominosim._engine.tiles import weight
+from dominosim._inference.sampler import Filling, Sampler, fill_hidden, next_filling, start_sampler
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import I32
+from dominosim._jit.intrinsics import copy, on_stack
+from dominosim._jit.records import Record, dtype_of
+from dominosim._network.judge import Chances, new_chances
+from dominosim._players.definition import Seating, Setting, compiled_agent, parameter
 
 from ._judgement.contract import unit
 from ._judgement.judge import (

@@ -1,6 +1,9 @@
 """Flat Monte Carlo search."""
 
-from dominosim._facade import InfoState, Record, Rng, compiled_agent, parameter
+from dominosim._engine.records import InfoState
+from dominosim._engine.rng import Rng
+from dominosim._jit.records import Record
+from dominosim._players.definition import compiled_agent, parameter
 
 from ._judgement.judge import Judges, form_opinion, load_judges, network_parameter, new_opinion
 from ._search.choice import MAX_BUDGET, best_valued, budget_of

@@ -1,6 +1,9 @@
 """One ply on a trained network."""
 
-from dominosim._facade import InfoState, Record, Rng, compiled_agent
+from dominosim._engine.records import InfoState
+from dominosim._engine.rng import Rng
+from dominosim._jit.records import Record
+from dominosim._players.definition import compiled_agent
 
 from ._judgement.judge import Judges, form_opinion, load_judges, network_parameter, new_opinion
 from ._search.choice import best_valued

@@ -1,7 +1,8 @@
 """The floor of every ranking."""
 
-from dominosim._facade import InfoState, Params, Rng, compiled_agent
-from dominosim.kit import below
+from dominosim._engine.records import InfoState, Params
+from dominosim._engine.rng import Rng, below
+from dominosim._players.definition import compiled_agent
 
 
 @compiled_agent(version=1, lane_policy="random")

@@ -32,8 +32,8 @@ if _TYPE_CHECKING:
     from dominosim._game.game import Game, Position
     from dominosim._game.replay import Replay
     from dominosim._game.view import View
-    from dominosim._runs.result import Result
-    from dominosim._runs.stored import StoredRun, load
+    from dominosim._store.result import Result
+    from dominosim._store.stored import StoredRun, load
 
 __version__ = _VERSION
 
@@ -72,9 +72,9 @@ __all__ = [
 _MODULES = {
     **dict.fromkeys(("Event", "Move", "Tile"), "_base.pieces"),
     **dict.fromkeys(("Game", "Position"), "_game.game"),
-    **dict.fromkeys(("StoredRun", "load"), "_runs.stored"),
+    **dict.fromkeys(("StoredRun", "load"), "_store.stored"),
     "Replay": "_game.replay",
-    "Result": "_runs.result",
+    "Result": "_store.result",
     "View": "_game.view",
 }
 

@@ -24,12 +24,12 @@ from dominosim._engine.rng import Rng, below, random_bits, uniform
 from dominosim._engine.rounds import deal, settle, start_game, win_share
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.rules import MAX_PLAYERS
-from dominosim._engine.value.clues import start_clues
-from dominosim._engine.value.race import is_rival
+from dominosim._inference.clues import start_clues
 from dominosim._jit.decorators import inline, kernel
 from dominosim._jit.fields import F32, I32
 from dominosim._jit.intrinsics import clear, on_stack
 from dominosim._jit.records import Record, allocate, allocate_many
+from dominosim._network.race import is_rival
 from dominosim_agents._judgement.contract import spread
 from dominosim_agents._judgement.general import aligned, forecast, network_file
 from dominosim_agents._judgement.judge import Judges

@@ -11,7 +11,6 @@ from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.tiles import make_move, showing, touching
 from dominosim._engine.turn import play
 from dominosim._game.advice import Adviser, guest_at
-from dominosim._game.grading import _value_moves
 from dominosim._game.steps import GameState, new_state
 from dominosim._game.tape import Tape, _move_at, _next_play, _tape_at
 from dominosim._game.view import call_python
@@ -19,6 +18,7 @@ from dominosim._jit.decorators import inline, kernel
 from dominosim._jit.intrinsics import copy, on_stack
 from dominosim._jit.records import address_in_memory, allocate
 from dominosim._players.player import resolve_agent
+from dominosim._review.grading import _value_moves
 from dominosim._runs.match import Match
 
 COUNTS = (

@@ -16,9 +16,9 @@ from referee.table import full_set, tile
 
 from dominosim._engine.records import Hidden
 from dominosim._engine.rng import new_rng
-from dominosim._engine.sampler import fill_hidden, new_sampler, next_filling, start_sampler
 from dominosim._game.memory import address_of
 from dominosim._game.steps import view_at
+from dominosim._inference.sampler import fill_hidden, new_sampler, next_filling, start_sampler
 from dominosim._jit.records import dtype_of
 
 

@@ -1,6 +1,8 @@
 """The kernels that each family has in its `judge.py`. Calling one here calls the table's own."""
 
-from dominosim._facade import Belief, Table, Tiles, by_family
+from dominosim._engine.contract import by_family
+from dominosim._engine.records import Table, Tiles
+from dominosim._inference.belief import Belief
 
 from .layers import FirstLayer, Forecast
 from .weights import Weights

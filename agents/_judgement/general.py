@@ -12,18 +12,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from dominosim._facade import (
-    DOUBT,
-    TARGET,
-    Belief,
-    Network,
-    Table,
-    Tiles,
-    logistic,
-    new_odds,
-    routine,
-    set_odds,
-)
+from dominosim._engine.records import TARGET, Table, Tiles
+from dominosim._inference.belief import Belief
+from dominosim._jit.decorators import routine
+from dominosim._network.judge import DOUBT
+from dominosim._network.network import Network
+from dominosim._network.race import logistic, new_odds, set_odds
 
 from .contract import first_layer, is_over_for, last_value, read_forecast
 from .layers import Forecast, hidden_layer, new_forecast, new_narrow, new_wide, output_layer

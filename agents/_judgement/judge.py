@@ -5,39 +5,25 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from dominosim._facade import (
+from dominosim._engine.records import InfoState, Moves, Table, Tiles, new_table, new_tiles
+from dominosim._engine.rounds import game_over, win_share
+from dominosim._engine.rules import Rules
+from dominosim._engine.tiles import partner
+from dominosim._inference.clues import Clues, form_clues
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.intrinsics import on_stack
+from dominosim._jit.records import Record
+from dominosim._network.judge import (
     Chances,
-    Clues,
-    InfoState,
-    Moves,
-    Network,
-    NetworkFile,
-    NetworkParameter,
-    Record,
-    Rules,
-    Seating,
-    Setting,
-    Table,
-    Tiles,
-    TrainedNetwork,
     chance_between_rounds,
     chance_of_passer,
-    form_clues,
-    game_over,
-    inline,
     judge_moves,
-    logistic,
-    new_odds,
     new_outlook,
-    new_table,
-    new_tiles,
-    on_stack,
-    partner,
-    routine,
-    set_odds,
-    shipped_for,
-    win_share,
 )
+from dominosim._network.network import Network
+from dominosim._network.race import logistic, new_odds, set_odds
+from dominosim._players.definition import Seating, Setting
+from dominosim._players.networks import NetworkFile, NetworkParameter, TrainedNetwork, shipped_for
 
 from .contract import spread
 from .general import chance_with, general_chance, general_network

@@ -7,7 +7,9 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from dominosim._facade import F32, Record, on_stack
+from dominosim._jit.fields import F32
+from dominosim._jit.intrinsics import on_stack
+from dominosim._jit.records import Record
 
 WIDE, NARROW = 64, 16
 

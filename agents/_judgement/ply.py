@@ -1,19 +1,12 @@
 """Looking one play ahead, and the heuristic's value of it."""
 
-from dominosim._facade import (
-    PLAYING,
-    Belief,
-    Table,
-    Tiles,
-    copy,
-    dtype_of,
-    finish_turn,
-    inline,
-    new_table,
-    new_tiles,
-    play,
-    routine,
-)
+from dominosim._engine.records import PLAYING, Table, Tiles, new_table, new_tiles
+from dominosim._engine.turn import play
+from dominosim._inference.belief import Belief
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.intrinsics import copy
+from dominosim._jit.records import dtype_of
+from dominosim._network.judge import finish_turn
 
 from .contract import is_over_for, last_value, unit, weigh
 from .weights import Weights

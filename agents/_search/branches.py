@@ -2,52 +2,31 @@
 
 from typing import Annotated
 
-from dominosim._facade import (
+from dominosim._engine.contract import points_of, show_play
+from dominosim._engine.records import (
     DRAW,
-    F32,
-    I16,
     MAX_MOVES,
-    MAX_PLAYERS,
-    MAX_TILES,
     NO_TILE,
     PLAY,
-    U8,
-    Clues,
     Hidden,
     Moves,
-    Record,
-    Rng,
     Table,
     Tiles,
-    add,
-    clear,
-    clue_play,
-    clue_stuck,
-    contains,
-    copy,
-    inline,
-    likelihood,
-    list_moves,
-    lowest_bit,
-    make_move,
     new_moves,
     new_table,
     new_tiles,
-    on_stack,
-    open_numbers,
-    points_of,
-    remove,
-    routine,
-    settle,
-    show_play,
-    show_stuck,
-    stuck_action,
-    subkey,
-    unseen_suit,
-    up_to,
-    without_lowest,
 )
-from dominosim.kit import showing, touching, uniform
+from dominosim._engine.rng import Rng, subkey, uniform
+from dominosim._engine.rounds import settle
+from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
+from dominosim._engine.tiles import add, contains, make_move, remove, showing, touching, up_to
+from dominosim._engine.turn import list_moves, show_stuck, stuck_action
+from dominosim._inference.belief import open_numbers, unseen_suit
+from dominosim._inference.clues import Clues, clue_play, clue_stuck, likelihood
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import F32, I16, U8
+from dominosim._jit.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest
+from dominosim._jit.records import Record
 
 from .._judgement.judge import Judges, judge_settled
 

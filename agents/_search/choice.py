@@ -1,7 +1,10 @@
 """Picking the best of the values that an agent has written."""
 
-from dominosim._facade import Chances, InfoState, Rng, at_address, inline
-from dominosim.kit import below
+from dominosim._engine.records import InfoState
+from dominosim._engine.rng import Rng, below
+from dominosim._jit.decorators import inline
+from dominosim._jit.intrinsics import at_address
+from dominosim._network.judge import Chances
 
 from .._judgement.contract import playout_cost
 from .._judgement.judge import Opinion

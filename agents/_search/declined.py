@@ -2,23 +2,14 @@
 
 import math
 
-from dominosim._facade import (
-    DECLINING,
-    PLAY,
-    InfoState,
-    Slots,
-    Table,
-    copy,
-    inline,
-    lowest_bit,
-    make_move,
-    new_table,
-    points_of,
-    routine,
-    show_entry,
-    without_lowest,
-)
-from dominosim.kit import showing, touching, weight
+from dominosim._engine.contract import points_of
+from dominosim._engine.records import PLAY, InfoState, Table, new_table
+from dominosim._engine.tiles import make_move, showing, touching, weight
+from dominosim._engine.turn import show_entry
+from dominosim._inference.belief import Slots
+from dominosim._inference.clues import DECLINING
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.intrinsics import copy, lowest_bit, without_lowest
 
 _FULL = 128  # the weight of a slot that nothing speaks against
 

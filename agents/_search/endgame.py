@@ -2,40 +2,37 @@
 
 from typing import Any
 
-from dominosim._facade import (
+from dominosim._engine.game import stopped
+from dominosim._engine.greed import greed
+from dominosim._engine.records import (
     ANY_RANK,
     DRAW,
-    NO_TARGET,
     PLAY,
     PLAYING,
-    Clues,
     Hidden,
     InfoState,
     Moves,
-    Record,
-    Rng,
     Table,
-    add,
-    any_filling,
-    copy,
-    fill_hidden,
-    greed,
-    hands_are_known,
-    inline,
-    list_moves,
-    new_chances,
     new_moves,
-    new_sampler,
-    on_stack,
-    parameter,
-    play,
-    routine,
-    settle,
-    show_stuck,
-    start_sampler,
-    stopped,
-    stuck_action,
 )
+from dominosim._engine.rng import Rng
+from dominosim._engine.rounds import settle
+from dominosim._engine.rules import NO_TARGET
+from dominosim._engine.tiles import add
+from dominosim._engine.turn import list_moves, play, show_stuck, stuck_action
+from dominosim._inference.clues import Clues
+from dominosim._inference.sampler import (
+    any_filling,
+    fill_hidden,
+    hands_are_known,
+    new_sampler,
+    start_sampler,
+)
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.intrinsics import copy, on_stack
+from dominosim._jit.records import Record
+from dominosim._network.judge import new_chances
+from dominosim._players.definition import parameter
 
 from .._judgement.judge import SURE_WIN, Judges, judge_settled, on_side_of
 from .choice import BEYOND, MAX_BUDGET, set_estimate

@@ -7,25 +7,14 @@ moves towards the playouts' mean as their standard error falls below the evaluat
 import math
 from typing import Annotated, Any
 
-from dominosim._facade import (
-    MAX_MOVES,
-    InfoState,
-    Record,
-    Rng,
-    clear,
-    copy,
-    fill_hidden,
-    inline,
-    new_filling,
-    new_rng,
-    new_sampler,
-    on_stack,
-    parameter,
-    random_bits,
-    routine,
-    start_sampler,
-    stopped,
-)
+from dominosim._engine.game import stopped
+from dominosim._engine.records import MAX_MOVES, InfoState
+from dominosim._engine.rng import Rng, new_rng, random_bits
+from dominosim._inference.sampler import fill_hidden, new_filling, new_sampler, start_sampler
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.intrinsics import clear, copy, on_stack
+from dominosim._jit.records import Record
+from dominosim._players.definition import parameter
 
 from .._judgement.judge import Judges, Opinion
 from .choice import set_estimate

@@ -11,35 +11,18 @@ explains the round so far is sampled more often.
 
 from typing import Annotated
 
-from dominosim._facade import (
-    DRAW,
-    ENGINE,
-    F32,
-    MAX_PLAYERS,
-    MAX_TILES,
-    NO_TILE,
-    PLAY,
-    Filling,
-    InfoState,
-    Record,
-    Rng,
-    Sampler,
-    Slots,
-    Table,
-    clear,
-    copy,
-    inline,
-    lowest_bit,
-    make_move,
-    new_table,
-    next_filling,
-    on_stack,
-    points_of,
-    routine,
-    show_entry,
-    without_lowest,
-)
-from dominosim.kit import showing, touching, uniform, weight
+from dominosim._engine.contract import points_of
+from dominosim._engine.records import DRAW, ENGINE, NO_TILE, PLAY, InfoState, Table, new_table
+from dominosim._engine.rng import Rng, uniform
+from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
+from dominosim._engine.tiles import make_move, showing, touching, weight
+from dominosim._engine.turn import show_entry
+from dominosim._inference.belief import Slots
+from dominosim._inference.sampler import Filling, Sampler, next_filling
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import F32
+from dominosim._jit.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest
+from dominosim._jit.records import Record
 
 from .._judgement.contract import unit
 

@@ -5,38 +5,20 @@ No policy sees any hand but its own, even in a made-up world.
 
 from typing import Annotated, Any
 
-from dominosim._facade import (
-    F32,
-    I32,
-    MAX_TILES,
-    OPENING_CHAIN,
-    OPENING_LONGEST,
-    PLAYING,
-    Clues,
-    Hidden,
-    InfoState,
-    Moves,
-    Record,
-    Rng,
-    Table,
-    advance,
-    clear,
-    clue_play,
-    clue_stuck,
-    copy,
-    greediest,
-    inline,
-    new_chances,
-    new_moves,
-    on_stack,
-    parameter,
-    play,
-    routine,
-    scaled,
-    settle,
-    subkey,
-)
-from dominosim.kit import below
+from dominosim._engine.greed import greediest
+from dominosim._engine.records import PLAYING, Hidden, InfoState, Moves, Table, new_moves
+from dominosim._engine.rng import Rng, below, scaled, subkey
+from dominosim._engine.rounds import settle
+from dominosim._engine.rules import MAX_TILES
+from dominosim._engine.train.rules import OPENING_CHAIN, OPENING_LONGEST
+from dominosim._engine.turn import advance, play
+from dominosim._inference.clues import Clues, clue_play, clue_stuck
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import F32, I32
+from dominosim._jit.intrinsics import clear, copy, on_stack
+from dominosim._jit.records import Record
+from dominosim._network.judge import new_chances
+from dominosim._players.definition import parameter
 
 from .._judgement.contract import is_over_for
 from .._judgement.judge import Judges, judge_choice, judge_pass, judge_settled, on_side_of

@@ -2,7 +2,10 @@
 
 from typing import Annotated
 
-from dominosim._facade import I16, I32, Record, at_address, clear, inline
+from dominosim._jit.decorators import inline
+from dominosim._jit.fields import I16, I32
+from dominosim._jit.intrinsics import at_address, clear
+from dominosim._jit.records import Record
 
 MAX_NODES = 1 << 20
 ROOT = ABSENT = 0  # the root is nobody's child or sibling

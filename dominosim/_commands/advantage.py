@@ -18,7 +18,6 @@ from dominosim._engine.rulebook import RulesName, changed_rules, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
-from dominosim._runs.result import Result, ResultTable
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec
 from dominosim._stats.formatting import columns, par_text, rate_cells, rate_text, signed_text
@@ -26,6 +25,7 @@ from dominosim._stats.groups import Mean, TurnSums
 from dominosim._stats.intervals import Estimate
 from dominosim._stats.sequential import looks, precise_enough
 from dominosim._stats.tally import Columns, Tally
+from dominosim._store.result import Result, ResultTable
 
 _DEFAULT_GAMES = 100_000
 _LEAST_PRECISION = 0.00005

@@ -24,13 +24,13 @@ from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
-from dominosim._runs.result import Result, ResultTable
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec
 from dominosim._stats.forecast import deals_to_come
 from dominosim._stats.formatting import columns, par_text, rate_cells
 from dominosim._stats.intervals import Estimate
 from dominosim._stats.sequential import ConfidenceSequence, earlier_answer_stands
+from dominosim._store.result import Result, ResultTable
 
 _LEAST_MARGIN = 0.0001
 

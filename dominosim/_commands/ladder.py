@@ -27,7 +27,6 @@ from dominosim._commands.tune import SEARCH_SEED
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._players.player import Player, resolve_agent
 from dominosim._runs.match import Match
-from dominosim._runs.result import Result, ResultTable
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec, deals_for
 from dominosim._stats.formatting import columns, signed_text
@@ -36,6 +35,7 @@ from dominosim._stats.intervals import Estimate, Floats, normal_quantile
 from dominosim._stats.league import League, balanced_tables
 from dominosim._stats.ratings import Ratings
 from dominosim._stats.scale import Scale
+from dominosim._store.result import Result, ResultTable
 from dominosim_agents.bot import CHEAP_SKILL
 
 MOST_LEVELS = 20

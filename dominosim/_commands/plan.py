@@ -12,11 +12,11 @@ from dominosim._commands import module_of
 from dominosim._engine.rules import Rules
 from dominosim._players.player import Player
 from dominosim._runs.match import Match
-from dominosim._runs.result import Result
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec, deals_for
 from dominosim._stats.sequential import looks
 from dominosim._stats.tally import Tally
+from dominosim._store.result import Result
 
 P = ParamSpec("P")
 

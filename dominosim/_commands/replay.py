@@ -20,8 +20,8 @@ from dominosim._runs.match import Match
 from dominosim._runs.progress import announcing_compilation
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec
-from dominosim._runs.stored import StoredRun, parts_of
 from dominosim._stats.tally import Columns
+from dominosim._store.stored import StoredRun, parts_of
 
 _MAX_GAME_ID = 2**62
 _LINEUPS_NAMED = 6

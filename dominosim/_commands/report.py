@@ -10,9 +10,9 @@ from dominosim._base.inputs import Out, parse_path
 from dominosim._commands import Printout
 from dominosim._commands.run import summarise
 from dominosim._report.page import render
-from dominosim._runs.files import writing
-from dominosim._runs.result import Result
-from dominosim._runs.stored import StoredRun
+from dominosim._store.files import writing
+from dominosim._store.result import Result
+from dominosim._store.stored import StoredRun
 
 _UNFINISHED = (
     "This run is unfinished. The page covers only the games stored so far, so the command under "

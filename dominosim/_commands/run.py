@@ -20,12 +20,12 @@ from dominosim._engine.rulebook import RulesName, resolve_rules, restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
-from dominosim._runs.result import Result, ResultTable, build_result
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec, deals_for
-from dominosim._runs.stored import StoredRun, parts_of
 from dominosim._stats.formatting import digits_for, percent, percent_range
 from dominosim._stats.tally import Tally
+from dominosim._store.result import Result, ResultTable, build_result
+from dominosim._store.stored import StoredRun, parts_of
 
 FLAGS = {"games": ("--games N", "How many games, such as 5000, 250k or 1e6.")}
 

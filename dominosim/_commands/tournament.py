@@ -22,7 +22,6 @@ from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import Player, resolve_agent
 from dominosim._runs.match import Match
-from dominosim._runs.result import Result, ResultTable
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec, deals_for
 from dominosim._stats.formatting import (
@@ -37,6 +36,7 @@ from dominosim._stats.formatting import (
 from dominosim._stats.groups import GroupSums
 from dominosim._stats.intervals import Estimate
 from dominosim._stats.league import League, balanced_tables
+from dominosim._store.result import Result, ResultTable
 
 MOST_AGENTS = 32
 _ENOUGH_SECONDS = 0.05

@@ -25,7 +25,6 @@ from dominosim._commands.plan import (
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
-from dominosim._runs.result import Result, ResultTable
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec
 from dominosim._stats.formatting import columns, par_text, rate_cells, rate_text
@@ -33,6 +32,7 @@ from dominosim._stats.intervals import Estimate
 from dominosim._stats.search import Probe, find_setting
 from dominosim._stats.sequential import ConfidenceSequence
 from dominosim._stats.tally import Tally
+from dominosim._store.result import Result, ResultTable
 from dominosim_agents.bot import CHEAP_SKILL
 
 _RUNGS, _HUMAN_RUNGS = (0.0, CHEAP_SKILL, 0.9, 1.0), (0.0, 0.5, 1.0)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.inputs import parse_count
 from dominosim._base.pieces import Event, Tile, as_event, as_tiles
-from dominosim._engine.belief import BONEYARD, Slots
 from dominosim._engine.records import ANY_RANK, END_CHAIN, NO_TILE, InfoState
 from dominosim._engine.rules import MAX_TILES, NO_TARGET, Rules
 from dominosim._game.codes import move_from, tile_code, tiles_record, whole_set
@@ -26,6 +25,7 @@ from dominosim._game.steps import (
     show_event,
 )
 from dominosim._game.table import SeatTable
+from dominosim._inference.belief import BONEYARD, Slots
 
 MAX_SCORE = 10**8  # more than a thousand rounds can give
 

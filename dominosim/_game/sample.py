@@ -1,6 +1,5 @@
 """A whole game that fits one seat's view, drawn by the engine's sampler."""
 
-from dominosim._engine.belief import Slots, find_slots
 from dominosim._engine.records import (
     DRAW,
     NO_TILE,
@@ -12,10 +11,11 @@ from dominosim._engine.records import (
     new_tiles,
 )
 from dominosim._engine.rng import Rng, new_rng, random_bits
-from dominosim._engine.sampler import Sampler, fill_hidden, new_sampler, next_filling
 from dominosim._engine.tiles import add, contains
 from dominosim._engine.turn import list_moves
 from dominosim._game.steps import go_on, show_view, start_streams, state_at, view_at
+from dominosim._inference.belief import Slots, find_slots
+from dominosim._inference.sampler import Sampler, fill_hidden, new_sampler, next_filling
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.intrinsics import clear, copy
 

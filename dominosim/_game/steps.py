@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from dominosim._engine.belief import BONEYARD, Slots, find_slots
 from dominosim._engine.contract import open_round, points_of, show_play
 from dominosim._engine.game import (
     Dealer,
@@ -29,12 +28,13 @@ from dominosim._engine.records import (
 from dominosim._engine.rng import subkey
 from dominosim._engine.rounds import game_over, settle, start_game, win_share
 from dominosim._engine.rules import Rules
-from dominosim._engine.sampler import can_fill
 from dominosim._engine.shuffle import clear_table, lead_rank
 from dominosim._engine.tiles import add, contains, remove
 from dominosim._engine.train.play import countdown_engine
 from dominosim._engine.turn import list_moves, show_stuck, stuck_action
 from dominosim._game.memory import blank, clone
+from dominosim._inference.belief import BONEYARD, Slots, find_slots
+from dominosim._inference.sampler import can_fill
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.intrinsics import at_address, clear, copy
 from dominosim._jit.records import Record

@@ -17,15 +17,21 @@ from dominosim._base.digests import digest, folder_digest
 
 NOT_TO_CACHE = "__dominosim_not_to_cache__"  # marks the builtins of a user's agent file
 
+# The packages whose kernels others compile in, lowest first. The agents stand below the last.
+_LAYERS = ("_jit", "_engine", "_inference", "_network", "_game")
+
 
 @cache
 def cache_key(module: str, file: str) -> str:
-    """Covers the engine, and the package that the module is in: all that it can compile in."""
+    """Covers the package that the module is in, and those below: all that it can compile in."""
     jit, path = Path(__file__).parent, Path(file)
     package, *inner = module.split(".")
     depth = len(inner) - (package == "dominosim")  # of dominosim, only the sub-package
     own = folder_digest(path.parents[depth - 1]) if depth > 0 else path.read_text("utf-8")
-    return digest([folder_digest(jit, jit.with_name("_engine")), own])
+    below = _LAYERS[:-1] if package == "dominosim_agents" else _LAYERS
+    if package == "dominosim" and inner[0] in _LAYERS:
+        below = _LAYERS[: _LAYERS.index(inner[0])]
+    return digest([*(folder_digest(jit.with_name(layer)) for layer in below), own])
 
 
 class SourceKeyedCache(FunctionCache):  # type: ignore[misc]

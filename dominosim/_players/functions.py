@@ -16,11 +16,11 @@ from dominosim._base.errors import AgentError, InputError
 from dominosim._engine.records import MAX_PARAMETERS, Entrant, InfoState, Params
 from dominosim._engine.rng import Rng, random_bits
 from dominosim._engine.rules import Rules
-from dominosim._engine.value.network import Network
 from dominosim._jit.decorators import Helper, routine
 from dominosim._jit.intrinsics import call_back, fields_of
 from dominosim._jit.read_only import REFUSAL, ReadOnly, guarded, read_only
 from dominosim._jit.records import Record, dtype_of, numba_type
+from dominosim._network.network import Network
 from dominosim._players.definition import (
     AgentDefinition,
     Parameter,

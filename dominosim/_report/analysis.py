@@ -23,8 +23,8 @@ from dominosim._report.canvas import (
     rate_axis,
     require,
 )
-from dominosim._runs.result import Result, tables_of
 from dominosim._stats.formatting import percent
+from dominosim._store.result import Result, tables_of
 
 _MOST_PLAYERS = 30
 _MOST_POSITIONS = 8

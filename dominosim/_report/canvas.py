@@ -14,8 +14,8 @@ from dominosim._base.errors import InputError
 from dominosim._base.text import as_typed
 from dominosim._engine.rulebook import restore_rules
 from dominosim._render.picture import Plot
-from dominosim._runs.result import Result
 from dominosim._stats.formatting import column_names
+from dominosim._store.result import Result
 
 # Okabe and Ito's colours for the colour-blind. Each has its own marker too, so that no figure
 # depends on colour alone.

@@ -24,7 +24,7 @@ from dominosim._report.figures import (
     win_rates,
 )
 from dominosim._report.sweeps import sweep
-from dominosim._runs.result import Result
+from dominosim._store.result import Result
 
 _FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
     "run": (win_rates,),

@@ -19,7 +19,7 @@ from dominosim._report.canvas import (
     rate_axis,
     require,
 )
-from dominosim._runs.result import Result
+from dominosim._store.result import Result
 
 # Past this many agents, a cell is too small for its numbers.
 _MOST_NUMBERED = 12

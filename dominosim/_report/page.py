@@ -21,8 +21,8 @@ from dominosim._report.analysis import mistakes
 from dominosim._report.canvas import short_rules
 from dominosim._report.catalogue import charts
 from dominosim._report.spreadsheet import to_csv
-from dominosim._runs.result import Result, ResultTable, tables_of
-from dominosim._runs.stored import StoredRun
+from dominosim._store.result import Result, ResultTable, tables_of
+from dominosim._store.stored import StoredRun
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _MOST_ROWS = 2000

@@ -17,8 +17,8 @@ from dominosim._report.canvas import (
     rate_axis,
     require,
 )
-from dominosim._runs.result import Result
 from dominosim._stats.formatting import column_names
+from dominosim._store.result import Result
 
 _MOST_ROWS = 100
 _MOST_TICKS = 12

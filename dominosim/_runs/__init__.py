@@ -1,1 +1,1 @@
-"""Playing a run's deals on threads or a cluster, and keeping them in a folder."""
+"""Playing a run: its spec, and its shards on threads or a cluster."""

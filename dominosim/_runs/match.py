@@ -22,8 +22,8 @@ from dominosim._players.batched import policy_of
 from dominosim._players.definition import Seating
 from dominosim._players.player import Player
 from dominosim._players.reads import blame
-from dominosim._runs.columns import new_column
 from dominosim._stats.tally import Columns
+from dominosim._store.columns import new_column
 
 _COLUMNS = {"games": GameColumns, "rounds": RoundColumns, "moves": MoveColumns}
 _FIRST_ROOM = 1 << 14

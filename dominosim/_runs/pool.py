@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 from dominosim._players.process import retire
-from dominosim._runs.columns import Selection, select
 from dominosim._runs.match import Batch, Match, Stop
 from dominosim._runs.threads import DaemonExecutor, threads_that_fit
-from dominosim._runs.writer import encode_rows, fills_a_row_group
+from dominosim._store.columns import Selection, select
+from dominosim._store.writer import encode_rows, fills_a_row_group
 
 TICK_SECONDS = 0.2
 

@@ -10,7 +10,7 @@ from dominosim._base.errors import StorageError
 from dominosim._base.text import listed
 from dominosim._players.player import Player
 from dominosim._runs.match import Batch, Match
-from dominosim._runs.parts import Parts
+from dominosim._store.parts import Parts
 
 _WINDOWS = (4, 16, 64, 256, 1024)  # of deals, each twice: the oldest and the newest
 _ENOUGH_SECONDS = 0.5

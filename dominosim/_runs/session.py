@@ -22,14 +22,17 @@ from dominosim._engine.rulebook import corrected_since
 from dominosim._engine.rules import rule_flags
 from dominosim._jit.decorators import compile_notice
 from dominosim._jit.lanes import HAS_WIDE_VECTORS
-from dominosim._runs.columns import Selection
-from dominosim._runs.folder import Folder, Journal, holds, inspect, resolve_folder
-from dominosim._runs.growth import ROSTER, Tables, as_enrolled, labels_of
-from dominosim._runs.manifest import MANIFEST, differences, read_manifest, stored_entrants
 from dominosim._runs.match import Batch, Match
 from dominosim._runs.pool import Pool, Request, ThreadPool
 from dominosim._runs.progress import Progress
-from dominosim._runs.result import (
+from dominosim._runs.shards import Pace, play_in_order
+from dominosim._runs.spec import RunSpec, safe_name
+from dominosim._runs.stream import Stream
+from dominosim._store.columns import Selection
+from dominosim._store.folder import Folder, Journal, holds, inspect, resolve_folder
+from dominosim._store.growth import ROSTER, Tables, as_enrolled, labels_of
+from dominosim._store.manifest import MANIFEST, differences, read_manifest, stored_entrants
+from dominosim._store.result import (
     Result,
     ResultTable,
     build_result,
@@ -37,9 +40,6 @@ from dominosim._runs.result import (
     values_of,
     write_summary,
 )
-from dominosim._runs.shards import Pace, play_in_order
-from dominosim._runs.spec import RunSpec, safe_name
-from dominosim._runs.stream import Stream
 
 BACKENDS = ("auto", "lanes", "scalar")
 

@@ -10,8 +10,8 @@ from dominosim._base.digests import json_digest
 from dominosim._base.text import as_typed, plain
 from dominosim._engine.rules import Rules
 from dominosim._players.player import Player
-from dominosim._runs.manifest import IDENTITY, Manifest, new_manifest
 from dominosim._runs.match import Match
+from dominosim._store.manifest import IDENTITY, Manifest, new_manifest
 
 _NAME_LENGTH = 80
 

@@ -5,15 +5,15 @@ from contextlib import closing
 from dataclasses import replace
 
 from dominosim._base.text import counted
-from dominosim._runs.columns import Rows, Selection, select
-from dominosim._runs.folder import Folder
 from dominosim._runs.match import Batch, Match
-from dominosim._runs.parts import Parts
 from dominosim._runs.pool import Played, Pool, Request
 from dominosim._runs.progress import Progress
 from dominosim._runs.recheck import recheck, users_agents
 from dominosim._runs.shards import Pace, play_in_order
-from dominosim._runs.writer import PartWriter
+from dominosim._store.columns import Rows, Selection, select
+from dominosim._store.folder import Folder
+from dominosim._store.parts import Parts
+from dominosim._store.writer import PartWriter
 
 
 class Stream:

@@ -6,17 +6,17 @@ from numpy.typing import NDArray
 from dominosim._engine.reading import _checked, player_count
 from dominosim._engine.records import InfoState
 from dominosim._engine.rounds import game_over, win_share
-from dominosim._engine.value.clues import form_clues, new_clues
-from dominosim._engine.value.judge import (
+from dominosim._inference.clues import form_clues, new_clues
+from dominosim._jit.decorators import routine
+from dominosim._jit.owned import allocating
+from dominosim._network.judge import (
     Chances,
     chance_between_rounds,
     judge_moves,
     new_chances,
     new_outlook,
 )
-from dominosim._engine.value.network import Network
-from dominosim._jit.decorators import routine
-from dominosim._jit.owned import allocating
+from dominosim._network.network import Network
 
 
 @routine

@@ -12,8 +12,8 @@ from dominosim._engine.records import PLAY, Hidden, InfoState
 from dominosim._engine.rng import Rng, below, uniform
 from dominosim._engine.rounds import game_over, settle
 from dominosim._engine.rounds import win_share as share_at
-from dominosim._engine.sampler import Sampler, fill_hidden, next_filling, start_sampler
 from dominosim._engine.tiles import contains
+from dominosim._inference.sampler import Sampler, fill_hidden, next_filling, start_sampler
 from dominosim._jit import intrinsics
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.owned import allocating, on_heap

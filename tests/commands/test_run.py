@@ -7,7 +7,8 @@ from running import PAIR, PROGRAM, assert_same_rows, parts, run, tables
 
 import dominosim
 from dominosim import AgentError, InputError
-from dominosim._runs import shards, writer
+from dominosim._runs import shards
+from dominosim._store import writer
 
 LINEUPS = [("muggins", PAIR), ("mexican-train", ["greedy", "random", "greedy"])]
 

@@ -7,11 +7,11 @@ import pytest
 from positions import probe
 
 from dominosim._engine.rulebook import resolve_rules
-from dominosim._engine.value.descent import Transposed, add_gradient
-from dominosim._engine.value.network import Activity, Inputs, add_inputs, output_of, weights_at
-from dominosim._engine.value.race import logistic
 from dominosim._jit.intrinsics import clear
 from dominosim._jit.records import allocate
+from dominosim._network.descent import Transposed, add_gradient
+from dominosim._network.network import Activity, Inputs, add_inputs, output_of, weights_at
+from dominosim._network.race import logistic
 from dominosim._players.networks import blank_weights, layers
 
 pytestmark = pytest.mark.slow

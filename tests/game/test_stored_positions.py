@@ -16,7 +16,7 @@ from running import parts, run
 
 import dominosim
 from dominosim import InputError, Move, StorageError
-from dominosim._runs import situations
+from dominosim._store import situations
 from dominosim.rl import decode, encode
 
 DATA = Path(__file__).parents[1] / "data"

@@ -23,13 +23,3 @@ def test_each_class_name_has_one_meaning():
             if isinstance(node, ast.ClassDef):
                 homes[node.name].append(file.name)
     assert {name: files for name, files in homes.items() if len(files) > 1} == {}
-
-
-def test_the_built_in_agents_import_only_the_kit_and_the_facade():
-    imported = {
-        node.module
-        for file in ROOT.glob("agents/**/*.py")
-        for node in ast.walk(ast.parse(file.read_text("utf-8")))
-        if isinstance(node, ast.ImportFrom) and str(node.module).startswith("dominosim")
-    }
-    assert imported == {"dominosim.kit", "dominosim._facade"}

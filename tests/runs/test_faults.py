@@ -13,7 +13,7 @@ from running import PAIR, assert_same_rows, invoke, parts, run, start, wait_for
 
 import dominosim
 from dominosim import StorageError
-from dominosim._runs import writer
+from dominosim._store import writer
 
 pytestmark = [
     pytest.mark.slow,
@@ -27,7 +27,7 @@ KILLER = """
 import itertools, os, random, signal, sys, threading, warnings
 import dominosim
 from dominosim._runs import shards
-from dominosim._runs import writer
+from dominosim._store import writer
 
 how, out, games = sys.argv[1:]
 def play(out, games):
@@ -92,7 +92,7 @@ def test_an_interrupt_keeps_what_is_finished_and_says_how_to_resume(tmp_path, nu
 
 def test_an_interrupt_that_lands_in_a_finaliser_still_stops_the_run(tmp_path):
     before = (
-        "from dominosim._runs.writer import PartWriter\n"
+        "from dominosim._store.writer import PartWriter\n"
         "class Litter:\n"
         "    def __del__(self): signal.raise_signal(signal.SIGINT)\n"
         "def opened(*arguments, start=PartWriter.__init__):\n"

@@ -8,12 +8,12 @@ import dominosim
 from dominosim import StorageError
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._players.player import resolve_agent
-from dominosim._runs import writer
 from dominosim._runs.match import Match
 from dominosim._runs.pool import Played, ThreadPool
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.shards import Pace
 from dominosim._runs.spec import RunSpec
+from dominosim._store import writer
 
 RULES = resolve_rules("muggins")
 PLAYERS = tuple(map(resolve_agent, PAIR))

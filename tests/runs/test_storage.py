@@ -12,7 +12,8 @@ from running import parts, run, tables
 
 import dominosim
 from dominosim import InputError, StorageError
-from dominosim._runs import shards, writer
+from dominosim._runs import shards
+from dominosim._store import writer
 
 COLUMNS = {
     "games": "game_id deal_id seat player agent turn_order score win rounds",

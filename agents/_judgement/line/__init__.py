@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from dominosim._facade import parameter
+from dominosim._players.definition import parameter
 
 _weight = partial(parameter, family="line")
 

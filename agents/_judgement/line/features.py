@@ -1,40 +1,23 @@
 """The features of a line position, for the seat that has just played or passed."""
 
-from dominosim._facade import (
-    AWARD_DIFFERENCE,
-    AWARD_NET,
-    AWARD_NONE,
-    AWARD_POINT,
-    BOTH,
-    F32,
-    MAX_COUNT,
-    PERIOD,
-    REMAINDER,
-    SCORING_HALVES,
+from dominosim._engine.contract import points_of
+from dominosim._engine.line.play import MAX_COUNT, count_after, score_of
+from dominosim._engine.line.rules import AWARD_DIFFERENCE, AWARD_NET, AWARD_NONE, AWARD_POINT, BOTH
+from dominosim._engine.line.scoring import PERIOD, REMAINDER, SCORING_HALVES, scoring_halves
+from dominosim._engine.records import RuleSet, Table, Tiles
+from dominosim._engine.tiles import make_move, partner
+from dominosim._inference.belief import (
     Belief,
-    Record,
-    RuleSet,
     SeatBelief,
-    Table,
-    Tiles,
     candidates_for,
-    clear,
-    count_after,
-    inline,
-    lowest_bit,
-    make_move,
     none_of,
-    on_stack,
-    partner,
-    points_of,
-    popcount,
-    routine,
-    score_of,
-    scoring_halves,
     unseen_count,
     unseen_suit,
-    without_lowest,
 )
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import F32
+from dominosim._jit.intrinsics import clear, lowest_bit, on_stack, popcount, without_lowest
+from dominosim._jit.records import Record
 
 
 class LineFeatures(Record):

@@ -1,6 +1,9 @@
 """How line games are judged, as `contract.py` asks."""
 
-from dominosim._facade import AWARD_POINT, PLAYING, TARGET, Belief, Table, Tiles, inline
+from dominosim._engine.line.rules import AWARD_POINT
+from dominosim._engine.records import PLAYING, TARGET, Table, Tiles
+from dominosim._inference.belief import Belief
+from dominosim._jit.decorators import inline
 
 from ..layers import FirstLayer, Forecast, hidden_layer
 from ..weights import Weights

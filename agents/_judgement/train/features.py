@@ -1,32 +1,15 @@
 """The features of a train position, for the seat that has just played or passed."""
 
-from dominosim._facade import (
-    COVER_NEXT,
-    F32,
-    Belief,
-    Record,
-    Table,
-    Tiles,
-    clear,
-    find_spares,
-    inline,
-    lowest_bit,
-    new_plan,
-    new_tiles,
-    none_of,
-    numbers_at,
-    on_stack,
-    penalty,
-    pips_in,
-    plan_chain,
-    popcount,
-    routine,
-    turn_order,
-    unseen_count,
-    unseen_suit,
-    up_to,
-    without_lowest,
-)
+from dominosim._engine.records import Table, Tiles, new_tiles
+from dominosim._engine.tiles import pips_in, turn_order, up_to
+from dominosim._engine.train.plan import find_spares, new_plan, plan_chain
+from dominosim._engine.train.play import penalty
+from dominosim._engine.train.rules import COVER_NEXT
+from dominosim._inference.belief import Belief, none_of, numbers_at, unseen_count, unseen_suit
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import F32
+from dominosim._jit.intrinsics import clear, lowest_bit, on_stack, popcount, without_lowest
+from dominosim._jit.records import Record
 
 
 class TrainFeatures(Record):

@@ -1,15 +1,10 @@
 """How train games are judged, as `contract.py` asks."""
 
-from dominosim._facade import (
-    NOBODY,
-    PLAYING,
-    Belief,
-    Table,
-    Tiles,
-    inline,
-    penalty,
-    pips_in,
-)
+from dominosim._engine.records import NOBODY, PLAYING, Table, Tiles
+from dominosim._engine.tiles import pips_in
+from dominosim._engine.train.play import penalty
+from dominosim._inference.belief import Belief
+from dominosim._jit.decorators import inline
 
 from ..layers import FirstLayer, Forecast, hidden_layer
 from ..weights import Weights

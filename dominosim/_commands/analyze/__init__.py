@@ -21,12 +21,12 @@ from dominosim._commands.analyze.sources import ManyGames, OneGame, open_source
 from dominosim._engine.rulebook import RulesName
 from dominosim._engine.rules import rule_flags
 from dominosim._game.game import Game
-from dominosim._game.grading import Grader
 from dominosim._players.player import Player, resolve_agent
-from dominosim._runs.files import staged, writing
-from dominosim._runs.result import Result
+from dominosim._review.grading import Grader
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec
+from dominosim._store.files import staged, writing
+from dominosim._store.result import Result
 
 _DECISIONS = "decisions.parquet"
 

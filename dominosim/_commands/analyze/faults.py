@@ -8,8 +8,8 @@ import pandas as pd
 from dominosim._base.errors import DominosimError
 from dominosim._engine.records import DEAL
 from dominosim._engine.rules import Rules
-from dominosim._game.grading import NO_POINTS
 from dominosim._game.logged import logged_positions
+from dominosim._review.grading import NO_POINTS
 
 
 def explain(rules: Rules, rows: pd.DataFrame, stopped: int) -> tuple[int, str]:

@@ -11,8 +11,8 @@ from dominosim._base.text import counted, listed, printable
 from dominosim._commands.analyze.reasons import reason_for
 from dominosim._commands.analyze.review import MOST_DECISIONS, MOST_MISTAKES, Review, Row
 from dominosim._commands.analyze.skill import Form
-from dominosim._runs.result import ResultTable
 from dominosim._stats.formatting import columns, percent, percent_range
+from dominosim._store.result import ResultTable
 
 _MOST_PRINTED = 12  # of the mistakes, and of the skipped games
 _MOST_LIKE_NAMES = 5

@@ -13,7 +13,7 @@ from dominosim._base.pieces import UNUSED
 from dominosim._commands.analyze.log_file import most_rows, read_pieces
 from dominosim._engine.records import DEAL, PASS, PLAY
 from dominosim._engine.rules import MAX_PLAYERS
-from dominosim._runs.files import writing
+from dominosim._store.files import writing
 
 _HEAP_ROWS = 400_000
 _MOST_GAME_ROWS = 1_000_000

@@ -14,9 +14,9 @@ from dominosim._commands.analyze.skill import Form, bot_losses
 from dominosim._commands.analyze.sources import ManyGames, OneGame
 from dominosim._engine.records import DEAL
 from dominosim._game.codes import move_from
-from dominosim._game.grading import Grader, Grades
 from dominosim._game.tape import BrokenRow
 from dominosim._game.view import View
+from dominosim._review.grading import Grader, Grades
 
 Row = dict[str, Any]
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dominosim._engine.rules import Rules
-from dominosim._game.grading import Grades
+from dominosim._review.grading import Grades
 from dominosim._stats.intervals import Estimate, Floats, mean_interval, normal_quantile
 from dominosim_agents.bot import odds_of_moves, share_of_expert
 

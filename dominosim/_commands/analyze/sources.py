@@ -19,7 +19,7 @@ from dominosim._engine.rulebook import RulesName, open_rules, resolve_rules, res
 from dominosim._engine.rules import Rules
 from dominosim._game.game import Game
 from dominosim._game.table import rules_of
-from dominosim._runs.stored import StoredRun, load, parts_of
+from dominosim._store.stored import StoredRun, load, parts_of
 
 
 @dataclass(frozen=True)

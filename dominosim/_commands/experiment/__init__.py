@@ -15,8 +15,11 @@ from dominosim._commands.experiment.fairness import fairest
 from dominosim._commands.experiment.file import Study, read_study
 from dominosim._commands.experiment.plans import SweptRun, check_runs, describe
 from dominosim._commands.experiment.summary import stack, write_tables
-from dominosim._runs.folder import Folder, holds, inspect, resolve_folder
-from dominosim._runs.manifest import (
+from dominosim._runs.progress import Progress
+from dominosim._runs.session import Venue, resume_hint
+from dominosim._runs.spec import RunSpec, plain_name
+from dominosim._store.folder import Folder, holds, inspect, resolve_folder
+from dominosim._store.manifest import (
     IDENTITY,
     MANIFEST,
     Manifest,
@@ -25,10 +28,7 @@ from dominosim._runs.manifest import (
     read_manifest,
     stored_entrants,
 )
-from dominosim._runs.progress import Progress
-from dominosim._runs.result import Result, build_result, tables_of, values_of, write_summary
-from dominosim._runs.session import Venue, resume_hint
-from dominosim._runs.spec import RunSpec, plain_name
+from dominosim._store.result import Result, build_result, tables_of, values_of, write_summary
 
 FLAGS = {
     "file": ("FILE.toml", "The experiment file."),

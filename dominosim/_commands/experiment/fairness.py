@@ -6,9 +6,9 @@ from dominosim._base.text import counted, listed
 from dominosim._commands.experiment.file import OPTION
 from dominosim._commands.experiment.plans import SweptRun, describe
 from dominosim._commands.experiment.summary import one_type_a_column
-from dominosim._runs.result import Result, ResultTable, tables_of
 from dominosim._stats.formatting import columns
 from dominosim._stats.intervals import ALPHA, Estimate, normal_quantile
+from dominosim._store.result import Result, ResultTable, tables_of
 
 _MOST_NAMED = 8
 

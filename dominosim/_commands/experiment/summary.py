@@ -12,8 +12,8 @@ from dominosim._base.text import as_typed
 from dominosim._commands.experiment.file import OPTION
 from dominosim._commands.experiment.plans import SweptRun
 from dominosim._report.spreadsheet import to_csv
-from dominosim._runs.files import write_file
-from dominosim._runs.result import Result, ResultTable, tables_of, values_of
+from dominosim._store.files import write_file
+from dominosim._store.result import Result, ResultTable, tables_of, values_of
 
 _MAIN = "summary"
 

@@ -26,15 +26,15 @@ from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.networks import TrainedNetwork, holding, open_network, shapes, shipped_for
 from dominosim._players.player import Player, resolve_agent
-from dominosim._runs.files import write_file
 from dominosim._runs.match import Match
 from dominosim._runs.recheck import plays_differently, users_agents
-from dominosim._runs.result import Result, ResultTable
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec, deals_for
 from dominosim._stats.formatting import columns, rate_cells, rate_text
 from dominosim._stats.intervals import Estimate
 from dominosim._stats.tally import Tally
+from dominosim._store.files import write_file
+from dominosim._store.result import Result, ResultTable
 
 CHECKPOINT = "checkpoint.npz"
 _CHECKPOINT_SECONDS = 5.0

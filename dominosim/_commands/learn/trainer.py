@@ -12,19 +12,19 @@ from dominosim._base.errors import AgentError, StorageError
 from dominosim._engine.game import set_deal
 from dominosim._engine.records import DRAW, InfoState, set_rules
 from dominosim._engine.rules import Rules
-from dominosim._engine.value.descent import Adam, take_step
-from dominosim._engine.value.network import NARROW, WIDE
-from dominosim._engine.value.race import ALWAYS
-from dominosim._engine.value.self_play import Classroom, learn_deals
 from dominosim._game.view import call_python
 from dominosim._jit.records import address_in_memory, allocate
+from dominosim._network.descent import Adam, take_step
+from dominosim._network.network import NARROW, WIDE
+from dominosim._network.race import ALWAYS
+from dominosim._network.self_play import Classroom, learn_deals
 from dominosim._players.definition import Seating
 from dominosim._players.networks import Floats, TrainedNetwork, blank_weights, layers, misfits
 from dominosim._players.player import Player, resolve_agent
 from dominosim._players.reads import blame
-from dominosim._runs.files import write_file
 from dominosim._runs.match import Match, Stop
 from dominosim._runs.threads import DaemonExecutor, threads_that_fit
+from dominosim._store.files import write_file
 
 METHOD = 1  # raise it when the same seed comes to give another network
 # No run reaches this far, so a network is never measured on a deal that it has seen.

@@ -25,11 +25,11 @@ from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._players.player import Player, resolve_agent
 from dominosim._runs.match import Match
 from dominosim._runs.recheck import plays_differently, users_agents
-from dominosim._runs.result import Result, ResultTable
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec
 from dominosim._stats.formatting import columns, par_text, rate_cells, rate_text
 from dominosim._stats.tally import Tally
+from dominosim._store.result import Result, ResultTable
 
 # The confirmation plays deals from 0 up, as a run does, and no run reaches this far.
 _FIRST_SEARCH_DEAL = 10**13

@@ -18,11 +18,11 @@ from dominosim._engine.families import PRESETS
 from dominosim._engine.rulebook import RulesName, open_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.game import Game
-from dominosim._game.grading import rewound
 from dominosim._game.table import name_seats, rules_of
 from dominosim._players.player import Player, resolve_agent
 from dominosim._render.snapshot import short_name
 from dominosim._render.text import wrapped
+from dominosim._review.grading import rewound
 from dominosim._runs.progress import announcing_compilation
 from dominosim._runs.spec import RunSpec
 

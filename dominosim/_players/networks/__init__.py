@@ -18,7 +18,7 @@ from dominosim._base.inputs import parse_path
 from dominosim._base.text import as_typed, listed
 from dominosim._engine.rulebook import resolve_rules, restore_rules
 from dominosim._engine.rules import Rules
-from dominosim._engine.value.network import INPUTS, NARROW, WIDE, Network
+from dominosim._network.network import INPUTS, NARROW, WIDE, Network
 from dominosim._players.definition import Parameter
 
 Floats = NDArray[np.float32]

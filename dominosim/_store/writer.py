@@ -8,12 +8,12 @@ from contextlib import ExitStack, contextmanager, suppress
 import pyarrow as pa
 
 from dominosim._base.disk import publish, sync_folder
-from dominosim._runs.columns import Rows, to_arrow
-from dominosim._runs.files import staged, uninterrupted, writing
-from dominosim._runs.folder import Folder
-from dominosim._runs.parts import MARK, Part, Parts
-from dominosim._runs.row_groups import JoinedFile, encode
 from dominosim._stats.tally import Columns
+from dominosim._store.columns import Rows, to_arrow
+from dominosim._store.files import staged, uninterrupted, writing
+from dominosim._store.folder import Folder
+from dominosim._store.parts import MARK, Part, Parts
+from dominosim._store.row_groups import JoinedFile, encode
 
 # An open part is what `kill -9` loses, so parts are closed by the clock, not by their size.
 PART_SECONDS = 15.0

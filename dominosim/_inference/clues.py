@@ -2,7 +2,12 @@
 
 from typing import Annotated
 
-from dominosim._engine.belief import (
+from dominosim._engine.contract import points_of
+from dominosim._engine.line.scoring import scoring_halves
+from dominosim._engine.records import DRAW, InfoState, Table, Tiles
+from dominosim._engine.rules import MAX_PLAYERS
+from dominosim._engine.tiles import contains, make_move, showing, touching, up_to
+from dominosim._inference.belief import (
     Belief,
     candidates_for,
     go_through,
@@ -10,11 +15,6 @@ from dominosim._engine.belief import (
     note_stuck,
     start_belief,
 )
-from dominosim._engine.contract import points_of
-from dominosim._engine.line.scoring import scoring_halves
-from dominosim._engine.records import DRAW, InfoState, Table, Tiles
-from dominosim._engine.rules import MAX_PLAYERS
-from dominosim._engine.tiles import contains, make_move, showing, touching, up_to
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import F32, U16
 from dominosim._jit.intrinsics import clear, lowest_bit, on_stack, without_lowest

@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from dominosim._base.errors import StorageError
-from dominosim._runs.files import STAGING, staged
-from dominosim._runs.folder import LOCK, Folder
-from dominosim._runs.manifest import (
+from dominosim._store.files import STAGING, staged
+from dominosim._store.folder import LOCK, Folder
+from dominosim._store.manifest import (
     IDENTITY,
     MANIFEST,
     Manifest,

@@ -10,7 +10,7 @@ from dominosim._base import public
 from dominosim._base.errors import StorageError
 from dominosim._base.text import format_table, plain
 from dominosim._engine.rules import Rules
-from dominosim._runs.files import read_json, write_json
+from dominosim._store.files import read_json, write_json
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from dominosim._engine.belief import unseen_suit
 from dominosim._engine.records import Table, Tiles
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES, SUITS
 from dominosim._engine.tiles import make_move, next_seat, up_to
-from dominosim._engine.value.clues import Clues, likelihood
+from dominosim._inference.belief import unseen_suit
+from dominosim._inference.clues import Clues, likelihood
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import F32, U8
 from dominosim._jit.intrinsics import lowest_bit, without_lowest

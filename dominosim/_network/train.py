@@ -6,18 +6,18 @@ Stored networks go by these rows. To change them, raise the format of network fi
 
 import numpy as np
 
-from dominosim._engine.belief import none_of, numbers_at, unseen_count, unseen_suit
 from dominosim._engine.records import NO_TILE, NOBODY, Table, Tiles, new_tiles
 from dominosim._engine.rules import MAX_PLAYERS, Rules
 from dominosim._engine.tiles import next_seat, pips_in, turn_order, up_to
 from dominosim._engine.train.plan import ChainPlan, find_spares, finish_chain, new_plan, plan_chain
 from dominosim._engine.train.play import penalty
-from dominosim._engine.value.clues import Clues
-from dominosim._engine.value.guesses import Guesses
-from dominosim._engine.value.network import Inputs, RowCounter, feed
-from dominosim._engine.value.race import RACE_ROWS
+from dominosim._inference.belief import none_of, numbers_at, unseen_count, unseen_suit
+from dominosim._inference.clues import Clues
+from dominosim._inference.guesses import Guesses
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import lowest_bit, popcount, without_lowest
+from dominosim._network.network import Inputs, RowCounter, feed
+from dominosim._network.race import RACE_ROWS
 
 # A network is of use only under rules that agree with its own on these.
 KEY_OPTIONS = ("set", "hand", "shared", "cover")

@@ -15,9 +15,12 @@ from dominosim._engine.records import (
     new_tiles,
 )
 from dominosim._engine.turn import play
-from dominosim._engine.value.clues import Clues
-from dominosim._engine.value.guesses import Guesses
-from dominosim._engine.value.network import (
+from dominosim._inference.clues import Clues
+from dominosim._inference.guesses import Guesses
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.intrinsics import clear, copy, on_stack
+from dominosim._jit.records import Record
+from dominosim._network.network import (
     INPUTS,
     Activity,
     Inputs,
@@ -27,10 +30,7 @@ from dominosim._engine.value.network import (
     output_of,
     weights_at,
 )
-from dominosim._engine.value.race import Odds, describe_interval, describe_race, logistic
-from dominosim._jit.decorators import inline, routine
-from dominosim._jit.intrinsics import clear, copy, on_stack
-from dominosim._jit.records import Record
+from dominosim._network.race import Odds, describe_interval, describe_race, logistic
 
 # mypy: disable-error-code="empty-body"
 

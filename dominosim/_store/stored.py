@@ -14,9 +14,9 @@ from dominosim._base.errors import InputError, StorageError
 from dominosim._base.inputs import LOG_LEVELS, match_name, parse_count, parse_path
 from dominosim._base.text import counted
 from dominosim._engine.rulebook import restore_rules
-from dominosim._runs.manifest import MANIFEST, read_manifest
-from dominosim._runs.parts import Parts
-from dominosim._runs.result import Result, read_summary
+from dominosim._store.manifest import MANIFEST, read_manifest
+from dominosim._store.parts import Parts
+from dominosim._store.result import Result, read_summary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,7 +89,7 @@ class StoredRun:
 
     def positions(self) -> "Iterator[pd.DataFrame]":
         """Yield the state before each play, and who won in the end, for whole deals at a time."""
-        from dominosim._runs.situations import position_batches  # it loads the engine's kernels
+        from dominosim._store.situations import position_batches  # it loads the engine's kernels
 
         self._logged("moves")
         return position_batches(self._parts, restore_rules(self.info["rules"]), self._labels)
@@ -102,7 +102,7 @@ class StoredRun:
         They are the mover's `observation` and `action_mask`, as in `dominosim.rl`, the `action`
         taken, and the mover's `win`.
         """
-        from dominosim._runs.situations import example_batches
+        from dominosim._store.situations import example_batches
 
         self._logged("moves")
         labels, rules = self._labels, restore_rules(self.info["rules"])

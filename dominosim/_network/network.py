@@ -8,7 +8,7 @@ from dominosim._jit.floats import load, multiply_add, rectified, store, total
 from dominosim._jit.intrinsics import at_address, on_stack
 from dominosim._jit.records import Record
 
-INPUTS = "dominosim._engine.{}.inputs"  # each family's module
+INPUTS = "dominosim._network.{}"  # each family's module
 WIDE, NARROW = 128, 32
 MAX_ROWS = 1 << 13
 MAX_INPUTS = 1 << 10

@@ -15,8 +15,8 @@ from dominosim._game.encoding import Encoding, Shape, encoding_for
 from dominosim._game.memory import as_numpy
 from dominosim._game.tape import BrokenRow, Situation, Tape, read_examples, read_situations
 from dominosim._jit.records import address_in_memory, allocate, dtype_of
-from dominosim._runs.columns import Rows, to_arrow
-from dominosim._runs.parts import Parts
+from dominosim._store.columns import Rows, to_arrow
+from dominosim._store.parts import Parts
 
 _READ = {"games": ["game_id", "deal_id", "player", "win"], "moves": None}
 _BATCH_BYTES = 4 << 20

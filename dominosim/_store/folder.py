@@ -13,8 +13,8 @@ from filelock import FileLock, Timeout
 from dominosim._base.disk import sync_folder
 from dominosim._base.errors import StorageError
 from dominosim._base.inputs import DEFAULT_FOLDER, LOG_LEVELS, Out, parse_path
-from dominosim._runs.files import STAGING, is_litter, write_json, writing
-from dominosim._runs.manifest import (
+from dominosim._store.files import STAGING, is_litter, write_json, writing
+from dominosim._store.manifest import (
     IDENTITY,
     MANIFEST,
     Manifest,
@@ -22,7 +22,7 @@ from dominosim._runs.manifest import (
     read_manifest,
     version_changes,
 )
-from dominosim._runs.result import SUMMARY
+from dominosim._store.result import SUMMARY
 
 LOCK = ".lock"
 JOURNAL = "journal.jsonl"

@@ -5,18 +5,6 @@ Gradients are summed as whole numbers, so the order in which threads add to them
 
 from typing import Annotated
 
-from dominosim._engine.value.network import (
-    MAX_INPUTS,
-    MAX_ROWS,
-    NARROW,
-    WIDE,
-    Activity,
-    Inputs,
-    Layers,
-    Narrow,
-    Wide,
-    new_narrow,
-)
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.floats import (
     add_whole,
@@ -30,6 +18,18 @@ from dominosim._jit.floats import (
 )
 from dominosim._jit.intrinsics import at_address, clear
 from dominosim._jit.records import Record
+from dominosim._network.network import (
+    MAX_INPUTS,
+    MAX_ROWS,
+    NARROW,
+    WIDE,
+    Activity,
+    Inputs,
+    Layers,
+    Narrow,
+    Wide,
+    new_narrow,
+)
 
 _WHOLE = 2.0**19  # what a gradient of 1 is stored as
 

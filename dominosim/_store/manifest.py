@@ -11,7 +11,7 @@ from dominosim._base.inputs import LOG_LEVELS
 from dominosim._base.version import ENGINE_VERSION, VERSION
 from dominosim._engine.rulebook import corrected_since, with_absent_options
 from dominosim._engine.rules import rule_flags
-from dominosim._runs.files import read_json
+from dominosim._store.files import read_json
 
 Manifest: TypeAlias = dict[str, Any]
 

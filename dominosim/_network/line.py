@@ -7,7 +7,6 @@ from typing import Annotated
 
 import numpy as np
 
-from dominosim._engine.belief import unseen_suit
 from dominosim._engine.line.play import count_after, points_of, score_of, tip_worth
 from dominosim._engine.line.rules import BOTH
 from dominosim._engine.records import NO_TILE, PLAYING, Table, Tiles
@@ -22,14 +21,15 @@ from dominosim._engine.tiles import (
     up_to,
     weight,
 )
-from dominosim._engine.value.clues import Clues
-from dominosim._engine.value.guesses import Guesses, guess_hands
-from dominosim._engine.value.network import Inputs, RowCounter, feed
-from dominosim._engine.value.race import RACE_ROWS
+from dominosim._inference.belief import unseen_suit
+from dominosim._inference.clues import Clues
+from dominosim._inference.guesses import Guesses, guess_hands
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I8
 from dominosim._jit.intrinsics import clear, copy, lowest_bit, on_stack, popcount, without_lowest
 from dominosim._jit.records import Record
+from dominosim._network.network import Inputs, RowCounter, feed
+from dominosim._network.race import RACE_ROWS
 
 # A network is of use only under rules that agree with its own on these.
 KEY_OPTIONS = ("set", "hand", "teams", "multiple", "award", "spinners", "exact")

@@ -15,19 +15,19 @@ from dominosim._engine.rounds import game_over, settle, start_game, win_share
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._engine.tiles import partner
 from dominosim._engine.turn import advance, show_stuck
-from dominosim._engine.value.clues import Clues, clue_play, clue_stuck, start_clues
-from dominosim._engine.value.descent import Transposed, add_gradient
-from dominosim._engine.value.judge import (
+from dominosim._inference.clues import Clues, clue_play, clue_stuck, start_clues
+from dominosim._jit.decorators import inline, kernel, routine
+from dominosim._jit.intrinsics import at_address, copy
+from dominosim._jit.records import Record
+from dominosim._network.descent import Transposed, add_gradient
+from dominosim._network.judge import (
     Outlook,
     chance_after,
     chance_between_rounds,
     chance_of_passer,
     look_at_hands,
 )
-from dominosim._engine.value.network import MAX_INPUTS, Activity, Inputs, Network, weights_at
-from dominosim._jit.decorators import inline, kernel, routine
-from dominosim._jit.intrinsics import at_address, copy
-from dominosim._jit.records import Record
+from dominosim._network.network import MAX_INPUTS, Activity, Inputs, Network, weights_at
 
 _MAX_LESSONS = 512  # in a round; only endless passing could pass it
 

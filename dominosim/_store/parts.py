@@ -17,10 +17,10 @@ import pyarrow.parquet as pq
 
 from dominosim._base.errors import InputError, StorageError
 from dominosim._base.inputs import LOG_LEVELS
-from dominosim._runs.columns import TEXT_IN, Rows, Selection, to_numpy
-from dominosim._runs.files import is_litter
-from dominosim._runs.manifest import PART_NAME, Manifest, run_id
 from dominosim._stats.tally import Columns
+from dominosim._store.columns import TEXT_IN, Rows, Selection, to_numpy
+from dominosim._store.files import is_litter
+from dominosim._store.manifest import PART_NAME, Manifest, run_id
 
 
 class PartReader:

@@ -9,10 +9,10 @@ import math
 from dominosim._engine.records import NOBODY, Table
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._engine.tiles import partner, turn_order
-from dominosim._engine.value.network import Inputs, Network, RowCounter, feed
 from dominosim._jit.decorators import inline
 from dominosim._jit.intrinsics import on_stack
 from dominosim._jit.records import Record
+from dominosim._network.network import Inputs, Network, RowCounter, feed
 
 _LOGISTIC = 1.7  # log odds for each standard deviation
 _NEAR = 16  # steps of score, within which a side's distance from the target has a row of its own

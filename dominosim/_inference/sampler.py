@@ -6,12 +6,12 @@ that keep it possible then even the chances out, towards every deal and draw bei
 
 from typing import Annotated
 
-from dominosim._engine.belief import BONEYARD, Slots, find_slots
 from dominosim._engine.records import Hidden, InfoState, new_tiles
 from dominosim._engine.rng import Rng, below, random_bits, scaled
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
 from dominosim._engine.tiles import add
 from dominosim._engine.train.chain import longest_chain
+from dominosim._inference.belief import BONEYARD, Slots, find_slots
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import U8
 from dominosim._jit.intrinsics import clear, copy, on_stack

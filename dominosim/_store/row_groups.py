@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dominosim._runs.columns import TEXT_COLUMNS
+from dominosim._store.columns import TEXT_COLUMNS
 
 _MAGIC = b"PAR1"
 # Where these repeat or hardly vary, compression alone makes them small.

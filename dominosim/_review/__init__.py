@@ -1,0 +1,1 @@
+"""Games that have been played: reading them, grading their decisions, and saying why."""
