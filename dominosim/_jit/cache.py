@@ -18,7 +18,7 @@ from dominosim._base.digests import digest, folder_digest
 NOT_TO_CACHE = "__dominosim_not_to_cache__"  # marks the builtins of a user's agent file
 
 # The packages whose kernels others compile in, lowest first. The agents stand below the last.
-_LAYERS = ("_jit", "_engine", "_inference", "_network", "_game")
+_LAYERS: tuple[str, ...] = ("_jit", "_engine", "_inference", "_network", "_game")
 
 
 @cache
