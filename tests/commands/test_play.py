@@ -15,9 +15,9 @@ from running import invoke, printed
 
 import dominosim
 from dominosim import Game, Move, Tile
-from dominosim._commands.analyze.reasons import reason_for
 from dominosim._commands.play.terminal import Console, Sitting
 from dominosim._players.player import resolve_agent
+from dominosim._review.reasons import reason_for
 
 
 @pytest.fixture

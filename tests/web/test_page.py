@@ -6,7 +6,7 @@ import re
 import pytest
 
 from dominosim import Game, Tile
-from dominosim._commands.analyze.one_game import grade_game
+from dominosim._review.one_game import grade_game
 from dominosim._web.page import visit
 
 

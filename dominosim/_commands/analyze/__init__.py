@@ -16,13 +16,14 @@ from dominosim._base.errors import InputError
 from dominosim._base.inputs import Count, Options, Out, parse_path, parse_players, parse_seed
 from dominosim._base.text import counted
 from dominosim._commands.analyze.findings import findings, first_fault
-from dominosim._commands.analyze.review import Review
-from dominosim._commands.analyze.sources import ManyGames, OneGame, open_source
+from dominosim._commands.analyze.sources import open_source
 from dominosim._engine.rulebook import RulesName
 from dominosim._engine.rules import rule_flags
 from dominosim._game.game import Game
 from dominosim._players.player import Player, resolve_agent
+from dominosim._review.games import ManyGames, OneGame
 from dominosim._review.grading import Grader
+from dominosim._review.review import Review
 from dominosim._runs.session import Session, Venue
 from dominosim._runs.spec import RunSpec
 from dominosim._store.files import staged, writing

@@ -8,9 +8,9 @@ from unicodedata import normalize
 
 from dominosim._base.pieces import Move
 from dominosim._base.text import counted, listed, printable
-from dominosim._commands.analyze.reasons import reason_for
-from dominosim._commands.analyze.review import MOST_DECISIONS, MOST_MISTAKES, Review, Row
-from dominosim._commands.analyze.skill import Form
+from dominosim._review.reasons import reason_for
+from dominosim._review.review import MOST_DECISIONS, MOST_MISTAKES, Review, Row
+from dominosim._review.skill import Form
 from dominosim._stats.formatting import columns, percent, percent_range
 from dominosim._store.result import ResultTable
 

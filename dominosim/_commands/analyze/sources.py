@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,36 +12,13 @@ import pandas as pd
 
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import Options, parse_path
-from dominosim._commands.analyze.log_games import SortedLog
 from dominosim._commands.saves import read_save
 from dominosim._engine.rulebook import RulesName, open_rules, resolve_rules, restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.game import Game
-from dominosim._game.table import rules_of
+from dominosim._review.games import ManyGames, OneGame
+from dominosim._review.log_games import SortedLog
 from dominosim._store.stored import StoredRun, load, parts_of
-
-
-@dataclass(frozen=True)
-class ManyGames:
-    """Each batch has the columns of `moves`, and `game`, `name`, `fault` and `cluster`.
-
-    A file's have `row` too. Games of one cluster share their deal, so they count as one.
-    """
-
-    rules: Rules
-    batches: Iterator[pd.DataFrame]
-    notes: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class OneGame:
-    game: Game
-    names: Sequence[str] = ()
-    notes: Sequence[str] = ()
-
-    @property
-    def rules(self) -> Rules:
-        return rules_of(self.game)
 
 
 @contextmanager

@@ -3,13 +3,13 @@
 from dominosim._base.pieces import Move
 from dominosim._base.text import counted
 from dominosim._commands.analyze import analyze
-from dominosim._commands.analyze.one_game import JUDGE, Decision, grade_game
-from dominosim._commands.analyze.reasons import reason_for
 from dominosim._game.game import Game
 from dominosim._game.table import name_seats, rules_of, snapshot
 from dominosim._game.view import View, advise
 from dominosim._players.player import Player
 from dominosim._render.text import move_words, table_text, wrapped
+from dominosim._review.one_game import JUDGE, Decision, grade_game
+from dominosim._review.reasons import reason_for
 from dominosim._stats.formatting import percent
 
 _MISTAKES = 3

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.pieces import Move
-from dominosim._commands.analyze.one_game import JUDGE, Decision, grade_game
-from dominosim._commands.analyze.reasons import reason_for
 from dominosim._game.table import snapshot
 from dominosim._game.view import View, advise
 from dominosim._render.arrange import Outline
 from dominosim._render.snapshot import Snapshot
+from dominosim._review.one_game import JUDGE, Decision, grade_game
+from dominosim._review.reasons import reason_for
 from dominosim._web.page.shown import Json, move_state, table_state
 from dominosim._web.page.visit import PERSON, Visit
 from dominosim._web.page.words import move_name

@@ -11,10 +11,10 @@ from running import invoke, printed, run
 
 import dominosim
 from dominosim import AgentError, Game, InputError, Move, View
-from dominosim._commands.analyze import review
-from dominosim._commands.analyze.one_game import grade_game
-from dominosim._commands.analyze.reasons import reason_for
-from dominosim._game.lookahead import may_hold
+from dominosim._review import review
+from dominosim._review.lookahead import may_hold
+from dominosim._review.one_game import grade_game
+from dominosim._review.reasons import reason_for
 from dominosim_agents.neural import neural
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]

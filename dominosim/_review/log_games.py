@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dominosim._base.errors import InputError
+from dominosim._base.errors import InputError, StorageError
 from dominosim._base.pieces import UNUSED
-from dominosim._commands.analyze.log_file import most_rows, read_pieces
 from dominosim._engine.records import DEAL, PASS, PLAY
 from dominosim._engine.rules import MAX_PLAYERS
-from dominosim._store.files import writing
+from dominosim._review.log_file import most_rows, read_pieces
 
 _HEAP_ROWS = 400_000
 _MOST_GAME_ROWS = 1_000_000
@@ -31,8 +30,7 @@ class SortedLog:
             rows += len(piece)
             without_id += (piece["game"] == "").sum()
             named += (piece["name"] != "").sum()
-            with writing(scratch):
-                self._spread(piece)
+            self._spread(piece)
         if 2 * without_id > rows:
             raise InputError(f"Most rows of '{path}' have no game_id. Give it in every row.")
         # Going by most games, a few faulty ones cannot change how the others are read.
@@ -63,9 +61,15 @@ class SortedLog:
 
     def _spread(self, piece: pd.DataFrame) -> None:
         heaps = pd.util.hash_pandas_object(piece["game"], index=False) % len(self._heaps)
-        for heap, rows in piece.groupby(heaps):
-            with self._heaps[heap].open("ab") as file:
-                pickle.dump(rows, file)
+        try:
+            for heap, rows in piece.groupby(heaps):
+                with self._heaps[heap].open("ab") as file:
+                    pickle.dump(rows, file)
+        except OSError as error:
+            raise StorageError(
+                f"Cannot sort '{self._path}' in the temporary folder: {error.strerror}. Free some "
+                "space there, or name another folder in TMPDIR."
+            ) from None
 
     def batches(self) -> Iterator[pd.DataFrame]:
         """Whole games as the engine numbers them, each with its rows together and in order."""

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from dominosim._base.pieces import Move, Tile
 from dominosim._base.text import counted, listed
-from dominosim._game.lookahead import best_reply, may_hold, open_numbers, view_after
 from dominosim._game.table import rules_of
 from dominosim._game.view import View
+from dominosim._review.lookahead import best_reply, may_hold, open_numbers, view_after
 
 _MOST_FACTS = 2
 

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dominosim._commands.analyze.faults import explain
-from dominosim._commands.analyze.one_game import graded_views
-from dominosim._commands.analyze.skill import Form, bot_losses
-from dominosim._commands.analyze.sources import ManyGames, OneGame
 from dominosim._engine.records import DEAL
 from dominosim._game.codes import move_from
 from dominosim._game.tape import BrokenRow
 from dominosim._game.view import View
+from dominosim._review.faults import explain
+from dominosim._review.games import ManyGames, OneGame
 from dominosim._review.grading import Grader, Grades
+from dominosim._review.one_game import graded_views
+from dominosim._review.skill import Form, bot_losses
 
 Row = dict[str, Any]
 
