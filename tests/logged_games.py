@@ -66,8 +66,10 @@ _LINE_OPTIONS = {
     "award": st.sampled_from(["difference", "total", "net", "all", "point", "none"]),
     "target": st.sampled_from([0, 1, 15, 40, 100, 10_000]),
     "first_lead": st.sampled_from(["any", "double"]),
-    "after_block": st.sampled_from(["lot", "lightest", "double"]),
-    "block_winner": st.sampled_from(["side", "hand"]),
+    "after_block": st.sampled_from(["lot", "lightest", "double", "winner"]),
+    "after_tie": st.sampled_from(["same", "double"]),
+    "block_winner": st.sampled_from(["side", "hand", "blocker"]),
+    "tie_winner": st.sampled_from(["nobody", "blocker", "leader"]),
     "capicua": st.sampled_from([0, 7, 100]),
     "pass_bonus": st.sampled_from([0, 0, 2, 25]),
     "entry": st.sampled_from([0, 0, 3, 10]),
@@ -80,6 +82,7 @@ _TRAIN_OPTIONS = {
     "cover": st.sampled_from(["next", "self", "free"]),
     "finish": st.sampled_from(["now", "lap"]),
     "blank": st.sampled_from([0, 25, 100]),
+    "doubles": st.sampled_from(["once", "twice"]),
 }
 
 
@@ -95,6 +98,8 @@ def any_rules(draw, family, sets=(2, 3, 4, 5, 6, 6, 7, 9, 12, 15), most_rounds=5
     options["hand"] = draw(st.integers(1 if line else 2, largest) | st.just(largest))
     options["rounds"] = draw(st.integers(1, most_rounds))
     if line:
+        if not (options["multiple"] or options["pass_bonus"]):
+            options["entry"] = 0
         options["teams"] = players == 4 and draw(st.booleans())
         options["exact"] = options["target"] > 0 and draw(st.booleans())
         options["head_start"] = draw(st.just(0) | st.integers(0, (options["target"] or 50) - 1))

@@ -94,15 +94,24 @@ def read_number(value: object) -> Decimal | None:
     return Decimal((sign, digits, int(exponent) + power))
 
 
+def is_ambiguous(value: object) -> bool:
+    """Whether a whole number that is written like this could be read in two ways."""
+    return isinstance(value, str) and bool(_AMBIGUOUS.fullmatch(_clean(value)))
+
+
+def refuse_ambiguous(value: object, name: str) -> None:
+    if is_ambiguous(value):
+        raise InputError(
+            f"{name} '{str(value).strip()}' is ambiguous: its separator may mark decimals or "
+            "thousands. Write plain digits, such as 1500."
+        )
+
+
 def parse_count(value: object, name: str, low: int = 1, high: int = MAX_GAMES) -> int:
     """Read a whole number such as 1000, 1e6, 1_000_000, 1,000,000, 250k or 10M."""
     if type(value) is int and low <= value <= high:
         return value
-    if isinstance(value, str) and _AMBIGUOUS.fullmatch(_clean(value)):
-        raise InputError(
-            f"{name} '{value.strip()}' is ambiguous: its separator may mark decimals or "
-            "thousands. Write plain digits, such as 1500000."
-        )
+    refuse_ambiguous(value, name)
     number = read_number(value)
     if number is not None and not low <= number <= high:
         raise InputError(f"{name} must be from {low:,} to {high:,}, not {str(value).strip()}.")

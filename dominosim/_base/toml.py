@@ -5,6 +5,7 @@ import tomllib
 from typing import Any
 
 from dominosim._base.errors import InputError
+from dominosim._base.inputs import is_ambiguous
 
 MAX_DEPTH = 32
 MAX_DIGITS = 100
@@ -20,7 +21,7 @@ def parse_toml(text: str) -> dict[str, Any]:
         line = text.count("\n", 0, found.start()) + 1
         raise InputError(f"The key at line {line} has more than the limit of {MAX_DEPTH} parts.")
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(text, parse_float=_float_or_text)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except tomllib.TOMLDecodeError as error:
@@ -36,6 +37,11 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise InputError(f"It has a number of more than {MAX_DIGITS} digits.") from None
     _check(document, "", 0)
     return document
+
+
+def _float_or_text(typed: str) -> float | str:
+    """1.000 stays as it was typed, so that whatever needs a whole number can refuse it."""
+    return typed if is_ambiguous(typed) else float(typed)
 
 
 def _check(value: object, key: str, depth: int) -> None:

@@ -94,7 +94,7 @@ class Leftovers(Record):
     """What the reckoning needs to know of the hands that a round ended with."""
 
     pips: Annotated[list[I32], MAX_PLAYERS]
-    blank: int  # the bit of the seat that holds 0-0
+    doubles: Annotated[list[I32], MAX_PLAYERS]  # as `doubles_in` gives them
 
 
 class Moves(Record):

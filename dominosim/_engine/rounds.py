@@ -5,7 +5,7 @@ from dominosim._engine.records import NOBODY, Hidden, Leftovers, Table, new_left
 from dominosim._engine.rng import new_rng
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
 from dominosim._engine.shuffle import ALL_TILES, shuffle_boneyard
-from dominosim._engine.tiles import pips_in
+from dominosim._engine.tiles import doubles_in, pips_in
 from dominosim._jit.decorators import inline, routine
 
 
@@ -32,10 +32,9 @@ def deal(table: Table, hidden: Hidden, key: int) -> int:
 
 @inline
 def count_hands(table: Table, hidden: Hidden, left: Leftovers) -> None:
-    left.blank = 0
     for seat in range(table.rules.players):
         left.pips[seat] = pips_in(table, hidden.hands[seat])
-        left.blank |= (hidden.hands[seat].suit[0] & 1) << seat
+        left.doubles[seat] = doubles_in(table, hidden.hands[seat])
 
 
 @inline

@@ -31,6 +31,7 @@ class RuleBook(NamedTuple):
     changes: Mapping[str, ByPlayers]
     name: str = ""
     file: str = ""
+    stored: bool = False
 
     def changed(self, options: Options) -> "RuleBook":
         return self._replace(changes={**self.changes, **parse_options(self.preset, options or {})})
@@ -51,6 +52,8 @@ class RuleBook(NamedTuple):
         try:
             _check_deal(rules)
             rules.check()
+            if not self.stored:
+                rules.check_new()
         except InputError as error:
             raise InputError(
                 f"With the rules in '{self.file}': {error}" if self.file else str(error)
@@ -78,7 +81,7 @@ def resolve_rules(rules: RulesName, players: int | None = None, options: Options
 
 def restore_rules(stored: Mapping[str, Any]) -> Rules:
     """Undo `Rules.to_dict`, of any release. The preset is never taken for a file's name."""
-    book = RuleBook(match_name(stored["preset"], PRESETS, "preset"), {})
+    book = RuleBook(match_name(stored["preset"], PRESETS, "preset"), {}, stored=True)
     return book.changed(with_absent_options(stored)["options"]).resolve(stored["players"])
 
 
@@ -91,8 +94,11 @@ def with_absent_options(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 def corrected_since(stored: Mapping[str, Any]) -> Values:
     """The options to give today, to undo what has been corrected in stored rules' preset."""
-    changes = restore_rules(stored).changes
-    return {key: value for key, value in changes.items() if key not in stored["options"]}
+    rules = restore_rules(stored)
+    correction = rules.presets[rules.preset].correction
+    if correction is None or correction.since in stored["options"]:
+        return {}
+    return {key: value for key, value in correction.before.items() if rules.options[key] == value}
 
 
 def changed_rules(rules: Rules, changes: Mapping[str, Value]) -> Rules:

@@ -2,13 +2,13 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
 from dominosim._base.errors import InputError
-from dominosim._base.inputs import match_name, parse_flag, parse_whole
+from dominosim._base.inputs import match_name, parse_flag, parse_whole, refuse_ambiguous
 from dominosim._base.text import as_typed, printable
 
 Value = int | bool | str
@@ -64,6 +64,7 @@ class Number(Option):
     def parse(self, key: str, given: object) -> Value:
         if (word := str(given).strip().lower()) in self.words:
             return word
+        refuse_ambiguous(word, f"In rule '{key}',")
         number = parse_whole(self.spelled(word))
         if number is None or number < self.low or (self.high is not None and number > self.high):
             raise InputError(f"Rule '{key}' takes a whole number, {self.values}; got '{given}'.")
@@ -81,6 +82,7 @@ class Choice(Option):
         return ", ".join(map(str, self.choices))
 
     def parse(self, key: str, given: object) -> Value:
+        refuse_ambiguous(given, f"In rule '{key}',")
         by_text: dict[str, Value] = {str(choice): choice for choice in self.choices}
         number = parse_whole(none_as_zero(str(given)) if 0 in self.choices else given)
         typed = given if number is None else number
@@ -125,16 +127,24 @@ SET = option(
 )
 
 
+class Correction(NamedTuple):
+    """What a preset said before it was put right. Rules stored then lack the option `since`."""
+
+    since: str
+    before: Values
+
+
 @dataclass(frozen=True)
 class Preset:
     summary: str
     options: Mapping[str, ByPlayers]
     # The defaults that depend on the options that a user gives.
     follow: Callable[[Mapping[str, Value]], Values] = lambda _given: {}
+    correction: Correction | None = None
 
     def changed(self, summary: str, **changes: Any) -> "Preset":
-        follow = changes.pop("follow", self.follow)
-        return Preset(summary, {**self.options, **changes}, follow)
+        follow, correction = changes.pop("follow", self.follow), changes.pop("correction", None)
+        return Preset(summary, {**self.options, **changes}, follow, correction)
 
 
 class FirstTile(NamedTuple):
@@ -187,8 +197,8 @@ class Rules(ABC):
         """The seat that must lead a round, if the options alone say."""
         return None
 
-    def lead_is_forced(self, first_round: bool, after_block: bool) -> bool:
-        """Whether a round starts with the best tile dealt, led by its holder."""
+    def lead_is_forced(self, first_round: bool, after_block: bool, tied: bool = False) -> bool:
+        """Whether the best tile dealt must be led. A block is `tied` if nobody won it."""
         return False
 
     def opening_scores(self, leader: int) -> list[int]:
@@ -202,6 +212,32 @@ class Rules(ABC):
     @abstractmethod
     def check(self) -> None:
         """Raise InputError for a combination of options that cannot be played."""
+
+    def check_new(self) -> None:  # noqa: B027 (a family need not have any)
+        """Likewise for one that misleads. Stored rules are spared this, since they must open."""
+
+    @abstractmethod
+    def _idle_options(self, usual: Mapping[str, Value]) -> Iterator[tuple[str, str]]:
+        """Each option that would play the same with its `usual` value, and why."""
+
+    @property
+    def idle_changes(self) -> list[str]:
+        """A sentence for each change to the preset that cannot matter, with the reason."""
+        reasons: dict[str, str] = {}
+        for key, why in self._idle_options(self.defaults(self.preset, self.players, self.options)):
+            reasons.setdefault(key, why)
+        return [
+            f"{key}={as_typed(value)} has no effect under these rules: {reasons[key]}."
+            for key, value in self.changes.items()
+            if key in reasons
+        ]
+
+    @property
+    def before_correction(self) -> Values:
+        """The values that the preset once had, of the options that these rules leave to it."""
+        correction = self.presets[self.preset].correction
+        before = correction.before if correction else {}
+        return {key: value for key, value in before.items() if key not in self.changes}
 
     def lanes_obstacle(self) -> str | None:
         """What keeps these rules from being played in lanes, if anything."""

@@ -72,6 +72,16 @@ def pips_in(table: Table, tiles: Tiles) -> int:
 
 
 @inline
+def doubles_in(table: Table, tiles: Tiles) -> int:
+    """The mask of the numbers whose doubles are there. Beyond 0-0, only if they cost extra."""
+    doubles = tiles.suit[0] & 1
+    if table.rules.doubles:
+        for number in range(1, table.rules.highest + 1):
+            doubles |= tiles.suit[number] & 1 << number
+    return doubles
+
+
+@inline
 def set_end(layout: Layout, place: int, number: int) -> None:
     layout.end[place] = number
     shift = 8 * min(place, 4)  # later places share a fifth byte, which nothing reads
@@ -98,6 +108,17 @@ def turn_order(table: Table, seat: int, first: int) -> int:
 def partner(table: Table, seat: int) -> int:
     """The other seat on the same side; without teams, the seat itself."""
     return seat ^ 2 if table.rules.teams else seat
+
+
+@inline
+def side_of(table: Table, seat: int) -> int:
+    """A side goes by the number of its first seat."""
+    return seat & 1 if table.rules.teams else seat
+
+
+@inline
+def side_count(table: Table) -> int:
+    return 2 if table.rules.teams else table.rules.players
 
 
 @inline

@@ -152,7 +152,11 @@ def is_forced(
                 "With after_block=double, say whether the last round was blocked: give forced_lead."
             )
         return all(likely)
-    if bool(told) not in likely | {rules.lead_is_forced(may_be_first, False)}:
+    rare = {
+        rules.lead_is_forced(may_be_first, False),
+        rules.lead_is_forced(first_round, True, True),
+    }
+    if bool(told) not in likely | rare:
         raise InputError(f"Under these rules, forced_lead cannot be {bool(told)} in this round.")
     return bool(told)
 

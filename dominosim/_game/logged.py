@@ -31,15 +31,17 @@ def logged_positions(
     """
     rows = zip(*(moves[name].tolist() for name in ("round_id", *Event._fields)), strict=True)
     scores = outs = (0,) * rules.players
-    over = blocked = False
+    over = blocked = tied = False
     for number, (_, group) in enumerate(groupby(rows, key=lambda row: row[0])):
         if over:
             raise IllegalMoveError(f"Round {number} comes after the end of the game.")
         events = [as_event(Event(row[1], ACTIONS[row[2]], *row[3:])) for row in group]
-        for event, position in _LoggedRound(rules, number, scores, outs).positions(events, blocked):
+        logged = _LoggedRound(rules, number, scores, outs)
+        forced = rules.lead_is_forced(number == 0, blocked, tied)
+        for event, position in logged.positions(events, forced):
             yield event, position
             scores, outs, over = position.scores, position.outs, position.over
-        blocked = position.ending == "blocked"
+        blocked, tied = position.ending == "blocked", logged.table.layout.tied
     if not over:
         raise IllegalMoveError("The moves stop before the end of the game.")
 
@@ -48,7 +50,7 @@ class _LoggedRound(Follower):
     """A follower that knows the hands too."""
 
     def positions(
-        self, events: Sequence[Event], after_block: bool
+        self, events: Sequence[Event], forced: bool
     ) -> Iterator[tuple[Event | None, Position]]:
         self._taken: set[Tile] = set()
         dealt = self.rules.players * self.table.rules.hand
@@ -58,7 +60,7 @@ class _LoggedRound(Follower):
                     self._deal(event)
                     continue
                 if step == dealt:
-                    self._open(event, after_block)
+                    self._open(event, forced)
                     yield event if self.rules.has_engine else None, self._position()
                 if step > dealt or not self.rules.has_engine:
                     yield self._follow_with_hand(event), self._position()
@@ -85,13 +87,12 @@ class _LoggedRound(Follower):
             raise IllegalMoveError(f"Each seat is first dealt {self.table.rules.hand} tiles.")
         self._change_hand(event, gained=True)
 
-    def _open(self, event: Event, after_block: bool) -> None:
+    def _open(self, event: Event, forced: bool) -> None:
         best = max(self._taken, key=lambda tile: rank_as_lead(tile_code(tile)))
         if not self.rules.has_engine:
             self.check_bounds(event)
-            if first_round := self.table.round == 0:
+            if self.table.round == 0:
                 self.table.score[: self.rules.players] = self.rules.opening_scores(event.seat)
-            forced = self.rules.lead_is_forced(first_round, after_block)
             self.seat_leader(event.seat, best if forced else None)
             return
         self.lay_engine(event)

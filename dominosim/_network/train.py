@@ -8,7 +8,7 @@ import numpy as np
 
 from dominosim._engine.records import NO_TILE, NOBODY, Table, Tiles, new_tiles
 from dominosim._engine.rules import MAX_PLAYERS, Rules
-from dominosim._engine.tiles import next_seat, pips_in, turn_order, up_to
+from dominosim._engine.tiles import next_seat, turn_order, up_to
 from dominosim._engine.train.plan import ChainPlan, find_spares, finish_chain, new_plan, plan_chain
 from dominosim._engine.train.play import penalty
 from dominosim._inference.belief import none_of, numbers_at, unseen_count, unseen_suit
@@ -196,7 +196,7 @@ def describe_table(
     layout, plan, spare = table.layout, new_plan(), new_tiles()
     plan_chain(hand, layout.end[seat], plan)
     find_spares(hand, plan, spare)
-    pips = penalty(table, pips_in(table, hand), hand.suit[0] & 1)
+    pips = penalty(table, hand)
     feed(inputs, _PIPS, pips / 48)
     feed(inputs, _SPARE_PIPS, (pips - plan.pips) / 48)
     feed(inputs, _BONEYARD + min((table.boneyard + 3) >> 2, 7), 1.0)

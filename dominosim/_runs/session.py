@@ -245,11 +245,7 @@ class Session:
     def _point_out_old_rules(self) -> None:
         """Name a folder that this command made under a rule that has since been corrected."""
         rules = self.spec.rules
-        old = {
-            k: v
-            for k, v in rules.absent_options().items()
-            if k not in rules.changes and rules.options[k] != v
-        }
+        old = rules.before_correction
         path = old and _folder_of(
             replace(self.spec, rules=replace(rules, options={**rules.options, **old})),
             DEFAULT_FOLDER,

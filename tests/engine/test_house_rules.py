@@ -1,10 +1,12 @@
 """Small cases of the house rules, each with a value worked out on paper."""
 
 import pytest
-from logged_games import games_in, play_batch, rules_for
+from logged_games import games_in, new_game, play_batch, rules_for
 from positions import probe
+from test_lanes import assert_backends_agree
+from test_rules_refereed import check_games
 
-from dominosim import Game, IllegalMoveError, InputError, View
+from dominosim import Game, IllegalMoveError, InputError, View, replay, run
 from dominosim._engine.contract import reckon
 from dominosim._engine.records import BLOCKED, NOBODY, OUT, Leftovers, Table
 from dominosim._game.game import state_of
@@ -12,6 +14,7 @@ from dominosim._game.memory import address_of, blank, clone
 from dominosim._jit.intrinsics import at_address
 
 _table_at, _leftovers_at = at_address(Table), at_address(Leftovers)
+BLOCKERS_GAME = {"block_winner": "blocker", "tie_winner": "blocker", "after_block": "winner"}
 
 
 @probe
@@ -19,10 +22,11 @@ def reckon_at(table: int, left: int) -> None:
     reckon(_table_at(table), _leftovers_at(left))
 
 
-def awards(preset, pips, out=NOBODY, **options):
+def awards(preset, pips, out=NOBODY, blocker=0, leader=0, **options):
     table = clone(state_of(Game(preset, players=len(pips), options=options)).shown.table)
     left = blank(Leftovers)
     table.ending, table.went_out = BLOCKED if out == NOBODY else OUT, out
+    table.layout.last_player, table.first = blocker + 1, leader
     left.pips[: len(pips)] = pips
     reckon_at(address_of(table), address_of(left))
     return table.score[: len(pips)]
@@ -37,6 +41,73 @@ def test_awards():
     assert awards("jamaican", [5, 9, 5, 10]) == [1, 0, 1, 0]
     assert awards("muggins", [0, 9], out=0, award="point") == [1, 0]
     assert awards("draw", [0, 9], out=0, exact=True, target=8) == [0, 0]
+
+
+def test_the_blocker_is_compared_with_the_next_seat_alone():
+    rule = {"block_winner": "blocker", "award": "point"}
+    assert awards("partnership", [9, 8, 1, 30], blocker=0, **rule) == [0, 1, 0, 1]
+    assert awards("partnership", [9, 8, 1, 30], blocker=3, **rule) == [1, 0, 1, 0]
+    assert awards("draw", [1, 7, 9], blocker=1, **rule) == [0, 1, 0]
+    assert awards("draw", [1, 7, 7], blocker=1, **rule) == [0, 0, 0]
+
+
+def test_a_tie_goes_to_the_named_side_only_if_it_is_among_those_tied():
+    seats = {"blocker": 1, "leader": 2, "award": "point"}
+    assert awards("draw", [5, 5, 5], tie_winner="blocker", **seats) == [0, 1, 0]
+    assert awards("draw", [5, 5, 5], tie_winner="leader", **seats) == [0, 0, 1]
+    assert awards("draw", [5, 5, 6], tie_winner="leader", **seats) == [0, 0, 0]
+    assert awards("draw", [4, 5, 5], tie_winner="blocker", **seats) == [1, 0, 0]
+    assert awards("jamaican", [5, 5, 9, 9], tie_winner="leader", leader=3) == [0, 1, 0, 1]
+
+
+def after_the_double_six(preset, hands, **options):
+    game = Game.from_deal(preset, hands, options={"hand": 2, **options})
+    game.play("6-6")
+    return game
+
+
+def test_the_pair_that_won_a_dominican_block_leads_next():
+    hands = ["6-6 1-0", "2-0 2-1", "5-5 5-4", "3-0 1-1"]
+    game = after_the_double_six("dominican", hands)
+    assert (game.scores, game.turn) == ((0, 30, 0, 30), 1)
+    assert after_the_double_six("dominican", hands, after_block="lightest").turn == 0
+
+
+def test_the_highest_double_is_led_after_a_tied_jamaican_block():
+    hands = ["6-6 3-0", "2-1 0-0", "5-5 5-4", "4-4 4-3"]
+    game = after_the_double_six("jamaican", hands)
+    assert (game.scores, game.round, game.forced_lead) == ((0, 0, 0, 0), 1, True)
+    assert Game.from_dict(game.to_dict()).forced_lead
+    assert View.from_dict(game.view().to_dict()).forced_lead
+    assert not after_the_double_six("jamaican", hands, after_tie="same").forced_lead
+    assert not after_the_double_six("jamaican", hands, tie_winner="blocker").forced_lead
+
+
+def test_doubles_left_in_hand_may_count_twice():
+    options = {"hand": 2, "doubles": "twice", "blank": 50}
+    game = Game.from_deal("mexican-train", ["12-12 12-1", "6-6 5-2", "0-0 1-1"], options=options)
+    game.play("12-1")
+    assert game.scores == (0, 31, 54)
+
+
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [
+        ("jamaican", {"set": 4, "hand": 2, "target": 20}),
+        ("dominican", {"set": 4, "hand": 2, "block_winner": "blocker", "tie_winner": "leader"}),
+        ("draw", {"set": 4, "hand": 3, "reserve": 3, "target": 30} | BLOCKERS_GAME),
+    ],
+)
+def test_lanes_the_referee_and_replays_agree_where_blocks_are_often_tied(preset, options, tmp_path):
+    rules = rules_for(preset, 3 if preset == "draw" else 4, options)
+    assert_backends_agree(rules, ["random"], deals=20, seed=1)
+    check_games(rules, ["random"], deals=5, seed=1)
+    lineup = ["random"] * rules.players
+    run(preset, lineup, options=options, games=1, log="moves", out=tmp_path, progress=False)
+    game = new_game(rules)
+    game.playout("random")
+    replayed = {position.round: position.forced_lead for position in replay(tmp_path, 0)}
+    assert [*replayed.values()] == [last.forced_lead for last in game.finished_rounds]
 
 
 def points_of_lead(preset, tile, score=0, **options):
@@ -93,6 +164,7 @@ def test_the_hand_shrinks_only_for_a_set_that_cannot_deal_it(preset, players, hi
         ("muggins", {"head_start": 250}, "below the target, 250"),
         ("muggins", {"exact": True, "target": 61}, "would never end"),
         ("fives-and-threes", {"entry": 9}, "no play is worth more than 8"),
+        ("partnership", {"entry": 13}, "entry=13 would be ignored"),
         ("dominican", {"capicua": 101}, "100"),
     ],
 )

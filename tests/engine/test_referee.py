@@ -24,6 +24,7 @@ LINE = {
     "teams": False,
     "first_lead": "any",
     "block_winner": "side",
+    "tie_winner": "nobody",
     "exact": False,
     **dict.fromkeys(["capicua", "pass_bonus", "entry", "head_start"], 0),
 }

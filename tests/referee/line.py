@@ -88,7 +88,24 @@ class LineRound(Round):
         if previous is None and way != "double":
             way = self.options["first_lead"]
         elif way == "winner" and previous.ending == "blocked":
-            way = self.options["after_block"]
+            return self._leader_after_block(previous, claimed)
+        return self._leader_by(way, previous, claimed)
+
+    def _leader_after_block(self, previous, claimed):
+        way, winners = self.options["after_block"], previous.awarded_side()
+        if not winners and self.options["after_tie"] == "double":
+            way = "double"
+        if way not in ("lightest", "winner"):
+            return self._leader_by(way, previous, claimed)
+        seats = previous.after_the_leader()
+        if way == "winner" and winners:
+            seats = [seat for seat in seats if seat in winners]
+        return min(seats, key=lambda seat: pips(previous.hands[seat]))
+
+    def after_the_leader(self):
+        return [(self.first + step + 1) % self.players for step in range(self.players)]
+
+    def _leader_by(self, way, previous, claimed):
         if way == "double":
             self.forced = True
             return max(range(self.players), key=lambda s: max(map(lead_rank, self.hands[s])))
@@ -100,11 +117,9 @@ class LineRound(Round):
             return 0
         if way == "winner":
             return previous.went_out[0]
-        in_turn = [(previous.first + step + 1) % self.players for step in range(self.players)]
+        in_turn = previous.after_the_leader()
         if way == "trailer":
             return min(in_turn, key=lambda seat: self.scores_before[seat])
-        if way == "lightest":
-            return min(in_turn, key=lambda seat: pips(previous.hands[seat]))
         return in_turn[0]
 
     def _fits(self, hand):
@@ -185,15 +200,24 @@ class LineRound(Round):
     def _held_by(self, side):
         return sum(pips(self.hands[seat]) for seat in side)
 
-    def _awarded_side(self):
-        if self.ending == "out":
-            return self._side_of(self.went_out[0])
-        if self.options["block_winner"] == "hand":
-            weights = [min(pips(self.hands[seat]) for seat in side) for side in self.sides]
-        else:
-            weights = [self._held_by(side) for side in self.sides]
-        alone = self.ending == "blocked" and weights.count(min(weights)) == 1
-        return self.sides[weights.index(min(weights))] if alone else []
+    def _contest(self):
+        """The pips that are compared after a block, each with the side that they stand for."""
+        if self.options["block_winner"] == "side":
+            return [(self._held_by(side), side) for side in self.sides]
+        seats = range(self.players)
+        if self.options["block_winner"] == "blocker":
+            seats = [self.last_player, (self.last_player + 1) % self.players]
+        return [(pips(self.hands[seat]), self._side_of(seat)) for seat in seats]
+
+    def awarded_side(self):
+        if self.ending != "blocked":
+            return self._side_of(self.went_out[0]) if self.ending == "out" else []
+        fewest, _ = min(self._contest())
+        level = [side for side in self.sides if (fewest, side) in self._contest()]
+        if len(level) == 1:
+            return level[0]
+        favoured = {"blocker": self.last_player, "leader": self.first, "nobody": None}
+        return next((side for side in level if favoured[self.options["tie_winner"]] in side), [])
 
     def _award(self, winner):
         own = self._held_by(winner)
@@ -213,6 +237,6 @@ class LineRound(Round):
 
     def points(self):
         """What the finished round adds to each seat's score."""
-        winner = self._awarded_side()
+        winner = self.awarded_side()
         award = self._award(winner) if winner else 0
         return [self.scored[s] + (award if s in winner else 0) for s in range(self.players)]

@@ -1,6 +1,6 @@
 """Train games. Each train is the list of its tiles, and all else is worked out when asked."""
 
-from .table import Round, other_half, pips, require, tile
+from .table import Round, other_half, require, tile
 
 
 def longest_chain(number, hand):
@@ -117,5 +117,10 @@ class TrainRound(Round):
             self.next_turn()
         return 0
 
+    def _cost(self, a, b):
+        if (a, b) == (0, 0):
+            return self.options["blank"]
+        return 2 * (a + b) if a == b and self.options["doubles"] == "twice" else a + b
+
     def points(self):
-        return [pips(hand) + self.options["blank"] * ((0, 0) in hand) for hand in self.hands]
+        return [sum(self._cost(*held) for held in hand) for hand in self.hands]

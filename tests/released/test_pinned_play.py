@@ -74,9 +74,9 @@ YARDSTICKS = {
     "mexican-train-standard": "aab15f8f4907f059",
     "draw": "621596b0a697e407",
     "partnership": "33912302875f525e",
-    "dominican": "502122a9639c047e",
+    "dominican after_block=lightest": "502122a9639c047e",
     "cuban": "1892db1b93336115",
-    "jamaican": "b97017fbbc8dbc78",
+    "jamaican after_tie=same": "b97017fbbc8dbc78",
     "fives-and-threes": "e229313d9f4abfe7",
 }
 CODES = {

@@ -1,7 +1,7 @@
 """The features of a train position, for the seat that has just played or passed."""
 
 from dominosim._engine.records import Table, Tiles, new_tiles
-from dominosim._engine.tiles import pips_in, turn_order, up_to
+from dominosim._engine.tiles import turn_order, up_to
 from dominosim._engine.train.plan import find_spares, new_plan, plan_chain
 from dominosim._engine.train.play import penalty
 from dominosim._engine.train.rules import COVER_NEXT
@@ -136,7 +136,7 @@ def describe_train(
     plan, spare = new_plan(), new_tiles()
     plan_chain(hand, layout.end[seat], plan)
     find_spares(hand, plan, spare)
-    out.tiles, out.pips = table.held[seat], penalty(table, pips_in(table, hand), hand.suit[0] & 1)
+    out.tiles, out.pips = table.held[seat], penalty(table, hand)
     out.chain, out.chain_pips = plan.length, plan.pips
     out.marked = layout.marked >> seat & 1
     out.safe_chain = plan.length * (1 - out.marked)

@@ -1,7 +1,6 @@
 """How train games are judged, as `contract.py` asks."""
 
 from dominosim._engine.records import NOBODY, PLAYING, Table, Tiles
-from dominosim._engine.tiles import pips_in
 from dominosim._engine.train.play import penalty
 from dominosim._inference.belief import Belief
 from dominosim._jit.decorators import inline
@@ -21,7 +20,7 @@ def is_over_for(table: Table, seat: int) -> bool:
 def last_value(table: Table, seat: int, hand: Tiles, decisive: float) -> float:
     if table.held[seat] == 0:
         return decisive
-    return -penalty(table, pips_in(table, hand), hand.suit[0] & 1)
+    return -penalty(table, hand)
 
 
 @inline

@@ -57,10 +57,12 @@ class LaneTable(Record):
     pile: Annotated[list[Lanes], MAX_TILES]
     held: Annotated[list[Lanes], MAX_PLAYERS]
     pips: Annotated[list[Lanes], MAX_PLAYERS]  # counted once the round is over
+    doubles: Annotated[list[Lanes], MAX_PLAYERS]  # likewise, as in `Leftovers`
     gained: Annotated[list[Lanes], MAX_PLAYERS]  # in this round, under a side's first seat
     needed: Annotated[list[Lanes], MAX_PLAYERS]  # likewise, to reach the target
     scoreless: Annotated[list[Lanes], MAX_PLAYERS]  # likewise, where the round began on 0
     capicua: Lanes
+    last_player: Lanes
     boneyard: Lanes
     drawn: Lanes
     forced_lead: Lanes
@@ -188,7 +190,7 @@ def take_hands(table: LaneTable, suits: int) -> None:
             flip(hand, suits, table.pile[left & 255], -1)
         table.held[seat], table.gained[seat] = rules.hand, 0
     table.boneyard, table.forced_lead, table.ending = left, NO_TILE, PLAYING
-    table.drawn = table.passes = table.places = table.chain = table.capicua = 0
+    table.drawn = table.passes = table.places = table.chain = table.capicua = table.last_player = 0
 
 
 @inline
@@ -201,11 +203,12 @@ def shuffle_boneyards(table: LaneTable, state: Words) -> None:
 @inline
 def count_pips(table: LaneTable, suits: int) -> None:
     for seat in range(table.rules.players):
-        pips = table.turn & 0
+        pips, doubles = table.turn & 0, table.hands[seat].suit[0] & 1
         for number in range(1, suits):
             suit = table.hands[seat].suit[number]
             pips += number * (count_bits(suit) + (suit >> number & 1))
-        table.pips[seat] = pips
+            doubles |= suit & 1 << number
+        table.pips[seat], table.doubles[seat] = pips, doubles
 
 
 @inline
@@ -238,6 +241,7 @@ def load_table(lanes: LaneTable, lane: int, table: Table, hidden: Hidden) -> Non
     plain.passes[lane], plain.ending[lane] = table.passes, table.ending
     plain.places[lane], plain.chain[lane] = table.layout.places, table.layout.chain
     plain.forced_lead[lane], plain.capicua[lane] = table.forced_lead, table.layout.capicua
+    plain.last_player[lane] = table.layout.last_player
 
 
 @inline
@@ -245,11 +249,12 @@ def unload(lanes: LaneTable, lane: int, table: Table, left: Leftovers) -> None:
     """Bring the table that a lane started from to the end of its round, ready for `reckon`."""
     plain = by_lane(lanes)
     table.first, table.ending = plain.first[lane], plain.ending[lane]
-    table.layout.capicua, left.blank, out = plain.capicua[lane] & 1, 0, table.ending == OUT
+    table.layout.capicua, out = plain.capicua[lane] & 1, table.ending == OUT
+    table.layout.last_player = plain.last_player[lane]
     table.went_out = where(out, plain.turn[lane], NOBODY)
     for seat in range(table.rules.players):
         table.score[seat] += plain.gained[min(seat, partner(table, seat)), lane]
         # With finish=lap, a seat may have gone out before the position that was loaded.
         table.outs[seat] += out & (plain.held[seat, lane] == 0) & (table.held[seat] != 0)
         table.held[seat], left.pips[seat] = plain.held[seat, lane], plain.pips[seat, lane]
-        left.blank |= (plain.hands[seat].suit[0, lane] & 1) << seat
+        left.doubles[seat] = plain.doubles[seat, lane]

@@ -13,6 +13,8 @@ class LineLayout:
     spinners: I32
     worth: Annotated[list[I8], MAX_PLACES]  # what each place adds to the count
     tip: Annotated[list[I8], MAX_PLACES]  # equal for places that are interchangeable
-    last_player: I32  # one more than the seat that laid the last tile; kept only if `adjusts`
+    last_player: I32  # one more than the seat that laid the last tile
     capicua: I8  # 1 if the tile that went out fitted both ways
-    lightest: I8  # after a block, the seat with the fewest pips
+    # After a block:
+    lightest: I8  # the seat with the fewest pips, of those that `after_block` lets lead
+    tied: bool  # nobody won it

@@ -61,7 +61,6 @@ class LineLanes(Record):
     worth: Annotated[list[Lanes], MAX_PLACES]
     count: Lanes
     spinners: Lanes
-    last_player: Lanes
     led_double: Lanes  # where the only tile on the table is a double
     # The rule `multiple`; its reciprocal, for `scale`; and a bit for each half that it divides:
     multiple: Lanes
@@ -101,7 +100,7 @@ def _points_for(lanes: LineLanes, seat: int, count: Lanes) -> Lanes:
     if not rules.adjusts:
         return points
     side = seat & 1 if rules.teams else seat
-    gained, again = table.gained[side], lanes.last_player == seat + 1
+    gained, again = table.gained[side], table.last_player == seat + 1
     scoreless = table.scoreless[side] & (gained == 0)
     return adjusted(rules, points, again, scoreless, table.needed[side] - gained)
 
@@ -155,7 +154,7 @@ def _finish_play(
     table = lanes.table
     side = seat & 1 if table.rules.teams else seat
     table.gained[side] += _points_for(lanes, seat, lanes.count) & moving
-    lanes.last_player = where(moving, seat + 1, lanes.last_player)
+    table.last_player = where(moving, seat + 1, table.last_player)
     out, won = (
         take_move(table, suits, seat, drawn, move, moving),
         moving & (table.gained[side] >= table.needed[side]),
@@ -289,7 +288,6 @@ def _play_round(lanes: LineLanes, games: LaneGames, deal: bool, suits: int, plac
         _set_multiple(lanes, table.rules.multiple)
     if deal:
         _deal(table, games, suits)
-        lanes.last_player = 0
     for seat in range(table.rules.players):
         leading = (table.ending == PLAYING) & (table.turn == seat) & (table.places == 0)
         if some(leading):
@@ -343,6 +341,5 @@ def load(address: int, lane: int, table: Table, hidden: Hidden) -> int:
     for place in range(layout.places):
         plain.tip[place, lane], plain.worth[place, lane] = layout.tip[place], layout.worth[place]
     plain.count[lane], plain.spinners[lane] = layout.count, layout.spinners
-    plain.last_player[lane] = layout.last_player
     plain.led_double[lane] = -int(layout.laid == 1 and layout.end[0] == layout.end[1])
     return 0

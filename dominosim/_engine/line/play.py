@@ -4,21 +4,19 @@ from inspect import unwrap
 
 import numpy as np
 
+from dominosim._engine.line.award import find_award, new_award
 from dominosim._engine.line.rules import (
-    AWARD_ALL,
-    AWARD_DIFFERENCE,
-    AWARD_NET,
-    AWARD_POINT,
-    AWARD_TOTAL,
     BOTH,
     FIRST_DOUBLE,
     LEAD_DOUBLE,
     LEAD_LOT,
     LEAD_ROTATE,
     LEAD_TRAILER,
-    LIGHTEST_HAND,
     THEN_DOUBLE,
     THEN_LIGHTEST,
+    THEN_LOT,
+    THEN_WINNER,
+    TIE_THEN_DOUBLE,
     points_for_count,
 )
 from dominosim._engine.records import (
@@ -47,6 +45,7 @@ from dominosim._engine.tiles import (
     place_of,
     set_end,
     showing,
+    side_of,
     take_from_hand,
     touching,
 )
@@ -184,7 +183,7 @@ def _lay(table: Table, move: int) -> int:
     points = score_of(table, count)
     if table.rules.adjusts:
         points = _adjusted_for_mover(table, points)
-        layout.last_player = table.turn + 1
+    layout.last_player = table.turn + 1
     credit(table, table.turn, points)
     return points
 
@@ -238,12 +237,17 @@ def end_turn(table: Table, action: int) -> None:
 
 
 @inline
-def _first_with_least(table: Table, amounts: list[I32]) -> int:
-    """The seat with the least amount; of equals, the first after this round's leader."""
-    best = seat = next_seat(table, table.first)
-    for _ in range(table.rules.players - 1):
+def _first_with_least(table: Table, amounts: list[I32], side: int) -> int:
+    """The seat with the least amount, on a side unless that is NOBODY.
+
+    Of equals, it is the first after this round's leader.
+    """
+    best, seat = NOBODY, next_seat(table, table.first)
+    for _ in range(table.rules.players):
+        eligible = side == NOBODY or side == side_of(table, seat)
+        if eligible and (best == NOBODY or amounts[seat] < amounts[best]):
+            best = seat
         seat = next_seat(table, seat)
-        best = seat if amounts[seat] < amounts[best] else best
     return best
 
 
@@ -260,12 +264,13 @@ def choose_leader(table: Table, lot: int) -> int:
     if rules.lead == LEAD_ROTATE:
         return next_seat(table, table.first)
     if rules.lead == LEAD_TRAILER:
-        return _first_with_least(table, table.score)
+        return _first_with_least(table, table.score, NOBODY)
     if table.went_out != NOBODY:
         return table.went_out
-    if rules.after_block == THEN_LIGHTEST:
-        return table.layout.lightest
-    return NOBODY if rules.after_block == THEN_DOUBLE else lot
+    forced_by_tie = table.layout.tied and rules.after_tie == TIE_THEN_DOUBLE
+    if forced_by_tie or rules.after_block == THEN_DOUBLE:
+        return NOBODY
+    return lot if rules.after_block == THEN_LOT else table.layout.lightest
 
 
 @inline
@@ -304,57 +309,17 @@ def deal_round(table: Table, hidden: Hidden, rng: Rng) -> int:
 
 
 @inline
-def _side_pips(table: Table, left: Leftovers, seat: int) -> int:
-    return left.pips[seat] + (left.pips[partner(table, seat)] if table.rules.teams else 0)
-
-
-@inline
-def _award(table: Table, own_pips: int, other_pips: int) -> int:
-    """What the side that won a round gets, from its own pips and all the other sides'."""
-    rules = table.rules
-    if rules.award == AWARD_DIFFERENCE:
-        pips = max(0, other_pips - (1 if rules.teams else rules.players - 1) * own_pips)
-    elif rules.award == AWARD_TOTAL:
-        pips = other_pips
-    elif rules.award == AWARD_NET:
-        pips = max(0, other_pips - own_pips)
-    elif rules.award == AWARD_ALL:
-        pips = other_pips + own_pips
-    else:
-        return int(rules.award == AWARD_POINT)
-    if rules.multiple == 5:
-        return (pips + 2) // 5 * 5
-    return (pips + 1) // 3 * 3 if rules.multiple == 3 else pips
-
-
-@inline
-def _block_winner(table: Table, left: Leftovers) -> int:
-    """A seat of the one side with the fewest pips, or with the lightest hand; or else NOBODY."""
-    rules, fewest, winner = table.rules, 1 << 30, NOBODY
-    for side in range(2 if rules.teams else rules.players):
-        pips = _side_pips(table, left, side)
-        if rules.block_winner == LIGHTEST_HAND:
-            pips = min(left.pips[side], left.pips[partner(table, side)])
-        if pips <= fewest:
-            winner, fewest = side if pips < fewest else NOBODY, pips
-    return winner
-
-
-@inline
 def reckon(table: Table, left: Leftovers) -> None:
-    rules, winner, bonus = table.rules, table.went_out, table.rules.capicua * table.layout.capicua
+    award = new_award()
+    find_award(table, left, award)
+    if award.winner != NOBODY:
+        credit(table, award.winner, award.points)
     if table.ending == BLOCKED:
-        winner = _block_winner(table, left)
-        if rules.after_block == THEN_LIGHTEST:
-            table.layout.lightest = _first_with_least(table, left.pips)
-    if winner == NOBODY:
-        return
-    all_pips, own_pips = 0, _side_pips(table, left, winner)
-    for seat in range(rules.players):
-        all_pips += left.pips[seat]
-    points = _award(table, own_pips, all_pips - own_pips) + bonus
-    if not rules.exact or table.score[winner] + points <= rules.target:
-        credit(table, winner, points)
+        table.layout.tied = award.winner == NOBODY
+        if table.rules.after_block == THEN_LIGHTEST:
+            table.layout.lightest = _first_with_least(table, left.pips, NOBODY)
+        elif table.rules.after_block == THEN_WINNER:
+            table.layout.lightest = _first_with_least(table, left.pips, award.winner)
 
 
 @inline

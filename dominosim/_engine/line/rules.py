@@ -1,9 +1,11 @@
 """The options and presets of line games, and the checks that a combination can be played."""
 
 import math
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from dominosim._base.errors import InputError
+from dominosim._engine.line.idle import idle_options
 from dominosim._engine.rules import (
     MAX_ROUNDS,
     MAX_TILES,
@@ -11,11 +13,13 @@ from dominosim._engine.rules import (
     SET,
     SUITS,
     Choice,
+    Correction,
     FirstTile,
     Flag,
     Number,
     Preset,
     Rules,
+    Value,
     Values,
     none_as_zero,
     option,
@@ -26,12 +30,16 @@ LEADS = ("lot", "winner", "rotate", "double", "trailer")
 LEAD_LOT, LEAD_WINNER, LEAD_ROTATE, LEAD_DOUBLE, LEAD_TRAILER = range(len(LEADS))
 FIRST_LEADS = ("any", "double")
 FIRST_ANY, FIRST_DOUBLE = range(len(FIRST_LEADS))
-AFTER_BLOCKS = ("lot", "lightest", "double")
-THEN_LOT, THEN_LIGHTEST, THEN_DOUBLE = range(len(AFTER_BLOCKS))
+AFTER_BLOCKS = ("lot", "lightest", "double", "winner")
+THEN_LOT, THEN_LIGHTEST, THEN_DOUBLE, THEN_WINNER = range(len(AFTER_BLOCKS))
+AFTER_TIES = ("same", "double")
+TIE_THEN_SAME, TIE_THEN_DOUBLE = range(len(AFTER_TIES))
 AWARDS = ("difference", "total", "net", "all", "point", "none")
 AWARD_DIFFERENCE, AWARD_TOTAL, AWARD_NET, AWARD_ALL, AWARD_POINT, AWARD_NONE = range(len(AWARDS))
-BLOCK_WINNERS = ("side", "hand")
-LIGHTEST_SIDE, LIGHTEST_HAND = range(len(BLOCK_WINNERS))
+BLOCK_WINNERS = ("side", "hand", "blocker")
+LIGHTEST_SIDE, LIGHTEST_HAND, BLOCKER_OR_NEXT = range(len(BLOCK_WINNERS))
+TIE_WINNERS = ("nobody", "blocker", "leader")
+TIE_NOBODY, TIE_BLOCKER, TIE_LEADER = range(len(TIE_WINNERS))
 BOTH = 6  # as the field `multiple`: fives and threes
 MAX_HEAD_START = 1_000_000
 _SPINNERS = {"none": 0, "first": 1, "all": SUITS}  # how many doubles may become one
@@ -87,9 +95,13 @@ class LineOptions:
     after_block: I8 = option(
         Choice("who leads after a block, with lead=winner", AFTER_BLOCKS, absent="lot")
     )
+    after_tie: I8 = option(
+        Choice("who leads after a block that nobody won", AFTER_TIES, absent="same")
+    )
     block_winner: I8 = option(
         Choice("whose pips must be fewest to win a block", BLOCK_WINNERS, absent="side")
     )
+    tie_winner: I8 = option(Choice("whose side wins a tied block", TIE_WINNERS, absent="nobody"))
     capicua: I8 = _points("the bonus for going out with a tile that fits both ways", 100)
     pass_bonus: I8 = _points(
         "the bonus for a play when nobody else has played since one's last", 100
@@ -168,11 +180,13 @@ _PRESETS = {
     "partnership": _PARTNERSHIP,
     "dominican": _PARTNERSHIP.changed(
         "pairs, with bonuses for a capicua and for making everyone pass, to 200",
-        **_CARIBBEAN,
+        lead="winner",
+        after_block="winner",
         award="all",
         target=200,
         capicua=25,
         pass_bonus=25,
+        correction=Correction("after_tie", {"after_block": "lightest"}),
     ),
     "cuban": _PARTNERSHIP.changed(
         "pairs, with a double-9 set of which 15 tiles stay out, to 100",
@@ -188,6 +202,8 @@ _PRESETS = {
         award="point",
         target=6,
         block_winner="hand",
+        after_tie="double",
+        correction=Correction("after_tie", {"after_tie": "same"}),
     ),
     "fives-and-threes": _DRAW.changed(
         "the pub game, to exactly 61",
@@ -226,12 +242,13 @@ class LineRules(Rules):
         rotates = (self.options["lead"], self.options["first_lead"]) == ("rotate", "any")
         return round % self.players if rotates else None
 
-    def lead_is_forced(self, first_round: bool, after_block: bool) -> bool:
+    def lead_is_forced(self, first_round: bool, after_block: bool, tied: bool = False) -> bool:
         options = self.options
         if first_round:
             return "double" in (options["lead"], options["first_lead"])
-        follows_block = after_block and options["lead"] == "winner"
-        return options["after_block" if follows_block else "lead"] == "double"
+        if not after_block or options["lead"] != "winner":
+            return options["lead"] == "double"
+        return options["after_block"] == "double" or (tied and options["after_tie"] == "double")
 
     def opening_scores(self, leader: int) -> list[int]:
         head_start, sides = int(self.options["head_start"]), self.sides
@@ -267,6 +284,18 @@ class LineRules(Rules):
             self._check_plays_can_score()
         if options["exact"] and options["rounds"] == MAX_ROUNDS:
             self._check_target_can_be_hit()
+
+    def check_new(self) -> None:
+        options = self.options
+        if options["entry"] and not (options["multiple"] or options["pass_bonus"]):
+            raise InputError(
+                f"entry={options['entry']} would be ignored: it applies to a play's points and not"
+                " to an award, and no play scores with multiple=0 and pass_bonus=0. Give one of"
+                " those, or entry=0."
+            )
+
+    def _idle_options(self, usual: Mapping[str, Value]) -> Iterator[tuple[str, str]]:
+        return idle_options(self, usual)
 
     def _check_plays_can_score(self) -> None:
         options, fields = self.options, self.fields

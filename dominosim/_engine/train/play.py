@@ -16,10 +16,12 @@ from dominosim._engine.rng import Rng
 from dominosim._engine.shuffle import clear_table, deal_hands, lead_rank, position_of_double
 from dominosim._engine.tiles import (
     add,
+    doubles_in,
     go_out,
     is_double,
     make_move,
     next_seat,
+    pips_in,
     place_of,
     remove,
     set_end,
@@ -31,6 +33,7 @@ from dominosim._engine.train.chain import keep_longest
 from dominosim._engine.train.rules import (
     COVER_FREE,
     COVER_NEXT,
+    DOUBLES_TWICE,
     ENGINE_COUNTDOWN,
     FINISH_LAP,
     OPENING_LONGEST,
@@ -220,15 +223,36 @@ def end_turn(table: Table, action: int) -> None:
 
 
 @inline
-def penalty(table: Table, pips: int, holds_blank: int) -> int:
+def blank_cost(table: Table, doubles: int) -> int:
+    """What 0-0 adds to a hand's pips. `doubles` is as `doubles_in` gives it."""
+    return table.rules.blank * (doubles & 1)
+
+
+@inline
+def doubles_cost(table: Table, doubles: int) -> int:
+    """What counting its doubles again adds."""
+    cost = 0
+    if table.rules.doubles == DOUBLES_TWICE:
+        for number in range(1, table.rules.highest + 1):
+            cost += 2 * number * (doubles >> number & 1)
+    return cost
+
+
+@inline
+def _cost(table: Table, pips: int, doubles: int) -> int:
+    return pips + blank_cost(table, doubles) + doubles_cost(table, doubles)
+
+
+@inline
+def penalty(table: Table, hand: Tiles) -> int:
     """What a hand scores if the round ends now."""
-    return pips + table.rules.blank * holds_blank
+    return _cost(table, pips_in(table, hand), doubles_in(table, hand))
 
 
 @inline
 def reckon(table: Table, left: Leftovers) -> None:
     for seat in range(table.rules.players):
-        table.score[seat] += penalty(table, left.pips[seat], left.blank >> seat & 1)
+        table.score[seat] += _cost(table, left.pips[seat], left.doubles[seat])
 
 
 @inline

@@ -1,7 +1,7 @@
 """The options and presets of train games, and the checks that a combination can be played."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from dominosim._base.errors import InputError
 from dominosim._engine.rules import (
@@ -10,6 +10,7 @@ from dominosim._engine.rules import (
     NO_TARGET,
     SET,
     Choice,
+    Correction,
     FirstTile,
     Flag,
     Number,
@@ -33,6 +34,8 @@ COVERS = ("next", "self", "free")
 COVER_NEXT, COVER_SELF, COVER_FREE = range(len(COVERS))
 FINISHES = ("now", "lap")
 FINISH_NOW, FINISH_LAP = range(len(FINISHES))
+DOUBLES = ("once", "twice")
+DOUBLES_ONCE, DOUBLES_TWICE = range(len(DOUBLES))
 
 # An exact longest chain is too slow to find in hands much larger than this.
 _MAX_HAND_FOR_LONGEST = 20
@@ -51,6 +54,7 @@ class TrainOptions:
     finish: I8 = option(
         Choice("when a round ends if an opening chain empties a hand", FINISHES, absent="now")
     )
+    doubles: I8 = option(Choice("how often a double left in hand counts", DOUBLES, absent="once"))
 
     shared_train: I16  # its bit, or 0
 
@@ -81,6 +85,7 @@ _PRESETS = {
         finish="lap",
         rounds=13,
         follow=lambda given: {"rounds": int(given["set"]) + 1} if "set" in given else {},
+        correction=Correction("finish", {"finish": "now"}),
     ),
 }
 
@@ -133,6 +138,12 @@ class TrainRules(Rules):
                 f"opening=longest takes hands of up to {_MAX_HAND_FOR_LONGEST} tiles; got "
                 f"hand={hand}. Use a smaller hand or opening=chain."
             )
+
+    def _idle_options(self, usual: Mapping[str, Value]) -> Iterator[tuple[str, str]]:
+        if self.set_aside:
+            yield "starter", "nobody holds the engine with engine=countdown"
+        if self.options["opening"] == "single":
+            yield "finish", "there are no opening chains with opening=single"
 
     def derived_fields(self) -> dict[str, int]:
         return super().derived_fields() | {
