@@ -13,11 +13,9 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from dominosim._base.errors import AgentError, InputError
-from dominosim._base.inputs import parse_real
+from dominosim._base.errors import AgentError
+from dominosim._players.patience import PATIENCE, seconds_a_move
 
-PATIENCE = "DOMINOSIM_EXEC_TIMEOUT"
-DEFAULT_SECONDS = 60
 MAX_REPLY_BYTES = 65_536
 IDLE_SECONDS = 5.0
 _SECONDS_TO_LEAVE = 0.5
@@ -32,13 +30,6 @@ class ProgramError(AgentError):
 
 def quoted(output: bytes) -> str:
     return repr(output[:200].decode(errors="replace").strip())
-
-
-def _seconds() -> float:
-    seconds = parse_real(given := os.environ.get(PATIENCE) or DEFAULT_SECONDS)
-    if seconds is None or not 0 < seconds <= 10**6:
-        raise InputError(f"{PATIENCE} takes seconds, above 0 and up to a million; got '{given}'.")
-    return seconds
 
 
 def _die_with_this_thread() -> Callable[[], object] | None:
@@ -66,7 +57,7 @@ def _end(children: "list[subprocess.Popen[bytes]]", owner: int) -> None:
 
 class Process:
     def __init__(self, words: Words) -> None:
-        self.thread, self._seconds = threading.current_thread(), _seconds()
+        self.thread, self._seconds = threading.current_thread(), seconds_a_move()
         try:
             self.child = child = subprocess.Popen(
                 words,

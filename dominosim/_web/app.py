@@ -1,11 +1,14 @@
 """The routes, put together behind the guard."""
 
+import asyncio
+
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 
 from dominosim._base.errors import AgentError, DominosimError
 from dominosim._base.version import VERSION
+from dominosim._web.calling_off import CallingOff
 from dominosim._web.guard import Admission, Guard
 from dominosim._web.moves import move_routes
 from dominosim._web.page.routes import page_routes
@@ -31,6 +34,8 @@ def application(roster: Roster, admission: Admission) -> FastAPI:
         response.headers.update(error.headers or {})
         return response
 
+    app.state.stopping = asyncio.Event()
+    app.add_middleware(CallingOff, stopping=app.state.stopping)
     app.add_middleware(CORSMiddleware, allow_origins=admission.origins, allow_methods=["POST"])
     app.add_middleware(Guard, admission=admission)
     return app

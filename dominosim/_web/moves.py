@@ -25,8 +25,8 @@ _STATUSES = {
     400: "The request is malformed, impossible, or over a budget.",
     403: "The Host or the Origin is not admitted.",
     413: "The body is too large.",
-    500: "The agent failed.",
-    503: "Too many requests are waiting.",
+    500: "The agent failed, or ran out of time.",
+    503: "Too many requests are waiting, or the server is stopping.",
 }
 
 
@@ -52,6 +52,6 @@ def move_routes(roster: Roster, queues: Queues) -> APIRouter:
         fields = await body_of(request, _REQUEST)
         player = roster.player(fields.pop("agent"))
         fields["rules"] = match_name(fields["rules"], PRESETS, "preset")  # never a file
-        return reply(await queues.run(player.label, lambda: answer(fields, player)))
+        return reply(await queues.ask(player, lambda: answer(fields, player)))
 
     return router

@@ -9,6 +9,7 @@ from dominosim._base.inputs import parse_count
 
 try:
     import uvicorn
+    from fastapi import FastAPI
 
     from dominosim._web.app import application
 except ModuleNotFoundError as error:
@@ -45,10 +46,21 @@ def command(
         shown = f"[{host}]" if ":" in host else host
         address = f"http://{shown}:{listener.getsockname()[1]}/"
         print(f"Serving at {address} (Ctrl-C stops it)", file=sys.stderr, flush=True)
-        settings = uvicorn.Config(
-            app, log_level="warning", ws="none", timeout_graceful_shutdown=_SECONDS_TO_FINISH
-        )
-        uvicorn.Server(settings).run([listener])
+        Server(app).run([listener])
+
+
+class Server(uvicorn.Server):
+    """Before it stops, it has the application answer the requests that are under way."""
+
+    def __init__(self, app: FastAPI) -> None:
+        quiet = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off")
+        quiet.timeout_graceful_shutdown = _SECONDS_TO_FINISH
+        super().__init__(quiet)
+        self._stopping = app.state.stopping
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._stopping.set()
+        await super().shutdown(sockets)
 
 
 def listen(host: str, port: int) -> socket.socket:

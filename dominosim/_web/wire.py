@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 from fastapi import HTTPException, Request, Response
-from starlette.requests import ClientDisconnect
 
 from dominosim._base.json_input import MAX_REQUEST_BYTES, TOO_LARGE, Schema, read_json
 
@@ -13,12 +12,9 @@ async def body_of(request: Request, schema: Schema) -> dict[str, Any]:
     if int(request.headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
         raise HTTPException(413, TOO_LARGE)
     body = b""
-    try:
-        async for chunk in request.stream():
-            if len(body := body + chunk) > MAX_REQUEST_BYTES:
-                raise HTTPException(413, TOO_LARGE)
-    except ClientDisconnect:
-        raise HTTPException(400, "The request was cut short.") from None
+    async for chunk in request.stream():
+        if len(body := body + chunk) > MAX_REQUEST_BYTES:
+            raise HTTPException(413, TOO_LARGE)
     return read_json(body, schema)
 
 

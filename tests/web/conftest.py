@@ -5,21 +5,20 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
-import uvicorn
 from playwright.sync_api import sync_playwright
 
 from dominosim._web.app import application
 from dominosim._web.guard import Admission
 from dominosim._web.roster import Roster
-from dominosim._web.serve import listen
+from dominosim._web.serve import Server, listen
 
 
 @contextmanager
-def serving(agents=(), hosts=(), origins=()):
+def serving(agents=(), hosts=(), origins=(), port=0):
     """A real server, on a thread of this process so that it compiles nothing twice."""
     app = application(Roster(agents), Admission(hosts, origins))
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error", ws="none"))
-    with listen("127.0.0.1", 0) as listener:
+    server = Server(app)
+    with listen("127.0.0.1", port) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
@@ -34,6 +33,36 @@ def serving(agents=(), hosts=(), origins=()):
 @pytest.fixture(scope="session")
 def serve():
     return serving
+
+
+class Gated:
+    """An agent that thinks until its gate is opened."""
+
+    def __init__(self, folder):
+        self.spec, self._calls, self.gate = (
+            f"{folder}/slow.py:agent",
+            folder / "calls",
+            folder / "go",
+        )
+        self._calls.touch()
+        (folder / "slow.py").write_text(
+            "import os, time\n"
+            "def agent(view, rng):\n"
+            f"    open({str(self._calls)!r}, 'a').write('.')\n"
+            f"    while not os.path.exists({str(self.gate)!r}):\n"
+            "        time.sleep(0.02)\n"
+            "    return view.moves[0]\n"
+        )
+
+    @property
+    def calls(self):
+        return len(self._calls.read_text())
+
+
+@pytest.fixture
+def slow(tmp_path):
+    yield (agent := Gated(tmp_path))
+    agent.gate.touch()
 
 
 @pytest.fixture(scope="module")

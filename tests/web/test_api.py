@@ -1,6 +1,9 @@
 import asyncio
+import json
 import re
 import signal
+import socket
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -96,26 +99,81 @@ def test_an_admitted_page_can_read_replies_and_errors(client):
         assert response.headers["access-control-allow-origin"] == origin["Origin"]
 
 
-def test_a_slow_agent_holds_up_no_other(serve, tmp_path):
-    started, gate = tmp_path / "started", tmp_path / "gate"
-    (tmp_path / "slow.py").write_text(
-        "import os, time\n"
-        "def agent(view, rng):\n"
-        f"    open({str(started)!r}, 'a').write('.')\n"
-        f"    while not os.path.exists({str(gate)!r}):\n"
-        "        time.sleep(0.02)\n"
-        "    return view.moves[0]\n"
-    )
-    slow = f"{tmp_path}/slow.py:agent"
-    with serve([slow]) as client, ThreadPoolExecutor(10) as pool:
+def sent(address, agent, cut=None):
+    """A connection that has sent a request, or only so much of it."""
+    body, url = json.dumps(REQUEST | {"agent": agent}), httpx.URL(address)
+    connection = socket.create_connection((url.host, url.port))
+    head = f"POST /api/move HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
+    connection.sendall((head + body[:cut]).encode())
+    return connection
+
+
+def test_a_slow_agent_holds_up_no_other(serve, slow):
+    with serve([slow.spec]) as client, ThreadPoolExecutor(10) as pool:
         try:
-            waiting = [pool.submit(move, client, agent=slow) for _ in range(10)]
-            wait_for(lambda: started.exists() and len(started.read_text()) == queues.THREADS_EACH)
+            waiting = [pool.submit(move, client, agent=slow.spec) for _ in range(10)]
+            wait_for(lambda: slow.calls == queues.THREADS_EACH)
             assert move(client).status_code == 200
             assert not any(each.done() for each in waiting)
         finally:
-            gate.touch()
+            slow.gate.touch()
         assert {each.result().status_code for each in waiting} == {200}
+
+
+def test_no_work_is_started_for_a_client_that_has_left(serve, slow):
+    with serve([slow.spec]) as client:
+        connections = [sent(client.base_url, slow.spec) for _ in range(60)]
+        wait_for(lambda: slow.calls == queues.THREADS_EACH)
+        for connection in connections:
+            connection.close()
+        assert move(client).status_code == 200  # by now the server has seen them go
+        slow.gate.touch()
+        assert move(client, agent=slow.spec).status_code == 200
+        assert slow.calls == queues.THREADS_EACH + 1
+
+
+@pytest.mark.parametrize("hang", ["while True: pass", "threading.Event().wait(30)"])
+def test_a_python_agent_has_the_time_limit_of_a_program(serve, tmp_path, monkeypatch, hang):
+    (tmp_path / "a.py").write_text(
+        "import threading\n"
+        "def agent(view, rng):\n"
+        "    if view.scores[0] == 50:\n"
+        f"        {hang}\n"
+        "    return view.moves[0]\n"
+    )
+    View.from_history(**POSITION).ask(spec := f"{tmp_path}/a.py:agent")  # loads the kernels
+    monkeypatch.setenv("DOMINOSIM_EXEC_TIMEOUT", "0.5")
+
+    def hung_threads():
+        return [f for f in sys._current_frames().values() if f.f_code.co_name == "agent"]
+
+    with serve([spec]) as client, ThreadPoolExecutor(5) as pool:
+        for response in pool.map(lambda _: move(client, agent=spec, scores=[50, 0]), range(5)):
+            assert response.status_code == 500
+            assert "a.py:agent gave no move within 0.5 seconds" in response.json()["error"]
+        wait_for(lambda: not hung_threads(), 10)
+        assert move(client, agent=spec).status_code == 200
+
+
+def test_a_program_has_no_more_processes_than_its_four_threads(serve, tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "import json, sys, time\n"
+        f"open({str(tmp_path / 'started')!r}, 'a').write('.')\n"
+        "for line in sys.stdin:\n"
+        "    time.sleep(0.02)\n"
+        "    print(json.dumps({'move': json.loads(line)['moves'][0]}), flush=True)\n"
+    )
+    spec = f"exec:{sys.executable} -S {tmp_path}/bot.py"
+    with serve([spec]) as client, ThreadPoolExecutor(12) as pool:
+        replies = pool.map(lambda agent: move(client, agent=agent), [spec, "greedy", "random"] * 20)
+        assert {each.status_code for each in replies} == {200}
+    assert len((tmp_path / "started").read_text()) <= queues.THREADS_EACH
+
+
+def test_the_page_answers_head(client):
+    response = client.head("/")
+    assert (response.status_code, response.content) == (200, b"")
+    assert response.headers["content-length"] == client.get("/").headers["content-length"]
 
 
 @pytest.mark.parametrize(("limit", "names"), [("MAX_WAITING", "aaa"), ("MAX_QUEUES", "abc")])
@@ -124,7 +182,7 @@ def test_a_full_queue_refuses_at_once_and_then_recovers(monkeypatch, limit, name
     lines, gate = queues.Queues(), threading.Event()
 
     async def overfill():
-        held = [asyncio.create_task(lines.run(name, gate.wait)) for name in names[:2]]
+        held = [asyncio.create_task(lines.run(name, lambda: gate.wait())) for name in names[:2]]
         await asyncio.sleep(0)
         try:
             with pytest.raises(HTTPException, match="503"):
@@ -136,7 +194,7 @@ def test_a_full_queue_refuses_at_once_and_then_recovers(monkeypatch, limit, name
 
     with ThreadPoolExecutor(1) as pool:  # a browser's driver may have this thread's event loop
         assert pool.submit(asyncio.run, overfill()).result() == "done"
-    assert not lines._limiters
+    assert len(lines._queues) <= 2
 
 
 def test_the_command_serves_on_this_machine_until_it_is_stopped(capsys):
@@ -152,6 +210,23 @@ def test_the_command_serves_on_this_machine_until_it_is_stopped(capsys):
         finally:
             process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.stderr.read()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_answers_every_request_under_way_and_logs_nothing(slow, ending):
+    with start("serve", slow.spec, "--port=0") as process:
+        try:
+            address = re.search(r"http://\S+", process.stderr.readline())[0]
+            connections = [sent(address, slow.spec, cut) for cut in [9, *[None] * 20]]
+            wait_for(lambda: slow.calls == queues.THREADS_EACH)
+        finally:
+            process.send_signal(ending)
+        assert process.stderr.read() == "Stopped.\n"
+    for connection in connections:
+        with connection, connection.makefile() as reply:
+            head, body = reply.read().split("\n\n")
+        assert " 503 " in head
+        assert json.loads(body) == {"error": "The server is stopping."}
 
 
 @pytest.mark.parametrize(

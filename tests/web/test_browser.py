@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from running import invoke, run
+from running import invoke, run, wait_for
 
 import dominosim
 from dominosim import Game
@@ -33,11 +33,11 @@ def visit(browser):
     assert faults == []
 
 
-def deal(page, rules, players, **options):
+def deal(page, rules, players, agent="greedy", **options):
     page.select_option("#rules", rules)
     page.select_option("#players", str(players))
     for select in page.locator("#opponents select").all():
-        select.select_option("greedy")
+        select.select_option(agent)
     page.click("summary")
     for name, value in options.items():
         page.fill(f"#options [name={name}]", str(value))
@@ -136,6 +136,56 @@ def test_a_hint_a_reload_and_an_undo(visit, client):
     page.keyboard.press("u")
     phase_of(page)
     assert values(page, "#hand button", "value") == dealt
+
+
+def until_it_thinks(page, slow):
+    """Play on until the slow agent has a choice to make."""
+    calls = slow.calls
+
+    def step():
+        for choice in ("#places button", "#hand :enabled"):
+            if page.locator(f"#game[aria-busy=false] {choice}").count():
+                return page.locator(choice).first.click()
+
+    wait_for(lambda: step() or slow.calls > calls)
+
+
+def test_an_agent_that_hangs_is_named_and_holds_up_nothing(visit, serve, slow):
+    with serve([slow.spec]) as client:
+        page = visit(client.base_url)
+        deal(page, "muggins", 2, slow.spec)
+        until_it_thinks(page, slow)
+        for _ in range(5):
+            with page.expect_request(lambda sent: sent.method == "POST"):
+                page.reload()
+        expect(page.locator("#prompt")).to_have_text(
+            "Ada (agent) is still thinking.", timeout=30_000
+        )
+        assert slow.calls == 1
+        page.click("#new")
+        deal(page, "block", 2)
+        expect(page.locator("#preset")).to_have_text("block", timeout=PATIENCE)
+        assert phase_of(page) == "play"
+
+
+def test_a_game_goes_on_after_an_agent_fails_and_a_restart_lists_new_agents(
+    visit, serve, slow, monkeypatch
+):
+    monkeypatch.setenv("DOMINOSIM_EXEC_TIMEOUT", "1")
+    with serve([slow.spec]) as client:
+        page = visit(client.base_url)
+        deal(page, "muggins", 2, slow.spec)
+        until_it_thinks(page, slow)
+        expect(page.locator("#trouble")).to_contain_text("slow.py:agent gave no", timeout=PATIENCE)
+        expect(page.locator("#prompt")).to_have_text("Ada has not moved.")
+        turns = page.locator("#turns li").count()
+        page.click("#stand-in")
+        assert phase_of(page) == "play"
+        expect(page.locator("#turns li")).to_have_count(turns + 1)
+    with serve(["bot:skill=0.25"], port=client.base_url.port):
+        page.click("#new")
+        own = page.locator("optgroup[label='Your agents'] option")
+        expect(own).to_have_text(["bot:skill=0.25"])
 
 
 def test_a_lost_game_and_bad_rules_are_explained_as_text(visit, client):

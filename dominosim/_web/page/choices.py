@@ -14,7 +14,7 @@ from dominosim._game.game import Game
 from dominosim._game.protocol import SCHEMAS
 from dominosim._players.sources import entry_points_by_name
 from dominosim._web.moves import AGENT
-from dominosim._web.page.visit import Visit
+from dominosim._web.page.visit import PERSON, Visit
 from dominosim._web.roster import Roster
 
 LEVELS = ("beginner", "easy", "medium", "hard", "expert")
@@ -65,4 +65,4 @@ def new_visit(form: dict[str, Any], roster: Roster) -> Visit:
     opponents = [*map(roster.player, form["opponents"])]
     seed = parse_seed(form["seed"]) if "seed" in form else secrets.randbelow(_FRESH_SEEDS)
     game = Game(preset, players=len(opponents) + 1, options=form.get("options"), seed=seed)
-    return Visit(game, opponents, seed)
+    return Visit(game, dict(enumerate(opponents, PERSON + 1)), seed)

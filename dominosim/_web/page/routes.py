@@ -12,7 +12,7 @@ from dominosim._render.arrange import LANDSCAPE, PORTRAIT, Outline
 from dominosim._web.page import coach
 from dominosim._web.page.choices import NEW_GAME, new_visit, offer
 from dominosim._web.page.shown import Json, game_state
-from dominosim._web.page.visit import Visit, Visits
+from dominosim._web.page.visit import STAND_IN, Visit, Visits
 from dominosim._web.queues import Queues
 from dominosim._web.roster import Roster
 from dominosim._web.wire import body_of, reply
@@ -29,7 +29,6 @@ _STEP = {
     "additionalProperties": False,
     "properties": {"action": _TEXT, "move": _TEXT, "version": {"type": "integer"}},
 }
-_ACTIONS = {"undo": Visit.undo, "advance": Visit.advance, "deal": Visit.deal}
 _QUICK = "the page"  # the queue of all that asks no agent
 
 
@@ -37,20 +36,20 @@ def _outline(request: Request) -> Outline:
     return PORTRAIT if "portrait" in request.query_params else LANDSCAPE
 
 
-def _step(step: Json, outline: Outline, visit: Visit) -> Json:
-    action = match_name(step["action"], ["play", *_ACTIONS], "action")
-    # A second click, or a second tab, is only brought up to date.
-    if step["version"] == visit.version:
-        if action == "play":
-            visit.play(step.get("move", ""))
-        else:
-            _ACTIONS[action](visit)
-        visit.version += 1
-    return game_state(visit, outline)
+def _action(step: Json, visit: Visit) -> Callable[[], Visit]:
+    actions: dict[str, Callable[[], Visit]] = {
+        "play": partial(visit.play, step.get("move", "")),
+        "undo": visit.undo,
+        "advance": visit.advance,
+        "stand-in": partial(visit.advance, STAND_IN),
+        "deal": visit.deal,
+    }
+    return actions[match_name(step["action"], actions, "action")]
 
 
 def page_routes(roster: Roster, queues: Queues) -> APIRouter:
     router, visits, choices = APIRouter(include_in_schema=False), Visits(), offer(roster)
+    get = partial(router.api_route, methods=["GET", "HEAD"])
 
     def find(key: str) -> Visit:
         if (visit := visits.get(key)) is None:
@@ -58,23 +57,22 @@ def page_routes(roster: Roster, queues: Queues) -> APIRouter:
         return visit
 
     async def work_on(visit: Visit, queue: str, job: Callable[[Visit], Json]) -> Response:
-        def locked() -> Json:
-            with visit.lock:
-                return job(visit)
+        return reply(await queues.run(queue, partial(job, visit)))
 
-        return reply(await queues.run(queue, locked))
+    async def shown(key: str, request: Request) -> Response:
+        return await work_on(find(key), _QUICK, partial(game_state, outline=_outline(request)))
 
-    @router.get("/")
+    @get("/")
     async def page() -> Response:
         return await file("index.html")
 
-    @router.get("/page/static/{name}")
+    @get("/page/static/{name}")
     async def file(name: str) -> Response:
         if name not in _FILES:
             raise HTTPException(404)
         return FileResponse(_FILES[name], headers=_HEADERS)
 
-    @router.get("/page/choices")
+    @get("/page/choices")
     async def form() -> Response:
         return reply(choices)
 
@@ -83,25 +81,31 @@ def page_routes(roster: Roster, queues: Queues) -> APIRouter:
         make = partial(new_visit, await body_of(request, NEW_GAME), roster)
         return reply({"key": visits.add(await queues.run(_QUICK, make))})
 
-    @router.get("/page/games/{key}")
+    @get("/page/games/{key}")
     async def state(key: str, request: Request) -> Response:
-        return await work_on(find(key), _QUICK, partial(game_state, outline=_outline(request)))
+        return await shown(key, request)
 
     @router.post("/page/games/{key}")
     async def step(key: str, request: Request) -> Response:
-        visit, asked = find(key), await body_of(request, _STEP)
-        queue = bot.label if (bot := visit.bot_to_move) else _QUICK
-        return await work_on(visit, queue, partial(_step, asked, _outline(request)))
+        asked, visit = await body_of(request, _STEP), find(key)
+        action, bot = _action(asked, visit), visit.bot_to_move
+        # A second click, or a second tab, is only brought up to date.
+        if asked["version"] == visit.version:
+            if bot and action == visit.advance:  # equal after a reload, so the bot thinks once
+                visits.move_on(key, visit, await queues.ask(bot, action))
+            else:
+                visits.move_on(key, visit, await queues.run(_QUICK, action))
+        return await shown(key, request)
 
-    @router.get("/page/games/{key}/hint")
+    @get("/page/games/{key}/hint")
     async def hint(key: str) -> Response:
         return await work_on(find(key), "hints", coach.hint)
 
-    @router.get("/page/games/{key}/analysis")
+    @get("/page/games/{key}/analysis")
     async def analysis(key: str) -> Response:
         return await work_on(find(key), "analysis", coach.analysis)
 
-    @router.get("/page/games/{key}/analysis/{index:int}")
+    @get("/page/games/{key}/analysis/{index:int}")
     async def decision(key: str, index: int, request: Request) -> Response:
         job = partial(coach.decision_state, index=index, outline=_outline(request))
         return await work_on(find(key), "analysis", job)

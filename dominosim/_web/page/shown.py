@@ -71,6 +71,8 @@ def _seat(visit: Visit, table: Snapshot, seat: int) -> Json:
         "tiles": table.tile_counts[seat],
         "toMove": seat == table.turn,
     }
+    if seat != PERSON and visit.bots[seat].definition.built_in:
+        about["compiled"] = True
     if table.ending is not None:
         hand = table.hands[seat]
         about |= {"gained": table.round_points[seat], "pips": sum(tile.pips for tile in hand)}

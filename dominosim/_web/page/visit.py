@@ -2,9 +2,10 @@
 
 import secrets
 import sys
-import threading
-from collections import OrderedDict, deque
-from collections.abc import Sequence
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from dominosim._base.errors import AgentError, IllegalMoveError
 from dominosim._game.game import Game, Position
@@ -14,24 +15,29 @@ from dominosim._render.snapshot import YOU
 PERSON = 0  # the seat
 MAX_GAMES = 200
 MAX_UNDOS = 20
+STAND_IN = "greedy"  # it makes a move for a bot that has failed
 _NAMES = (YOU, "Ada", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus")
 
 
+@dataclass(frozen=True, eq=False)
 class Visit:
-    """Hold `lock` to read or change it. `version` counts its changes."""
+    """It never changes, so no thread waits for another. Each step gives the next `version`."""
 
-    def __init__(self, game: Game, opponents: Sequence[Player], seed: int) -> None:
-        self.game, self.seed = game, seed
-        self.bots = dict(enumerate(opponents, PERSON + 1))
-        self.names = _NAMES[: game.players]
-        self.version, self.lock = 0, threading.Lock()
-        self._rounds_seen = 0
-        self._earlier: deque[Game] = deque(maxlen=MAX_UNDOS)
+    game: Game
+    bots: Mapping[int, Player]  # by seat
+    seed: int
+    version: int = 0
+    rounds_seen: int = 0
+    earlier: tuple[Game, ...] = ()  # as it stood before each of the person's moves
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return _NAMES[: self.game.players]
 
     @property
     def position(self) -> Position:
         """A round that has ended stays on the table until the person asks for the next."""
-        return next(iter(self.game.finished_rounds[self._rounds_seen :]), self.game)
+        return next(iter(self.game.finished_rounds[self.rounds_seen :]), self.game)
 
     @property
     def bot_to_move(self) -> Player | None:
@@ -41,35 +47,38 @@ class Visit:
     @property
     def can_undo(self) -> bool:
         """Never once the hands have been shown."""
-        return bool(self._earlier) and self.position.ending is None
+        return bool(self.earlier) and self.position.ending is None
 
-    def play(self, move: str) -> None:
+    def play(self, move: str) -> "Visit":
         if self.position.turn != PERSON:
             raise IllegalMoveError("It is not your turn.")
-        before = self.game.copy()
-        self.game.play(move)
-        self._earlier.append(before)
+        (game := self.game.copy()).play(move)
+        return self._next(game=game, earlier=(*self.earlier, self.game)[-MAX_UNDOS:])
 
-    def undo(self) -> None:
+    def undo(self) -> "Visit":
         if not self.can_undo:
             raise IllegalMoveError("There is no move of yours in play to take back.")
-        self.game = self._earlier.pop()
+        return self._next(game=self.earlier[-1], earlier=self.earlier[:-1])
 
-    def advance(self) -> None:
-        """Have a bot make one play."""
+    def advance(self, stand_in: str | None = None) -> "Visit":
+        """Have a bot make one play, or another agent make it for the bot."""
         if (bot := self.bot_to_move) is None:
             raise IllegalMoveError("It is no bot's turn.")
+        game = self.game.copy()
         try:
-            self.game.play(self.game.ask(bot))
+            game.play(game.ask(stand_in or bot))
         except AgentError as error:
             print(f"Error: {error}", file=sys.stderr)  # and no further: it may name hidden tiles
             raise AgentError(f"{bot.label} failed. The server has printed why.") from None
+        return self._next(game=game)
 
-    def deal(self) -> None:
+    def deal(self) -> "Visit":
         if self.position.ending is None or self.position.over:
             raise IllegalMoveError("There is no round to deal now.")
-        self._rounds_seen += 1
-        self._earlier.clear()
+        return self._next(rounds_seen=self.rounds_seen + 1, earlier=())
+
+    def _next(self, **changes: Any) -> "Visit":
+        return replace(self, version=self.version + 1, **changes)
 
 
 class Visits:
@@ -83,6 +92,11 @@ class Visits:
         if len(self._by_key) > MAX_GAMES:
             self._by_key.popitem(last=False)
         return key
+
+    def move_on(self, key: str, before: Visit, after: Visit) -> None:
+        """A step is dropped if another has overtaken it, as an undo may a bot's move."""
+        if self._by_key.get(key) is before:
+            self._by_key[key] = after
 
     def get(self, key: str) -> Visit | None:
         if key in self._by_key:

@@ -10,10 +10,10 @@ export function keepGame(key) {
   history.replaceState(null, "", key ? `#${key}` : location.pathname);
 }
 
-export async function call(path, body) {
+export async function call(path, body, signal) {
   const request = body ? { method: "POST", body: JSON.stringify(body) } : {};
   const address = `page/${path}${portrait.matches ? "?portrait" : ""}`;
-  const response = await fetch(address, request).catch(() => {
+  const response = await fetch(address, { ...request, signal }).catch(() => {
     throw new Error("The server does not answer. Is dominosim serve still running?");
   });
   const reply = await response.json().catch(() => ({ error: "The server failed." }));
@@ -21,5 +21,5 @@ export async function call(path, body) {
   throw Object.assign(new Error(reply.error), { status: response.status });
 }
 
-export const callGame = (path = "", body) =>
-  call(`games/${encodeURIComponent(gameKey())}${path}`, body);
+export const callGame = (path = "", body, signal) =>
+  call(`games/${encodeURIComponent(gameKey())}${path}`, body, signal);

@@ -13,13 +13,13 @@ const LONG_WAIT_MS = 4000;
 let state = null;
 let timer = null;
 let jobs = Promise.resolve();
+let waiting = new AbortController(); // for the bot that is thinking
 let byKeyboard = false;
 
 /** One job at a time, so that an old reply is never drawn over a newer one. */
-function run(job) {
+function run(job, slowNotice = "Still working. Code is compiled the first time that it is used.") {
   jobs = jobs.then(async () => {
-    const notice = "Still thinking. An agent is compiled the first time that it plays.";
-    const slow = setTimeout(() => say(notice), LONG_WAIT_MS);
+    const slow = setTimeout(() => say(slowNotice), LONG_WAIT_MS);
     byId("trouble").hidden = true;
     byId("game").ariaBusy = "true";
     await job().catch(recover).catch(complain);
@@ -38,10 +38,23 @@ async function recover(error) {
 function complain(error) {
   byId("trouble").firstChild.textContent = error.message;
   byId("trouble").hidden = false;
+  byId("stand-in").hidden = !(error.status === 500 && state?.phase === "wait");
+  if (state) say(state.phase === "wait" ? `${mover().name} has not moved.` : prompt());
+}
+
+const mover = () => state.seats.find((seat) => seat.toMove);
+const prompt = () =>
+  state.outcome ?? (state.phase === "play" ? "Your turn." : `${mover().name} is thinking…`);
+
+/** Whatever the person does next need not wait for a bot. */
+function stopWaiting() {
+  clearTimeout(timer);
+  waiting.abort();
+  waiting = new AbortController();
 }
 
 function start(key) {
-  clearTimeout(timer);
+  stopWaiting();
   run(async () => {
     keepGame(key);
     await show(await callGame());
@@ -54,13 +67,26 @@ function resume() {
 }
 
 function act(action, move) {
-  const [key, { version }] = [gameKey(), state];
-  clearTimeout(timer);
+  const [key, seen] = [gameKey(), state];
+  stopWaiting();
   run(async () => {
+    if (key !== gameKey()) return;
     // A bot may have played while the undo waited, which changes nothing about what is undone.
-    const step = { action, move, version: action === "undo" ? state.version : version };
-    if (key === gameKey()) await show(await callGame("", step));
+    const { version } = action === "undo" ? await callGame() : seen;
+    await show(await callGame("", { action, move, version }));
   });
+}
+
+function advance() {
+  const [{ signal }, { version }, { name, agent, compiled }] = [waiting, state, mover()];
+  const why = compiled ? " It is compiled the first time that it plays." : "";
+  run(async () => {
+    try {
+      await show(await callGame("", { action: "advance", version }, signal));
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }, `${name} (${agent}) is still thinking.${why}`);
 }
 
 async function show(next) {
@@ -68,20 +94,19 @@ async function show(next) {
   clearTimeout(timer);
   byId("analysis").hidden = true;
   draw();
-  if (state.phase === "wait") timer = setTimeout(() => act("advance"), calm.matches ? 0 : PACE_MS);
+  if (state.phase === "wait") timer = setTimeout(advance, calm.matches ? 0 : PACE_MS);
   if (state.phase === "over") await showAnalysis(state.seed, run, draw);
 }
 
 function draw() {
-  const { phase, seats, hand, outcome, canUndo } = state;
+  const { phase, hand, outcome, canUndo } = state;
   byId("game").dataset.phase = phase;
   showTable(state);
   showHand(outcome ? [] : hand, phase === "play" ? (move) => act("play", move) : null);
   showButtons(...({ ended: ["deal"], over: [] }[phase] ?? ["hint", "undo"]));
   byId("hint").disabled = phase !== "play";
   byId("undo").disabled = !canUndo;
-  const mover = seats.find((seat) => seat.toMove);
-  say(outcome ?? (phase === "play" ? "Your turn." : `${mover.name} is thinking…`));
+  say(prompt());
   if (phase === "ended") byId("deal").focus({ preventScroll: true });
   else if (byKeyboard) moveFocus(0);
 }
@@ -120,10 +145,11 @@ document.onkeydown = (event) => {
   event.preventDefault();
   action();
 };
-byId("new").onclick = () => run(() => openSetup(start));
+byId("new").onclick = () => openSetup(start).catch(complain);
 byId("hint").onclick = () => run(hint);
 byId("undo").onclick = () => act("undo");
 byId("deal").onclick = () => act("deal");
+byId("stand-in").onclick = () => act("stand-in");
 byId("retry").onclick = resume;
 window.onhashchange = resume;
 portrait.onchange = () => gameKey() && resume();

@@ -58,8 +58,10 @@ function filledIn() {
 }
 
 export async function openSetup(onStart, notice = "") {
-  if (!choices) {
-    choices = await call("choices");
+  const offered = await call("choices"); // the server may have been restarted with other agents
+  if (JSON.stringify(offered) !== JSON.stringify(choices)) {
+    choices = offered;
+    byId("opponents").replaceChildren();
     byId("rules").replaceChildren(...listOf(Object.keys(choices.presets)));
     showPreset();
   }
