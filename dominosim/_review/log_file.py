@@ -18,17 +18,19 @@ import webencodings
 
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import parse_whole
-from dominosim._base.pieces import UNUSED
+from dominosim._base.pieces import UNUSED, Tile
 from dominosim._base.text import listed, printable
 from dominosim._engine.records import ACTIONS, ENGINE, PASS
 
 REQUIRED = ("game_id", "round_id", "seat", "action", "a", "b", "place")
-_COLUMNS = (*REQUIRED, "step", "points", "name")
+_COLUMNS = (*REQUIRED, "tile", "step", "points", "name")
 _HEADINGS = {name.replace("_", ""): name for name in _COLUMNS}
-_HEADINGS |= {"game": "game_id", "round": "round_id"}
+_HEADINGS |= {"game": "game_id", "round": "round_id", "domino": "tile"}
 _VERBS = {"dealt": "deal", "drew": "draw", "played": "play", "passed": "pass", "passes": "pass"}
 _VERBS |= {word: action for action in ACTIONS for word in (action, f"{action}s")}
-_NOTHING = ("", "-", "na", "n/a", "#n/a", "nan", "none", "null", r"\n")
+_NOTHING = {"", "?", "-", "--", "\u2013", "\u2014", r"\n"}
+_NOTHING |= {"na", "<na>", "n/a", "#n/a", "nan", "none", "null", "(null)"}
+_GIVEN_NAMES = ("Na", "Nan")  # no program writes an empty cell so
 _LARGEST = {"round_id": 30_000, "step": 10**12, "points": 30_000}
 _SMALL = 99  # more than any seat, number or place
 _NONSENSE = UNUSED - 1  # an empty cell is UNUSED
@@ -62,10 +64,14 @@ def _column_of(cell: object) -> str | None:
 
 def _find_columns(path: Path, cells: Sequence[str]) -> dict[str, int]:
     names = [*map(_column_of, cells)]
-    if missing := [name for name in REQUIRED if name not in names]:
+    has_halves = "a" in names and "b" in names
+    unneeded = ("a", "b") if "tile" in names and not has_halves else ("tile",)
+    names = [None if name in unneeded else name for name in names]
+    if missing := [name for name in REQUIRED if name not in (*names, *unneeded)]:
         raise InputError(
             f"'{path}' has no column {listed(missing, 'or')}. A log of games needs "
-            f"{listed(REQUIRED)}, and may have step, points and name."
+            f"{listed(REQUIRED)}, and may have step, points and name. One column, tile, "
+            "can stand for a and b."
         )
     if twice := [name for name in _COLUMNS if names.count(name) > 1]:
         raise InputError(f"'{path}' has two columns for {twice[0]}. Rename or remove one.")
@@ -151,22 +157,34 @@ def _named_cells(rows: list[list[str]], columns: dict[str, int], width: int) -> 
 def _each(cells: pd.Series, read: Callable[[str], object], kind: Any) -> Any:
     """Read each distinct text once."""
     codes, texts = pd.factorize(cells)
-    return np.array([*(read(text.strip()) for text in texts), read("")], kind)[codes]
+    values = [read(_unless_empty(text.strip())) for text in [*texts, ""]]
+    return np.array(values, kind)[codes]
 
 
-def _reader(column: str) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if column == "action":
-            verb = _VERBS.get(normalize("NFKC", text).casefold())
-            return ACTIONS.index(verb) if verb else _NONSENSE
-        if text.casefold() in _NOTHING:
-            return UNUSED
-        number = int(text) if re.fullmatch("[0-9]{1,15}", text) else parse_whole(text)
-        if number is None or not UNUSED <= number <= _LARGEST.get(column, _SMALL):
-            return _NONSENSE
-        return number
+def _unless_empty(text: str) -> str:
+    """Each program has its own way to write an empty cell."""
+    return "" if text.casefold() in _NOTHING and text not in _GIVEN_NAMES else text
 
-    return read
+
+def _action(text: str) -> int:
+    word = normalize("NFKC", text).casefold()
+    if word in _VERBS:
+        return ACTIONS.index(_VERBS[word])
+    return _NONSENSE if re.search(r"[^\W\d]", word) and "total" not in word else UNUSED
+
+
+def _number(largest: int, text: str) -> int:
+    if not text:
+        return UNUSED
+    number = int(text) if re.fullmatch("[0-9]{1,15}", text) else parse_whole(text)
+    return number if number is not None and UNUSED <= number <= largest else _NONSENSE
+
+
+def _halves(text: str) -> tuple[int, int]:
+    try:
+        return Tile.parse(text) if text else (UNUSED, UNUSED)
+    except InputError:
+        return _NONSENSE, _NONSENSE
 
 
 def _game_name(text: str) -> str:
@@ -174,17 +192,30 @@ def _game_name(text: str) -> str:
     return re.sub(r"^([0-9]+)[.,]0{1,2}$", r"\1", text)
 
 
+def _unreadable(column: str, cell: object) -> str:
+    shown = printable(cell.strip()[:40] if isinstance(cell, str) else "")
+    cure = " Write one as 6|4, since a spreadsheet takes 6-4 for a date." * (column == "tile")
+    return f"Its {column} is '{shown}', which cannot be read.{cure}"
+
+
 def _as_numbers(cells: pd.DataFrame) -> pd.DataFrame:
+    """A row whose `action` is UNUSED may be a total, which only the rest of the log can tell."""
+    one_tile_column = "tile" in cells
     cells = cells.assign(**{name: "" for name in _COLUMNS if name not in cells})
     rows = {"row": cells.index.to_numpy(), "game": _each(cells["game_id"], _game_name, object)}
     rows["name"] = _each(cells["name"], partial(normalize, "NFC"), object)
+    for name in ("points", "step", "place", "b", "a", "seat", "round_id"):
+        rows[name] = _each(cells[name], partial(_number, _LARGEST.get(name, _SMALL)), np.int64)
+    rows["action"] = _each(cells["action"], _action, np.int64)
+    unread = {name: rows[name] == _NONSENSE for name in ("points", "step", "place", "b", "a")}
+    if one_tile_column:
+        rows["a"], rows["b"] = _each(cells["tile"], _halves, np.int64).T
+        unread["tile"] = rows["a"] == _NONSENSE
+    unread["seat"] = rows["seat"] == _NONSENSE
+    unread |= {name: rows[name] < 0 for name in ("round_id", "action")}
     faults = np.full(len(cells), "", object)
-    for name in ("points", "step", "place", "b", "a", "seat", "round_id", "action"):
-        rows[name] = _each(cells[name], _reader(name), np.int64)
-        for at in np.flatnonzero(rows[name] < UNUSED + (name == "round_id")):
-            text = cells[name].iat[at]
-            shown = printable(text.strip()[:40] if isinstance(text, str) else "")
-            faults[at] = f"Its {name} is '{shown}', which cannot be read."
+    for name, mask in unread.items():
+        faults[mask] = [_unreadable(name, cell) for cell in cells[name][mask]]
     no_tile = (rows["a"] == UNUSED) | (rows["b"] == UNUSED)
     faults[no_tile & (rows["action"] != PASS) & (faults == "")] = "It does not say which tile."
     faults[(rows["seat"] == UNUSED) & (rows["action"] != ENGINE)] = "It does not say which seat."

@@ -73,7 +73,7 @@ class SortedLog:
 
     def batches(self) -> Iterator[pd.DataFrame]:
         """Whole games as the engine numbers them, each with its rows together and in order."""
-        return map(self._in_order, self._each_heap())
+        return map(self._in_order, filter(len, map(_without_totals, self._each_heap())))
 
     def _each_heap(self) -> Iterator[pd.DataFrame]:
         for heap in filter(Path.exists, self._heaps):
@@ -109,6 +109,12 @@ class SortedLog:
             points=rows["points"].where(action == PLAY, 0),
         ).iloc[np.lexsort(keys)]
         return rows.assign(name=_movers(rows))
+
+
+def _without_totals(rows: pd.DataFrame) -> pd.DataFrame:
+    """A footer has no action, and what stands for its game_id is a word, a sum or nothing."""
+    acts = rows["action"] != UNUSED
+    return rows[acts | (acts.groupby(rows["game"]).transform("any") & (rows["game"] != ""))]
 
 
 def _movers(rows: pd.DataFrame) -> pd.Series:

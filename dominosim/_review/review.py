@@ -35,7 +35,9 @@ class Review:
         self, grader: Grader, store: Callable[[pd.DataFrame], None], count: Callable[[int], None]
     ) -> None:
         self._grader, self._store, self._count = grader, store, count
+        self.rules = grader.rules
         self.games = self.unfinished = self.skipped_games = 0
+        self.illegal_games = 0  # of those skipped, the ones that could be read
         self.forms: dict[str, Form] = defaultdict(Form)
         self.mistakes: list[Row] = []  # the worst first, each with its `view`
         self.decisions: list[Row] = []
@@ -70,7 +72,7 @@ class Review:
             return end
         if len(moves := np.flatnonzero(actions[start:end] != DEAL)):
             return start + int(moves[-1]) + 1
-        rules = self._grader.rules
+        rules = self.rules
         return start if end - start == rules.players * int(rules.options["hand"]) else end
 
     def _grade(self, batch: pd.DataFrame, start: int, end: int) -> None:
@@ -78,10 +80,11 @@ class Review:
             self.unfinished += not self._grader.grade_rows(start, end)
             self.games += 1
         except BrokenRow:
+            self.illegal_games += 1
             if len(self.skipped) == MOST_SKIPPED:  # it will not be named, and explaining is slow
                 self.skipped_games += 1
                 return
-            at, why = explain(self._grader.rules, batch.iloc[start:end], self._grader.row - start)
+            at, why = explain(self.rules, batch.iloc[start:end], self._grader.row - start)
             self._skip(batch, start + at, why)
 
     def _skip(self, batch: pd.DataFrame, at: int, why: str) -> None:
@@ -115,7 +118,7 @@ class Review:
         table = _decision_table(grades, about)
         self._store(table)
         self.decisions += table.head(MOST_DECISIONS - len(self.decisions)).to_dict("records")
-        columns = (table["loss"], np.ones(len(table)), *bot_losses(grades, self._grader.rules))
+        columns = (table["loss"], np.ones(len(table)), *bot_losses(grades, self.rules))
         names = table["name"]
         sums = pd.DataFrame(np.column_stack(columns)).groupby([names, about["cluster"]]).sum()
         games, rows = table.groupby("name")["game_id"].nunique(), sums.to_numpy()

@@ -41,6 +41,11 @@ def assert_same(one, other):
     assert one.skipped_games == other.skipped_games == 0
 
 
+def with_tiles(moves, form):
+    tiles = [form.format(a, b) if a >= 0 else "" for a, b in zip(moves.a, moves.b, strict=True)]
+    return moves.drop(columns=["a", "b"]).assign(tile=tiles)
+
+
 FORMS = {
     "semicolons": lambda m: m.to_csv(index=False, sep=";", lineterminator="\r\n"),
     "tabs and a title": lambda m: "My games, 2024\n\n" + m.to_csv(index=False, sep="\t"),
@@ -58,6 +63,17 @@ FORMS = {
     "a name only in the deal": lambda m: m.assign(name=m.name.where(m.action == "deal")),
     "games in turn": lambda m: m.sort_values(["round_id", "step"]).drop(columns="step"),
     "shuffled": lambda m: m.sample(frac=1, random_state=0),
+    "one tile column": lambda m: with_tiles(m, "{}-{}"),
+    "tiles with bars": lambda m: with_tiles(m, "[{1}|{0}]").rename(columns={"tile": "Domino"}),
+    "a total": lambda m: pd.concat([m, m.head(1).assign(game_id="Total", action=None, seat=57)]),
+    "a sum of every column": lambda m: pd.concat([m, m.sum(numeric_only=True).to_frame().T]),
+    "a total with no id": lambda m: pd.concat([m, m.head(1).assign(game_id="", action="TOTAL:")]),
+    **{
+        f"{nothing} for no name": lambda m, nothing=nothing: m.assign(
+            name=m.name.where(m.action == "deal", nothing)
+        )
+        for nothing in ("-", "NA", "NULL", r"\N", "#N/A", "nan", "None")
+    },
     "dealt in turn": lambda m: m.assign(step=m.step.mask(m.step < 14, m.step % 7 * 2 + m.seat)),
 }
 
@@ -288,3 +304,42 @@ def test_the_worst_decisions_are_the_worst_however_many_players_there_are(
     ranked = result.decisions.sort_values("loss", ascending=False)
     assert [*result.mistakes.row] == [*ranked.groupby("name").head(3).row[:7]]
     assert "The table `mistakes` stops at the worst 7." in result.notes
+
+
+def test_a_person_may_be_called_nan(analyze, moves):
+    assert {*analyze(moves.replace({"007": "Nan"})).players.name} == {"Zoë", "Nan"}
+
+
+def test_a_tile_that_a_spreadsheet_made_a_date_is_named(analyze, moves):
+    log = with_tiles(moves, "{}-{}")
+    log.loc[nth(moves, "play"), "tile"] = "4-Jun"
+    (reason,) = analyze(log).skipped.reason
+    assert reason.startswith("Its tile is '4-Jun', which cannot be read. Write one as 6|4")
+
+
+def test_a_row_with_no_action_is_no_total_if_it_is_in_a_game(analyze, moves):
+    log = moves.assign(action=moves.action.mask(moves.index == nth(moves, "play")))
+    assert [*analyze(log).skipped.reason] == ["Its action is '', which cannot be read."]
+
+
+def test_when_most_games_are_impossible_the_rules_are_blamed_first(analyze, moves):
+    log = moves.query("game_id > 0 or round_id == 0 and step < 15").drop(columns="points")
+    result = analyze(log, "block")
+    assert (result.games, result.skipped_games) == (1, 3)
+    assert result.answer.startswith("The rules are probably wrong: 3 of the 4 games")
+    assert str(result).split("\n\n")[1].startswith("The rules are probably wrong")
+    with pytest.raises(InputError, match=r"^The rules are probably wrong: 4 of the 4 games"):
+        analyze(moves, "block")
+    typos = analyze(
+        moves.assign(a=moves.a.astype(str).mask((moves.game_id > 0) & (moves.step == 3), "l"))
+    )
+    assert (typos.skipped_games, "probably wrong" in str(typos)) == (3, False)
+
+
+def test_only_the_busiest_of_many_players_are_printed(analyze, moves):
+    result = analyze(moves.assign(name=moves.index % 50))
+    lines = str(result).split("\n\n")[1].split("\n")[1:]
+    printed = result.players.name.isin([line.split()[0] for line in lines])
+    assert (len(result.players), len(lines)) == (50, 30)
+    assert result.players.decisions[printed].min() >= result.players.decisions[~printed].max()
+    assert any(note.startswith("Of the 50 players, the 30 with") for note in result.notes)

@@ -14,8 +14,7 @@ import pyarrow.parquet as pq
 from dominosim._base.disk import publish
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import Count, Options, Out, parse_path, parse_players, parse_seed
-from dominosim._base.text import counted
-from dominosim._commands.analyze.findings import findings, first_fault
+from dominosim._commands.analyze.findings import findings, nothing_to_grade
 from dominosim._commands.analyze.sources import open_source
 from dominosim._engine.rulebook import RulesName
 from dominosim._engine.rules import rule_flags
@@ -68,11 +67,7 @@ def analyze(
                 review = Review(Grader(grader, games.rules, number), store, session.count)
                 review.add(games)
                 if review.skipped_games and not review.games:
-                    raise InputError(
-                        f"Of {counted(review.skipped_games, 'game')}, none is possible under "
-                        f"{games.rules.describe()}. Check --rules and --players. "
-                        f"For one, {' '.join([first_fault(review), *games.notes])}"
-                    )
+                    raise InputError(" ".join([nothing_to_grade(review), *games.notes]))
                 session.reopen()
             stored_as = str(session.path / _DECISIONS) if session.path else None
             return session.finish(**findings(review, grader.label, stored_as, games.notes))

@@ -15,6 +15,7 @@ from dominosim._stats.formatting import columns, percent, percent_range
 from dominosim._store.result import ResultTable
 
 _MOST_PRINTED = 12  # of the mistakes, and of the skipped games
+_MOST_PLAYERS_PRINTED = 30
 _MOST_LIKE_NAMES = 5
 _LONGEST_NAME = 40
 
@@ -27,9 +28,14 @@ def findings(
     players.sort(key=lambda row: (-row["skill"], row["loss"], row["name"]))
     mistakes = [*map(_with_position, review.mistakes)]
     decisions = sum(row["decisions"] for row in players)
+    doubt = wrong_rules(review)
     return {
         "tables": {
-            "players": ResultTable(players, [*map(_shown_player, players)]),
+            "players": ResultTable(
+                players,
+                [*map(_shown_player, _busiest(players))],
+                doubt and "The rules are probably wrong, so do not rely on these figures",
+            ),
             "mistakes": ResultTable(
                 mistakes,
                 [*map(_shown_mistake, mistakes[:_MOST_PRINTED])],
@@ -44,16 +50,36 @@ def findings(
             "decisions": ResultTable(review.decisions),
         },
         "values": {"judge": judge, "games": review.games, "skipped_games": review.skipped_games},
-        "answer": f"{judge} graded {counted(decisions, 'decision')} in "
+        "answer": f"{doubt} {judge} graded {counted(decisions, 'decision')} in "
         f"{counted(review.games, 'game')}. {_skipped_text(review)}".strip(),
         "notes": [*_notes(review, decisions, stored_as), *notes],
     }
 
 
-def first_fault(review: Review) -> str:
+def wrong_rules(review: Review) -> str:
+    """One impossible game is a slip of the pen, but most of a log is not."""
+    illegal, games = review.illegal_games, review.games + review.skipped_games
+    if illegal < 2 or illegal <= games / 2:
+        return ""
+    return (
+        f"The rules are probably wrong: {illegal:,} of the {games:,} games are impossible under "
+        "them. Check --rules, --rule and --players."
+    )
+
+
+def nothing_to_grade(review: Review) -> str:
     cells = _shown_skipped(review.skipped[0])
     where = f", at row {cells['row']}" if "row" in cells else ""
-    return f"game {cells['game']}{where}: {cells['reason']}"
+    return (
+        f"{wrong_rules(review)} Of {counted(review.skipped_games, 'game')}, none is possible under "
+        f"{review.rules.describe()}. For one, game {cells['game']}{where}: {cells['reason']}"
+    ).strip()
+
+
+def _busiest(players: list[Row]) -> list[Row]:
+    """Those with the most decisions, in the order given."""
+    most = sorted(range(len(players)), key=lambda at: -players[at]["decisions"])
+    return [players[at] for at in sorted(most[:_MOST_PLAYERS_PRINTED])]
 
 
 def _player(name: str, form: Form) -> Row:
@@ -88,7 +114,7 @@ def _with_position(row: Row) -> Row:
     view = row["view"]
     return row | {
         "view": json.dumps(view.to_dict()),
-        "reason": reason_for(view, Move.parse(row["better"])),
+        "reason": reason_for(view, Move.parse(row["better"]), Move.parse(row["move"])),
         "position": str(view),
     }
 
@@ -118,6 +144,11 @@ def _skipped_text(review: Review) -> str:
 
 def _notes(review: Review, decisions: int, stored_as: str | None) -> list[str]:
     notes = ["A loss is the chance of winning the game that one decision gave up."]
+    if len(review.forms) > _MOST_PLAYERS_PRINTED:
+        notes.append(
+            f"Of the {len(review.forms):,} players, the {_MOST_PLAYERS_PRINTED} with the most "
+            "decisions are shown. The table `players`, in --json, has them all."
+        )
     if review.unfinished:
         notes.append(
             f"Unfinished, and graded up to the last move: {counted(review.unfinished, 'game')}."
