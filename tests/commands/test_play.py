@@ -142,7 +142,7 @@ def test_by_default_heuristic_plays_and_a_hint_lists_experts_values(typing):
     assert "   1  heuristic" in out
     assert [view.moves[int(number) - 1] for _, number in listed] == list(values) != []
     assert [value for value, _ in listed] == [f"{100 * value:.1f}" for value in values.values()]
-    assert f"It {reason_for(view, view.ask('expert'))}." in out
+    assert f"It {reason_for(view, view.ask('expert'))}." in " ".join(out.split())
 
 
 def test_an_adviser_without_win_chances_has_its_values_beside_neurals(typing):
@@ -229,7 +229,7 @@ def test_the_analysis_at_the_end_is_of_the_persons_own_decisions(typing, tmp_pat
     assert f"of your {own.decisions:.0f} decisions" in out
     assert f"gave up {own.loss:.2%} of win chance, like the bot at skill {own.skill:.2f}" in out
     for mistake in result.mistakes.query("name == 'you'").itertuples():
-        assert f"had {mistake.chance:.1%}: it {mistake.reason}." in out
+        assert f"had {mistake.chance:.1%}: it {mistake.reason}." in " ".join(out.split())
     assert not re.search(r"greedy +\d+ +\d+ +\[", out)
 
 

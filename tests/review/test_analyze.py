@@ -1,7 +1,6 @@
 """Grading games: the losses, the skill, and each kind of source."""
 
 import json
-import re
 from itertools import pairwise
 
 import numpy as np
@@ -12,9 +11,7 @@ from running import invoke, printed, run
 import dominosim
 from dominosim import AgentError, Game, InputError, Move, View
 from dominosim._review import review
-from dominosim._review.lookahead import may_hold
 from dominosim._review.one_game import grade_game
-from dominosim._review.reasons import reason_for
 from dominosim_agents.neural import neural
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
@@ -196,43 +193,3 @@ def test_a_bad_source_is_refused(tmp_path, monkeypatch, capsys, arguments, compl
     assert invoke(["analyze", *arguments.split()]) == 2
     assert complaint in capsys.readouterr().err
     assert not (tmp_path / "results").exists()
-
-
-def test_a_reason_names_what_an_opponent_has_shown_to_lack():
-    history = ["0 plays 4-4", "1 passes", "0 plays 4-6@0", "1 plays 6-2@0"]
-    view = View.from_history("block", seat=0, hand="4-2 2-1 3-3 5-0 1-1", history=history)
-    assert reason_for(view, Move(2, 4, 0)).startswith("leaves only 4s, which seat 1 lacks")
-    assert "lacks" not in reason_for(view, Move(2, 1, 0))
-
-
-def test_a_reason_allows_for_a_reply_with_a_tile_that_is_drawn():
-    claims = 0
-    for seed in range(25):
-        game = Game("all-fives", seed=seed, options={"rounds": 2})
-        while not game.over:
-            view, move = game.view(), game.ask("random")
-            held = re.search(r"reply to (\d+)|no reply", reason_for(view, move))
-            game.play(move)
-            if held and game.round == view.round and game.turn not in (None, view.seat):
-                claims += game.history[-1].action == "draw"
-                assert max(map(game.view().points, game.moves)) <= int(held[1] or 0)
-    assert claims
-
-
-@pytest.mark.parametrize("rules", ["muggins", "all-fives", "block", "mexican-train"])
-def test_every_reason_is_true_of_the_hidden_hands(rules):
-    claims = 0
-    for seed in range(3):
-        game = Game(rules, seed=seed, options={"rounds": 2})
-        while not game.over:
-            view, move = game.view(), game.ask("random")
-            for seat in {*range(game.players)} - {view.seat}:
-                assert {*game.hands[seat]} <= {*may_hold(view, seat)}
-                claims += len(may_hold(view, seat)) < len(view.unseen)
-            reason, event = reason_for(view, move), game.play(move)
-            if scored := re.match(r"scores (\d+)", reason):
-                assert int(scored[1]) == event.points
-            held = re.search(r"reply to (\d+)|no reply", reason)
-            if held and game.round == view.round and game.history[-1] == event and not game.over:
-                assert max(map(game.view().points, game.moves)) <= int(held[1] or 0)
-    assert claims

@@ -69,6 +69,6 @@ def _mistake(decision: Decision, game: Game, width: int) -> str:
     verdict = (
         f"You played {_words(view, decision.move)}, with a chance of "
         f"{percent(decision.chance - decision.loss)}. {_words(view, decision.better)} had "
-        f"{percent(decision.chance)}: it {reason_for(view, decision.better)}."
+        f"{percent(decision.chance)}: it {reason_for(view, decision.better, decision.move)}."
     )
     return f"{table_text(snapshot(view), width)}\n\n{wrapped(verdict, width)}"

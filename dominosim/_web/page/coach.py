@@ -45,7 +45,7 @@ def decision_state(visit: Visit, index: int, outline: Outline) -> Json:
     view, table = decisions[index].view, _named(visit, decisions[index].view)
     return table_state(visit, view, table, outline) | {
         "played": move_state(view, table, decisions[index].move),
-        "better": _recommended(visit, view, decisions[index].better),
+        "better": _recommended(visit, view, decisions[index].better, decisions[index].move),
     }
 
 
@@ -60,7 +60,7 @@ def _named(visit: Visit, view: View) -> Snapshot:
     return replace(snapshot(view), names=visit.names)
 
 
-def _recommended(visit: Visit, view: View, move: Move) -> Json:
-    reason = reason_for(view, move) if len(view.moves) > 1 else "is your only move"
+def _recommended(visit: Visit, view: View, move: Move, played: Move | None = None) -> Json:
+    reason = reason_for(view, move, played)
     reason = re.sub(r"seat (\d)", lambda found: visit.names[int(found[1])], reason)
     return move_state(view, _named(visit, view), move) | {"reason": reason}
