@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from dominosim._players.player import Player
 from dominosim._players.restore import restore_lineup
 
 PERSON = "you"
+_DEAL = ("rules", "options", "round", "start_scores", "dealt", "boneyard", "luck")
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,29 @@ class Save:
             ) from None
 
 
-def write_save(file: str, game: Game, seat: int, bots: Mapping[int, Player]) -> None:
-    """It replaces a saved game, but no other file."""
+def game_saved_in(file: str) -> Game | None:
+    """What saving there would replace. A file that holds anything else is refused."""
     path = parse_path(file, "file")
-    if os.path.lexists(path):
-        try:
-            if not path.is_file():
-                raise InputError
-            read_save(path)
-        except InputError:
-            raise InputError(f"'{file}' exists and is no saved game. Give another name.") from None
+    if not os.path.lexists(path):
+        return None
+    with suppress(InputError):
+        if path.is_file():
+            return read_save(path).game
+    raise InputError(f"'{file}' exists and is no saved game. Give another name.")
+
+
+def have_one_deal(game: Game, other: Game) -> bool:
+    one, two = game.to_dict(), other.to_dict()
+    return all(one[key] == two[key] for key in _DEAL)
+
+
+def goes_on_from(game: Game, earlier: Game) -> bool:
+    plays = earlier.to_dict()["plays"]
+    return have_one_deal(game, earlier) and game.to_dict()["plays"][: len(plays)] == plays
+
+
+def write_save(file: str, game: Game, seat: int, bots: Mapping[int, Player]) -> None:
+    path = parse_path(file, "file")
     agents = [bots[other].to_dict(rules_of(game)) for other in sorted(bots) if other != seat]
     saved = game.to_dict() | {"seat": seat, "agents": agents}
     save_file(path, f"{json.dumps(saved, indent=1)}\n".encode(), "game")

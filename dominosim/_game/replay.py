@@ -16,13 +16,16 @@ from dominosim._base.text import format_table
 from dominosim._engine.rulebook import restore_rules
 from dominosim._game.game import Position
 from dominosim._game.logged import PlayedGame, step_of
+from dominosim._game.reckoning import account
 from dominosim._game.saved import Saved
 from dominosim._game.table import snapshot
+from dominosim._render.explain import closing_words, remarks, tallies
+from dominosim._render.explain.account import Account
 from dominosim._render.scene import drawing_for
 from dominosim._render.slides import Slide, slide_show
-from dominosim._render.snapshot import Snapshot, faces, who
+from dominosim._render.snapshot import capitalised, faces, side_name, who
 from dominosim._render.svg import table_svg
-from dominosim._render.text import deed, reckoning, table_text, verdict, wrapped
+from dominosim._render.text import deed, reckoning, state_of_play, table_text, verdict, wrapped
 
 _FORMATS = ("png", "svg", "pdf")
 _MOST_STEPS_A_PAGE = 10_000
@@ -128,8 +131,8 @@ class Excerpt:
                 f" Add --round, 0 to {game.rounds - 1}."
             )
         title = f"Game {game.game_id} of {game._rules.preset}"
-        slides = (_slide(position) for positions in self._rounds() for position in positions)
-        save_file(path, slide_show(title, game._rules.describe(), slides).encode(), "page")
+        slides = (slide for positions in self._rounds() for slide in _slides(positions))
+        save_file(path, slide_show(title, game._rules, slides).encode(), "page")
         return path
 
     def _rounds(self) -> Iterator[list[Position]]:
@@ -140,18 +143,32 @@ class Excerpt:
             yield list(takewhile(lambda p: step_of(p) <= stop, self._game._round(self._last.round)))
 
 
-def _slide(position: Position) -> Slide:
-    table, words = snapshot(position), "the deal"
-    if table.history:
-        words = _told(table, table.history[-1], lead=len(table.history) == 1)
-    closing = [] if table.ending is None else [reckoning(table)]
-    closing += [wrapped(verdict(table))] if position.over else []
-    return Slide(table, f"Step {step_of(position)}: {words}", "\n\n".join(closing))
+def _slides(positions: Sequence[Position]) -> Iterator[Slide]:
+    last = account(positions[-1])
+    for position in positions:
+        events = len(position.history)
+        caption = f"{capitalised(_told(last, events - 1))}." if events else "The deal."
+        closing = [*_closing(last)] if position.ending else []
+        yield Slide(snapshot(position), step_of(position), caption, closing)
 
 
-def _told(table: Snapshot, event: Event, lead: bool) -> str:
-    words = deed(table.rules, event, lead)
-    return words if event.seat == UNUSED else f"{who(table, event.seat)} {words}"
+def _closing(last: Account) -> Iterator[str]:
+    yield " ".join([f"{capitalised(state_of_play(last))}.", *closing_words(last)])
+    for seats, points, items in tallies(last):
+        made_of = f", made of {' + '.join(items)}" if items else ""
+        yield capitalised(f"{side_name(last, seats)}: +{points}{made_of}.")
+    if last.wins is not None:
+        yield verdict(last)
+
+
+def _deed(table: Account, index: int) -> str:
+    words = deed(table.rules, table.history[index], lead=index == 0)
+    return words + remarks(table, range(index, index + 1))
+
+
+def _told(table: Account, index: int) -> str:
+    seat, words = table.history[index].seat, _deed(table, index)
+    return words if seat == UNUSED else f"{who(table, seat)} {words}"
 
 
 def _dealt(first: Position) -> list[list[Any]]:
@@ -172,7 +189,7 @@ def _events(positions: Sequence[Position]) -> Iterator[tuple[int, Event, Positio
 
 
 def _round_paragraphs(positions: Sequence[Position], tables: bool) -> Iterator[str]:
-    first, last = snapshot(positions[0]), snapshot(positions[-1])
+    first, last = snapshot(positions[0]), account(positions[-1])
     deal = [
         f"{who(first, s)} is dealt {faces(hand)}" for s, hand in enumerate(_dealt(positions[0]))
     ]
@@ -180,12 +197,12 @@ def _round_paragraphs(positions: Sequence[Position], tables: bool) -> Iterator[s
     rows = []
     for index, (step, event, position) in enumerate(_events(positions)):
         if tables:
-            yield f"--- Step {step}: {_told(first, event, lead=index == 0)} ---"
+            yield f"--- Step {step}: {_told(last, index)} ---"
             if position is not positions[-1]:
                 yield str(position)
         else:
             actor = "" if event.seat == UNUSED else who(first, event.seat)
-            words = deed(first.rules, event, lead=index == 0)
+            words = _deed(last, index)
             rows.append(
                 {"step": str(step), "player": actor, "action": words} | _after(event, position)
             )

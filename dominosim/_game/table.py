@@ -251,6 +251,18 @@ def name_seats(table: PublicTable, names: tuple[str, ...]) -> None:
     table._names = names
 
 
+def _waiting_doubles(table: PublicTable) -> tuple[int, ...]:
+    """The engine forgets a double that nothing is left to cover only when its turn comes."""
+    layout, whole_suit = table._record.table.layout, table._record.table.rules.highest + 1
+    waiting = [
+        train
+        for train in bits(layout.doubles)
+        if train != table.open_double
+        and layout.tiles.suit[layout.end[train]].bit_count() < whole_suit
+    ]
+    return () if table.ending else tuple(sorted(waiting, key=layout.laid_at.__getitem__))
+
+
 def snapshot(table: PublicTable) -> Snapshot:
     """The table as plain data, to be printed or drawn."""
     alike = {field.name for field in fields(Snapshot)} & vars(PublicTable).keys()
@@ -259,6 +271,7 @@ def snapshot(table: PublicTable) -> Snapshot:
         round_points=table._round_points,
         wins=table._wins,
         worths=tuple(table._record.table.layout.worth[: len(table.ends)]),
+        waiting_doubles=_waiting_doubles(table),
         hands=table._shown_hands,
         names=table._names,
         **{name: getattr(table, name) for name in alike},

@@ -6,6 +6,7 @@ from dominosim._render.snapshot import Snapshot
 from dominosim._render.text import facts, headline
 
 _NARROWEST_CLOTH = 16.5
+_HANDS_WIDTH = 17.25  # of 15 tiles
 
 
 def compose(table: Snapshot) -> Scene:
@@ -19,7 +20,7 @@ def compose(table: Snapshot) -> Scene:
     scene.bottom = top - 0.5
     drawing.add_layout(scene, table, groups)
     scene.cloth = (top, scene.bottom)
-    add_hands(scene, table)
+    add_hands(scene, table, in_pairs=True)
     return scene
 
 
@@ -27,6 +28,13 @@ def compose_cloth(table: Snapshot, outline: Outline) -> Scene:
     """The cloth alone, for a page that shows the rest in its own way."""
     drawing = drawing_for(table.rules)
     groups, width = drawing.arrange(table, outline)
-    scene = Scene(max(width, _NARROWEST_CLOTH), by_name=True)
+    scene = Scene(max(width, _NARROWEST_CLOTH))
     drawing.add_layout(scene, table, groups)
+    return scene
+
+
+def compose_hands(table: Snapshot) -> Scene:
+    """The hands alone, in one column."""
+    scene = Scene(_HANDS_WIDTH)
+    add_hands(scene, table, in_pairs=False)
     return scene

@@ -12,6 +12,7 @@ from dominosim._render.snapshot import Snapshot, face
 
 PLACE = "at place"
 CHAINS = False
+KEY = "A blue disc is the number of a place, as in “at place 1”. The yellow tile was laid last."
 
 
 def state_words(table: Snapshot) -> list[str]:
@@ -30,10 +31,6 @@ def place_name(table: Snapshot, place: int) -> str:
     laid = table.layout[place]
     tip = laid[-1] if laid else _origin(table, place, laid)
     return f"the double {tip.b}" if tip.a == tip.b else f"the {tip.b}"
-
-
-def pass_words(seat: int) -> str:
-    return "passes"
 
 
 def after_play(rules: Rules, count: int, ends: Sequence[int]) -> dict[str, str]:

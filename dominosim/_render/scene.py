@@ -52,7 +52,6 @@ class Scene:
     labels: list[Label] = field(default_factory=list)
     cloth: tuple[float, float] = (0, 0)  # the top and bottom of the playing area
     hub: Frame | None = None  # what joins the trains to the engine
-    by_name: bool = False  # for a player, who knows seats and places by name and not by number
 
     def write(self, text: str, left: float = 0, room: float = 0, strong: bool = False) -> None:
         for line in textwrap.wrap(text, int((room or self.width - left) / _LETTER_WIDTH)):
@@ -107,6 +106,7 @@ class Drawing(Protocol):
 
     PLACE: str  # as in "at place 1"
     CHAINS: bool  # whether a seat's plays in a row at one place are told together
+    KEY: str  # what the marks in its pictures mean
 
     def state_words(self, table: Snapshot) -> list[str]:
         """What to say of the layout before the boneyard and the target."""
@@ -116,8 +116,6 @@ class Drawing(Protocol):
 
     def place_name(self, table: Snapshot, place: int) -> str:
         """What a player would call it, after "on". Every seat has a name."""
-
-    def pass_words(self, seat: int) -> str: ...
 
     def after_play(self, rules: Rules, count: int, ends: Sequence[int]) -> dict[str, str]:
         """What a transcript shows beside each play."""
@@ -132,10 +130,10 @@ def drawing_for(rules: Rules) -> Drawing:
     return cast(Drawing, import_module(f"{__package__}.{rules.family}"))
 
 
-def add_hands(scene: Scene, table: Snapshot) -> None:
-    """Two abreast, if each then fits in one row."""
+def add_hands(scene: Scene, table: Snapshot, in_pairs: bool) -> None:
+    """With `in_pairs` they go two abreast, if each then fits in one row."""
     half = scene.width / 2
-    abreast = 2 if max(table.tile_counts) * _HAND_PITCH <= half - 1 else 1
+    abreast = 2 if in_pairs and max(table.tile_counts) * _HAND_PITCH <= half - 1 else 1
     for seat in range(table.rules.players):
         column, lowest = seat % abreast, scene.bottom
         if column == 0:

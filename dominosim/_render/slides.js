@@ -1,4 +1,5 @@
 const byId = (id) => document.getElementById(id);
+const paragraph = (textContent) => Object.assign(document.createElement("p"), { textContent });
 const { lines, steps } = JSON.parse(byId("data").textContent);
 const last = steps.length - 1;
 const PACE_MS = 800;
@@ -7,10 +8,14 @@ let timer = null;
 
 function show(index) {
   shown = Math.max(0, Math.min(last, index));
-  const { round, caption, closing, picture } = steps[shown];
-  byId("picture").innerHTML = picture.map((line) => lines[line]).join("");
+  const { round, step, caption, facts, closing } = steps[shown];
+  for (const part of ["cloth", "hands"]) {
+    byId(part).innerHTML = steps[shown][part].map((line) => lines[line]).join("");
+  }
   byId("caption").textContent = caption;
-  byId("closing").textContent = closing;
+  byId("facts").textContent = facts;
+  byId("closing").replaceChildren(...closing.map(paragraph));
+  byId("source").textContent = `In the stored tables this is round_id ${round}, step ${step}.`;
   byId("round").value = round;
   byId("slider").value = shown;
   if (shown === last) pause();
@@ -34,7 +39,7 @@ function go(index) {
 }
 
 for (const round of new Set(steps.map((step) => step.round))) {
-  byId("round").add(new Option(`Round ${round}`, round));
+  byId("round").add(new Option(`Round ${round + 1}`, round));
 }
 byId("slider").max = last;
 byId("slider").oninput = ({ target }) => go(Number(target.value));

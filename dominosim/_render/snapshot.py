@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dominosim._base.pieces import Event, Move, Tile
-from dominosim._base.text import printable
+from dominosim._base.text import listed, printable
 from dominosim._engine.rules import Rules
 
 YOU = "You"
@@ -29,11 +29,19 @@ class Snapshot:
     count: int
     markers: tuple[int, ...]
     open_double: int | None
+    waiting_doubles: tuple[int, ...]  # the other trains that end in an open double, oldest first
     first_tile: Tile | None
     layout: tuple[tuple[Move, ...], ...]
     history: tuple[Event, ...]
     hands: Mapping[int, tuple[Tile, ...]]
     names: tuple[str, ...]  # who sits in each seat, where that is known
+    by_name: bool = False  # for a player, who knows seats and places by name and not by number
+
+    @property
+    def sides(self) -> list[tuple[int, ...]]:
+        """The seats of each."""
+        count = self.rules.sides
+        return [tuple(range(side, self.rules.players, count)) for side in range(count)]
 
 
 def short_name(label: str) -> str:
@@ -50,5 +58,20 @@ def faces(tiles: Sequence[Tile]) -> str:
     return " ".join(face(*tile) for tile in tiles)
 
 
+def tile_name(table: Snapshot, tile: Tile) -> str:
+    return str(tile) if table.by_name else face(*tile)
+
+
 def who(table: Snapshot, seat: int) -> str:
+    if table.by_name:
+        return "you" if table.names[seat] == YOU else table.names[seat]
     return f"seat {seat}" + (f" ({table.names[seat]})" if table.names else "")
+
+
+def side_name(table: Snapshot, seats: Sequence[int]) -> str:
+    return listed([who(table, seat) for seat in seats])
+
+
+def capitalised(sentence: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names in a sentence alone."""
+    return sentence[:1].upper() + sentence[1:]

@@ -13,7 +13,7 @@ from dominosim._base.pieces import UNUSED, Tile
 from dominosim._render import look
 from dominosim._render.arrange import Outline
 from dominosim._render.board import Frame, Laid
-from dominosim._render.compose import compose, compose_cloth
+from dominosim._render.compose import compose, compose_cloth, compose_hands
 from dominosim._render.scene import Badge, Label, Scene
 from dominosim._render.snapshot import Snapshot
 from dominosim._render.text import headline
@@ -34,12 +34,17 @@ def table_svg(table: Snapshot) -> str:
 
 
 def cloth_svg(table: Snapshot, outline: Outline, latest: Collection[Tile | None]) -> str:
-    """The tiles on the table, with each end labelled by the number that it shows."""
+    """The tiles on the table, with no ground."""
     scene, margin = compose_cloth(table, outline), _CLOTH_MARGIN
     sheet = Frame(-margin, scene.width + margin, scene.bottom, margin)
     ends = ", ".join(map(str, table.ends))
     about = f"The ends show {ends}" if ends else "An empty table"
     return _svg(sheet, about, _parts(scene, table, latest))
+
+
+def hands_svg(table: Snapshot) -> str:
+    scene = compose_hands(table)
+    return _svg(Frame(0, scene.width, scene.bottom, 0), "The hands", _parts(scene, table, ()))
 
 
 def tile_svg(tile: Tile, table: Snapshot) -> str:
@@ -83,7 +88,7 @@ def _parts(scene: Scene, table: Snapshot, latest: Collection[Tile | None]) -> It
         yield _tile(laid, palette, colour, tile == due)
     yield from map(_label, scene.labels)
     for badge in scene.badges:
-        yield _badge(badge, table.ends if scene.by_name else None)
+        yield _badge(badge, table.ends if table.by_name else None)
 
 
 def _tile(laid: Laid, palette: tuple[str, ...], colour: str, due: bool) -> str:

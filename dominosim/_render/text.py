@@ -5,32 +5,44 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from dominosim._base.pieces import UNUSED, Event, Move
-from dominosim._base.text import counted, format_table, listed, padded, width_of
+from dominosim._base.text import counted, format_table, padded, width_of
 from dominosim._engine.rules import Rules
+from dominosim._render.explain import closing_words, remarks, tallies
+from dominosim._render.explain.account import Account, Tally
 from dominosim._render.scene import drawing_for
-from dominosim._render.snapshot import Snapshot, face, faces, who
+from dominosim._render.snapshot import Snapshot, capitalised, face, faces, side_name, who
 
 _WIDTH = 80
 _NARROWEST_COLUMN = 24
 
 
 def headline(table: Snapshot) -> str:
+    return f"{table.rules.preset}, round {table.round}: {state_of_play(table)}"
+
+
+def state_of_play(table: Snapshot) -> str:
     if table.turn is not None:
-        now = f"{who(table, table.turn)} to move"
-    elif table.ending == "out":
-        out = [who(table, seat) for seat, held in enumerate(table.tile_counts) if not held]
-        now = f"{listed(out)} went out"
-    elif table.ending == "target":
-        now = f"{who(table, table.history[-1].seat)} reached the target"
-    else:
-        now = "blocked"
-    return f"{table.rules.preset}, round {table.round}: {now}"
+        return f"{who(table, table.turn)} to move"
+    if table.ending == "out":
+        out = [seat for seat, held in enumerate(table.tile_counts) if not held]
+        return f"{side_name(table, out)} went out"
+    if table.ending == "target":
+        return f"{who(table, table.history[-1].seat)} reached the target"
+    return "blocked"
+
+
+def state_words(table: Snapshot) -> list[str]:
+    """The count or the engine, and the tiles that nobody holds."""
+    said, fields = drawing_for(table.rules).state_words(table), table.rules.fields
+    if not fields["draws"]:
+        return said + [f"{counted(table.boneyard, 'tile')} out of play"] * bool(table.boneyard)
+    reserve = min(fields.get("reserve", 0), table.boneyard)
+    return [*said, f"Boneyard {table.boneyard}" + (f", {reserve} never drawn" if reserve else "")]
 
 
 def facts(table: Snapshot) -> str:
-    """The count or the engine, the boneyard, and what ends the game."""
-    options, said = table.rules.options, drawing_for(table.rules).state_words(table)
-    said.append(f"Boneyard {table.boneyard}")
+    """Those, and what ends the game."""
+    options, said = table.rules.options, state_words(table)
     if options.get("target"):
         said.append(f"Target {'exactly ' if options.get('exact') else ''}{options['target']}")
     else:
@@ -54,7 +66,7 @@ def deed(rules: Rules, event: Event, lead: bool) -> str:
         move = Move(event.a, event.b, event.place)
         return f"{'leads' if lead else 'plays'} {move_words(rules, move, event.points, lead)}"
     if event.action == "pass":
-        return drawing_for(rules).pass_words(event.seat)
+        return "passes"
     if event.action == "draw":
         return "draws" if event.tile is None else f"draws {face(*event.tile)}"
     tile = face(event.a, event.b)
@@ -76,32 +88,27 @@ def verdict(last: Snapshot) -> str:
     winners = [seat for seat, share in enumerate(wins) if share]
     verb = "share the win" if max(wins) < 1 else "win" if len(winners) > 1 else "wins"
     rounds = counted(last.round + 1, "round")
-    text = f"After {rounds}, {listed([who(last, seat) for seat in winners])} {verb}"
+    text = f"After {rounds}, {side_name(last, winners)} {verb}"
     text += f" with {last.scores[winners[0]]}"
     if last.scores.count(last.scores[winners[0]]) > len(winners):
         text += ", having gone out more often"
     return f"{text}."
 
 
-def reckoning(last: Snapshot) -> str:
+def reckoning(last: Account, width: int = _WIDTH) -> str:
     """What a finished round did to the scores. It gives each hand's pips, but not its tiles."""
-    rows = []
-    for seat, hand in last.hands.items():
-        row = _seat_cells(last, seat)
-        if last.ending != "target":  # then nobody counts their hand
-            row["pips left"] = str(sum(tile.pips for tile in hand))
-        rows.append(row | {"round": f"+{last.round_points[seat]}", "score": str(last.scores[seat])})
-    if not _is_capicua(last):
-        return format_table(rows)
-    worth = last.rules.options["capicua"]
-    return f"{format_table(rows)}\nThe last tile fitted by either half: a capicua, worth {worth}."
+    sides = tallies(last)
+    rows = [_tally_cells(last, tally) for tally in sides]
+    table = _with_last_column(rows, "made of", [" + ".join(each.items) for each in sides], width)
+    return "\n".join(filter(None, [table, wrapped(" ".join(closing_words(last)), width, "")]))
 
 
-def _is_capicua(last: Snapshot) -> bool:
-    if not last.rules.options.get("capicua") or last.ending != "out" or len(last.history) < 2:
-        return False
-    play = last.history[-1]
-    return play.a != play.b and last.ends.count(play.b) > 1
+def _tally_cells(last: Account, tally: Tally) -> dict[str, str]:
+    seats = [_seat_cells(last, seat) for seat in tally.seats]
+    row = {key: ", ".join(cells[key] for cells in seats) for key in seats[0]}
+    if last.settlement and last.ending != "target":  # then nobody counts their hand
+        row["pips left"] = " + ".join(str(last.settlement.costs[seat].pips) for seat in tally.seats)
+    return row | {"round": f"+{tally.points}", "score": str(last.scores[tally.seats[0]])}
 
 
 def _places(table: Snapshot, width: int) -> str:
@@ -141,7 +148,7 @@ def _with_last_column(
     return "\n".join(lines)
 
 
-def turns_seen(position: Snapshot, viewer: int, since: int) -> Iterator[str]:
+def turns_seen(position: Account, viewer: int, since: int) -> Iterator[str]:
     """The events from index `since` on, without the tiles that other seats drew."""
     history = position.history
     known = [
@@ -152,7 +159,7 @@ def turns_seen(position: Snapshot, viewer: int, since: int) -> Iterator[str]:
         runs = groupby(turn, key=lambda pair: _kind(position, pair[1]))
         deeds = ", ".join(_deeds(position, list(run)) for _, run in runs)
         sentence = deeds if seat == UNUSED else f"{who(position, seat)} {deeds}"
-        yield f"{sentence[0].upper()}{sentence[1:]}."
+        yield f"{capitalised(sentence)}."
 
 
 def _kind(position: Snapshot, event: Event) -> object:
@@ -161,9 +168,10 @@ def _kind(position: Snapshot, event: Event) -> object:
     return (event.action, event.place) if together else event
 
 
-def _deeds(position: Snapshot, run: Sequence[tuple[int, Event]]) -> str:
+def _deeds(position: Account, run: Sequence[tuple[int, Event]]) -> str:
     index, last = run[-1]
     if last.action == "draw" and last.tile is None:
         return f"draws {counted(len(run), 'tile')}"
     verb, *rest = deed(position.rules, last, lead=index == 0).split(" ", 1)
-    return " ".join([verb, *(face(event.a, event.b) for _, event in run[:-1]), *rest])
+    words = " ".join([verb, *(face(event.a, event.b) for _, event in run[:-1]), *rest])
+    return words + remarks(position, range(run[0][0], index + 1))

@@ -8,15 +8,19 @@ from dominosim._engine.rules import Rules
 from dominosim._render.arrange import Outline, arrange_arm
 from dominosim._render.board import Arm, Board, Frame, Laid, Link
 from dominosim._render.scene import Badge, Cutter, Patch, Scene
-from dominosim._render.snapshot import YOU, Snapshot, face, who
+from dominosim._render.snapshot import YOU, Snapshot, capitalised, tile_name, who
 
 PLACE = "on train"
 CHAINS = True
+KEY = (
+    "A blue disc is the number of a train. The yellow tile was laid last, a locomotive marks a"
+    " train that anyone may play on, and a red outline is a double that must be covered."
+)
 _TRAINS_START = 3  # the engine lies to the left of this
 
 
 def state_words(table: Snapshot) -> list[str]:
-    return [] if table.first_tile is None else [f"Engine {face(*table.first_tile)}"]
+    return [] if table.first_tile is None else [f"Engine {tile_name(table, table.first_tile)}"]
 
 
 def place_cells(table: Snapshot, place: int) -> dict[str, str]:
@@ -27,10 +31,6 @@ def place_name(table: Snapshot, place: int) -> str:
     if place == table.rules.players:
         return "the Mexican train"
     return "your train" if table.names[place] == YOU else f"{table.names[place]}'s train"
-
-
-def pass_words(seat: int) -> str:
-    return f"passes and marks train {seat}"
 
 
 def after_play(rules: Rules, count: int, ends: Sequence[int]) -> dict[str, str]:
@@ -46,7 +46,7 @@ def arrange(table: Snapshot, outline: Outline) -> tuple[list[list[Patch]], float
 def add_layout(scene: Scene, table: Snapshot, groups: list[list[Patch]]) -> None:
     top = scene.bottom
     for train, (first, *continued) in enumerate(groups):
-        title, laid = _title(table, train, scene.by_name), len(table.layout[train])
+        title, laid = _title(table, train), len(table.layout[train])
         if (shown := sum(len(patch.tiles) for patch in groups[train])) < laid:
             title += f" (last {shown} of {laid})"
         scene.write(title, _TRAINS_START + 0.5)
@@ -68,11 +68,11 @@ def _rows(train: int, laid: tuple[Move, ...], outline: Outline) -> Board:
     return arrange_arm(Arm(train, tuple(Link(move.a, move.b) for move in laid)), outline)
 
 
-def _title(table: Snapshot, train: int, by_name: bool) -> str:
+def _title(table: Snapshot, train: int) -> str:
     notes = _notes(table, train)
-    if by_name:
+    if table.by_name:
         name, notes = place_name(table, train), [note for note in notes if note != "shared"]
-        return ", ".join([name[0].upper() + name[1:], *notes])
+        return ", ".join([capitalised(name), *notes])
     owner = [who(table, train)] if train < table.rules.players else []
     return f"train {train}: {', '.join(owner + notes)}"
 
@@ -82,5 +82,6 @@ def _notes(table: Snapshot, train: int) -> list[str]:
         "shared": train == table.rules.players,
         "marked": train in table.markers,
         "open double": train == table.open_double,
+        "double waits": train in table.waiting_doubles,
     }
     return [note for note, applies in notes.items() if applies]

@@ -183,6 +183,38 @@ def test_save_replaces_only_a_saved_game(typing, tmp_path, monkeypatch):
     assert Game.from_dict(json.loads((tmp_path / "dominosim-game.json").read_text())).history
 
 
+def test_save_asks_before_it_replaces_another_game(typing, tmp_path, monkeypatch):
+    def plays_saved(lines, seed=0):
+        out = typing(lines, "muggins", "greedy", f"--seed={seed}")[1]
+        return len(json.loads((tmp_path / "g.json").read_text())["plays"]), "Replace it?" in out
+
+    monkeypatch.chdir(tmp_path)
+    assert plays_saved(["1", "save g.json"]) == (2, False)
+    assert plays_saved(["1", "1", "save g.json", "undo", "save ./g.json"]) == (2, False)
+    for answer in ([], [""], ["n"]):
+        assert plays_saved(["save g.json", *answer], seed=1) == (2, True)
+    assert plays_saved(["save g.json"]) == (2, True)  # the same tiles, but its plays would be lost
+    assert plays_saved(["save g.json", "y"], seed=1) == (0, True)
+
+
+@pytest.mark.parametrize("moves", [3, 12, 500], ids=["first round", "later round", "game over"])
+def test_undo_goes_back_past_a_save_and_the_bots_answer_alike(typing, tmp_path, moves):
+    arguments, file = ("muggins", "random", "--seed=2", "--rule=target=100"), tmp_path / "g.json"
+    out = typing(["1"] * 500, *arguments)[1]
+    plain, made = turns_in(out), min(moves, out.count("Your move ("))
+    typing(["1"] * made + [f"save {file}"], *arguments)
+    out = typing(["undo", "undo"] + ["1"] * 500, "--resume", str(file))[1]
+    again = turns_in(out.rpartition("is taken back")[2])
+    assert out.count("is taken back") == 2
+    assert again == plain[-len(again) :]
+
+
+def test_the_rules_and_each_score_are_explained(typing):
+    out = typing(["rules"] + ["1"] * 30, "dominican", "greedy", "--seed=3")[1]
+    assert "is a capicua. It adds 25." in out
+    assert re.search(r"^ ?\d, \d .* \+(\d+) +\1  \d+ pips", out, re.MULTILINE)
+
+
 def test_a_bare_save_replaces_no_other_game(typing, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     typing(["save"], "muggins", "greedy", "--seed=0")

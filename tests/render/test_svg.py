@@ -58,7 +58,7 @@ def test_a_view_shows_no_hidden_tile(game):
 @pytest.mark.parametrize("outline", [LANDSCAPE, PORTRAIT])
 def test_the_cloth_has_every_end_with_its_number_and_its_last_tile(game, outline):
     names = ("<b>&",) * game.players
-    svg = cloth_svg(replace(snapshot(game.view(0)), names=names), outline, [])
+    svg = cloth_svg(replace(snapshot(game.view(0)), names=names, by_name=True), outline, [])
     ends = ElementTree.fromstring(svg).iterfind("*[@data-place]")
     assert {int(end.get("data-place")): int(end[1].text) for end in ends} == dict(
         enumerate(game.ends)

@@ -217,7 +217,7 @@ def test_a_replay_is_one_file_that_steps_through_the_game(visit, tmp_path):
         assert shows(position)
     expect(page.locator("#caption")).to_contain_text(agent.__name__)
     expect(page.locator("#picture")).to_contain_text(agent.__name__)
-    page.select_option("#round", "1")
+    page.select_option("#round", label="Round 2")
     assert shows(game.at(1, 0))
     page.keyboard.press("End")
     assert shows(game[-1])

@@ -1,7 +1,7 @@
 """A person against bots."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from dominosim._base.errors import InputError
@@ -22,7 +22,6 @@ from dominosim._game.table import name_seats, rules_of
 from dominosim._players.player import Player, resolve_agent
 from dominosim._render.snapshot import short_name
 from dominosim._render.text import wrapped
-from dominosim._review.grading import rewound
 from dominosim._runs.progress import announcing_compilation
 from dominosim._runs.spec import RunSpec
 
@@ -76,10 +75,9 @@ def play(
     for line in (rules_of(game).describe(), HELP):
         console.write(wrapped(line, console.width()))
     names = tuple(short_name(bots[s].label) if s in bots else PERSON for s in range(game.players))
-    sitting = Sitting(game, own, bots, adviser, console, earlier=[*_before_moves_of(game, own)])
-    for each in (*sitting.earlier, game):
-        for position in (*each.finished_rounds, each):
-            name_seats(position, names)
+    sitting = Sitting(game, own, bots, adviser, console)
+    for position in (*game.finished_rounds, game):
+        name_seats(position, names)
     if resume is not None:
         sitting.file = resume
         sitting.skip_finished_rounds()
@@ -94,15 +92,6 @@ def _seat_bots(game: Game, own: int, opponents: list[Player]) -> dict[int, Playe
     return dict(
         zip(seats, opponents * len(seats) if len(opponents) == 1 else opponents, strict=True)
     )
-
-
-def _before_moves_of(game: Game, seat: int) -> Iterator[Game]:
-    """So that `undo` reaches back past a save."""
-    again, plays = rewound(game)
-    for move in plays:
-        if again.turn == seat:
-            yield again.copy()
-        again.play(move)
 
 
 def _check_resumed(

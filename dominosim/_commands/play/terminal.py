@@ -14,13 +14,16 @@ from dominosim._base.errors import DominosimError, IllegalMoveError, InputError,
 from dominosim._base.pieces import Move
 from dominosim._base.text import printable
 from dominosim._commands.play.coach import analysis, entry, hint
-from dominosim._commands.saves import write_save
+from dominosim._commands.play.undo import before_last_move
+from dominosim._commands.saves import game_saved_in, goes_on_from, have_one_deal, write_save
 from dominosim._game.game import Game
 from dominosim._game.legality import find_move
-from dominosim._game.table import snapshot
+from dominosim._game.reckoning import account
+from dominosim._game.table import rules_of, snapshot
 from dominosim._game.view import View
 from dominosim._players.player import Player
-from dominosim._render.snapshot import Snapshot
+from dominosim._render.explain import wording_for
+from dominosim._render.explain.account import Account
 from dominosim._render.text import (
     headline,
     reckoning,
@@ -33,12 +36,13 @@ from dominosim._runs.progress import announcing_compilation
 
 HELP = (
     "Type a move's number, or a tile such as 6-4 or 6-4@1. "
-    "Or type hint, undo, save FILE, table, help or quit."
+    "Or type hint, undo, save FILE, table, rules, help or quit."
 )
 _COMMANDS = {
     **dict.fromkeys(("hint", "h"), "hint"),
     **dict.fromkeys(("undo", "u"), "undo"),
     **dict.fromkeys(("table", "t"), "table"),
+    **dict.fromkeys(("rules", "r"), "rules"),
     **dict.fromkeys(("help", "?"), "help"),
     **dict.fromkeys(("quit", "q", "exit"), "quit"),
 }
@@ -82,38 +86,45 @@ class Sitting:
     adviser: Callable[[], Player]
     console: Console
     file: str = ""  # where this game was last saved
-    earlier: list[Game] = field(default_factory=list)  # before each of the person's moves
+    earlier: list[Game] = field(default_factory=list)  # before the person's moves in this sitting
     _rounds_told: int = 0
     _events_told: int = 0
 
     def play(self) -> None:
         """Play to the end of the game, unless the person leaves first."""
+        while self._play_to_the_end():
+            self._catch_up()
+            self._say(verdict(snapshot(self.game)))
+            self._offer_analysis()
+            if self.game.over:
+                return
+
+    def _play_to_the_end(self) -> bool:
         while (turn := self.game.turn) is not None:
             self._catch_up()
             move = self._ask_person() if turn == self.seat else self._ask_bot(turn)
             if move is None:
                 scores = ", ".join(map(str, self.game.scores))
                 self._say(f"You left in round {self.game.round}. Scores by seat: {scores}.")
-                return
+                return False
             if turn == self.seat:
                 self.earlier.append(self.game.copy())
             self.game.play(move)
-        self._catch_up()
-        self._say(verdict(snapshot(self.game)))
-        self._offer_analysis()
+        return True
 
     def skip_finished_rounds(self) -> None:
         """Tell only the present round, from its start."""
         self._rounds_told, self._events_told = len(self.game.finished_rounds), 0
 
     def _offer_analysis(self) -> None:
-        while (
-            typed := self._typed("See the analysis of your play? (Y/n, or save FILE): ")
-        ) is not None:
+        question = "See the analysis of your play? (Y/n, or undo, or save FILE): "
+        while self.game.over and (typed := self._typed(question)) is not None:
             if typed.casefold() in _YES:
                 with announcing_compilation():
                     self.console.write(analysis(self.game, self.seat, self.console.width()))
-            if not self._saves(typed):
+            if _COMMANDS.get(typed.casefold()) == "undo":
+                self._undo()
+            elif not self._saves(typed):
                 return
 
     def _typed(self, prompt: str) -> str | None:
@@ -130,6 +141,9 @@ class Sitting:
             return False
         file = rest[0].strip("'\"") if rest else self.file or _unused_file()
         try:
+            if not self._may_replace(file):
+                self._say("Not saved. Give another name.")
+                return True
             write_save(file, self.game, self.seat, self.bots)
         except (InputError, StorageError) as error:
             self._say(printable(error))
@@ -138,36 +152,56 @@ class Sitting:
         self.console.write(printable(f"Saved. To open it: dominosim {command} {shlex.quote(file)}"))
         return True
 
-    def _undo(self) -> None:
-        if not self.earlier:
+    def _may_replace(self, file: str) -> bool:
+        """Ask, unless the file is new, is this game's own, or holds an earlier part of it."""
+        saved = game_saved_in(file)
+        if saved is None or goes_on_from(self.game, saved):
+            return True
+        if os.path.abspath(file) == os.path.abspath(self.file) and have_one_deal(self.game, saved):
+            return True
+        scores = ", ".join(map(str, saved.scores))
+        question = (
+            f"'{file}' holds another game: {saved.preset}, round {saved.round}, scores {scores}."
+            " Replace it? (y/N): "
+        )
+        return (self._typed(printable(question)) or "").casefold() in ("y", "yes")
+
+    def _undo(self) -> bool:
+        with announcing_compilation():
+            before = (
+                self.earlier.pop()
+                if self.earlier
+                else before_last_move(self.game, self.seat, self.bots)
+            )
+        if before is None:
             self._say("There is no move of yours to take back.")
-            return
-        self.game = self.earlier.pop()
+            return False
+        self.game = before
         self._rounds_told, self._events_told = (
             len(self.game.finished_rounds),
             len(self.game.history),
         )
         self._say("Your last move is taken back, with all that followed it.")
-        self._show(self.game.view(self.seat))
+        return True
 
     def _say(self, text: str) -> None:
         self.console.write(wrapped(text, self.console.width()))
 
     def _catch_up(self) -> None:
         # One move can end several rounds, if the next is blocked as dealt.
-        for last in map(snapshot, self.game.finished_rounds[self._rounds_told :]):
+        for last in map(account, self.game.finished_rounds[self._rounds_told :]):
             self._tell(last)
             self.console.write("")
             self._say(headline(last))
-            self.console.write(f"{reckoning(last)}\n")
+            self.console.write(f"{reckoning(last, self.console.width())}\n")
             self._rounds_told, self._events_told = self._rounds_told + 1, 0
         game = self.game
         # A turn is told once it is whole, so that an opening chain takes one sentence.
         in_mid_turn = game.history and game.history[-1].seat == game.turn != self.seat
         if not game.over and not in_mid_turn:
-            self._tell(snapshot(game))
+            self._tell(account(game))
 
-    def _tell(self, position: Snapshot) -> None:
+    def _tell(self, position: Account) -> None:
         for turn in turns_seen(position, self.seat, self._events_told):
             self._say(turn)
         self._events_told = len(position.history)
@@ -189,7 +223,11 @@ class Sitting:
             if command == "hint":
                 self._hint(view)
             elif command == "undo":
-                self._undo()
+                if self._undo():
+                    self._show(self.game.view(self.seat))
+            elif command == "rules":
+                for paragraph in wording_for(rules_of(view)).rule_words(rules_of(view)):
+                    self._say(paragraph)
             elif command == "table":
                 self._show(view)
             elif command == "help" or not (typed or forced):
@@ -207,7 +245,9 @@ class Sitting:
         abreast = max(1, (width + 3) // column)
         rows = [entries[start : start + abreast] for start in range(0, len(entries), abreast)]
         menu = "\n".join("".join(each.ljust(column) for each in row).rstrip() for row in rows)
-        self.console.write(f"\n{table_text(snapshot(view), width)}\n\n{menu}")
+        table = account(view)
+        task = wrapped(" ".join(wording_for(table.rules).turn_words(table)), width)
+        self.console.write(f"\n{table_text(table, width)}\n\n" + f"{task}\n{menu}".lstrip("\n"))
 
     def _hint(self, view: View) -> None:
         if len(view.moves) == 1:

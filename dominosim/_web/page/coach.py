@@ -57,7 +57,7 @@ def _decisions(visit: Visit) -> list[Decision]:
 
 
 def _named(visit: Visit, view: View) -> Snapshot:
-    return replace(snapshot(view), names=visit.names)
+    return replace(snapshot(view), names=visit.names, by_name=True)
 
 
 def _recommended(visit: Visit, view: View, move: Move, played: Move | None = None) -> Json:

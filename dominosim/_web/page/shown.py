@@ -39,7 +39,7 @@ def _as_seen(position: Position, names: tuple[str, ...]) -> Snapshot:
     events = zip(position.history, view.history, strict=True)
     history = tuple(full if full.seat == PERSON else public for full, public in events)
     table = snapshot(view if position.ending is None else position)
-    return replace(table, history=history, names=names)
+    return replace(table, history=history, names=names, by_name=True)
 
 
 def table_state(visit: Visit, view: View, table: Snapshot, outline: Outline) -> Json:
