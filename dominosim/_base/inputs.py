@@ -200,15 +200,15 @@ def decode_text(data: bytes, errors: str = "strict") -> str:
     return str(webencodings.decode(data, webencodings.UTF8, errors)[0])
 
 
-def read_text(path: str | os.PathLike[str], what: str) -> str:
+def read_text(path: str | os.PathLike[str], what: str, most: int = MAX_FILE_BYTES) -> str:
     """Read a small text file, whatever its byte-order mark and line ends."""
     try:
         with parse_path(path, what).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(most + 1)
     except OSError as error:
         raise InputError(f"Cannot read the {what} '{path}': {error.strerror}.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"The {what} '{path}' is over the limit of {MAX_FILE_BYTES:,} bytes.")
+    if len(data) > most:
+        raise InputError(f"The {what} '{path}' is over the limit of {most:,} bytes.")
     try:
         text = decode_text(data)
     except UnicodeDecodeError as error:

@@ -1,6 +1,7 @@
 """From a position to a scene."""
 
 from dominosim._render.arrange import PAPER, Outline
+from dominosim._render.rings import KEY
 from dominosim._render.scene import Scene, add_hands, drawing_for
 from dominosim._render.snapshot import Snapshot
 from dominosim._render.text import facts, headline
@@ -16,6 +17,8 @@ def compose(table: Snapshot) -> Scene:
     scene.width = max(scene.width, width)
     scene.write(headline(table), strong=True)
     scene.write(facts(table))
+    if table.correction:
+        scene.write(KEY)
     top = scene.bottom - 0.3
     scene.bottom = top - 0.5
     drawing.add_layout(scene, table, groups)

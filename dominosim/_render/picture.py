@@ -33,6 +33,7 @@ from dominosim._render.look import (
     pip_colours,
     pips,
 )
+from dominosim._render.rings import THICKNESS, rings
 from dominosim._render.scene import Badge, Label, Scene
 from dominosim._render.snapshot import Snapshot
 
@@ -68,6 +69,9 @@ def draw_table(table: Snapshot) -> Plot:
         _draw_badge(axes, badge)
     for label in scene.labels:
         _draw_label(axes, label)
+    for frame, radius, colour, dashed in rings(scene, table.correction):
+        line = {"linewidth": 72 * _INCHES * THICKNESS, "linestyle": (0, (2, 1)) if dashed else "-"}
+        axes.add_patch(_box(frame, radius, fill=False, edgecolor=colour, zorder=3, **line))
     return figure
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from dominosim._base.pieces import Event, Move, Tile
 from dominosim._base.text import listed, printable
@@ -9,6 +10,11 @@ from dominosim._engine.rules import Rules
 
 YOU = "You"
 _LONGEST_NAME = 24
+
+
+class Correction(NamedTuple):
+    played: Move
+    better: Move
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class Snapshot:
     hands: Mapping[int, tuple[Tile, ...]]
     names: tuple[str, ...]  # who sits in each seat, where that is known
     by_name: bool = False  # for a player, who knows seats and places by name and not by number
+    correction: Correction | None = None  # the mistake that the mover is about to make
 
     @property
     def sides(self) -> list[tuple[int, ...]]:

@@ -14,6 +14,7 @@ from dominosim._render import look
 from dominosim._render.arrange import Outline
 from dominosim._render.board import Frame, Laid
 from dominosim._render.compose import compose, compose_cloth, compose_hands
+from dominosim._render.rings import THICKNESS, Ring, rings
 from dominosim._render.scene import Badge, Label, Scene
 from dominosim._render.snapshot import Snapshot
 from dominosim._render.text import headline
@@ -44,7 +45,8 @@ def cloth_svg(table: Snapshot, outline: Outline, latest: Collection[Tile | None]
 
 def hands_svg(table: Snapshot) -> str:
     scene = compose_hands(table)
-    return _svg(Frame(0, scene.width, scene.bottom, 0), "The hands", _parts(scene, table, ()))
+    sheet = Frame(-2 * THICKNESS, scene.width, scene.bottom - THICKNESS, 0)  # with room for a ring
+    return _svg(sheet, "The hands", _parts(scene, table, ()))
 
 
 def tile_svg(tile: Tile, table: Snapshot) -> str:
@@ -89,6 +91,13 @@ def _parts(scene: Scene, table: Snapshot, latest: Collection[Tile | None]) -> It
     yield from map(_label, scene.labels)
     for badge in scene.badges:
         yield _badge(badge, table.ends if table.by_name else None)
+    yield from map(_ring, rings(scene, table.correction))
+
+
+def _ring(ring: Ring) -> str:
+    stroke = f'stroke="{ring.colour}" stroke-width="{_px(THICKNESS)}"'
+    kind = 'class="played" stroke-dasharray="7 3"' if ring.dashed else 'class="better"'
+    return _box(ring.frame, ring.radius, f'{kind} fill="none" {stroke}')
 
 
 def _tile(laid: Laid, palette: tuple[str, ...], colour: str, due: bool) -> str:
