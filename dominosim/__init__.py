@@ -32,6 +32,7 @@ if _TYPE_CHECKING:
     from dominosim._game.game import Game, Position
     from dominosim._game.replay import Replay
     from dominosim._game.view import View
+    from dominosim._stats.estimate import estimate
     from dominosim._store.result import Result
     from dominosim._store.stored import StoredRun, load
 
@@ -56,6 +57,7 @@ __all__ = [
     "advantage",
     "analyze",
     "compare",
+    "estimate",
     "experiment",
     "ladder",
     "learn",
@@ -76,6 +78,7 @@ _MODULES = {
     "Replay": "_game.replay",
     "Result": "_store.result",
     "View": "_game.view",
+    "estimate": "_stats.estimate",
 }
 
 

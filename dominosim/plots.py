@@ -1,7 +1,8 @@
-"""Figures of results. Each function takes what a command returned, and opens no window."""
+"""Figures of results. Each function takes what a command or `estimate` returned, and opens no window."""
 
 from dominosim._report.analysis import losses, win_chance
 from dominosim._report.catalogue import figures, save
+from dominosim._report.estimates import estimates
 from dominosim._report.figures import (
     evidence,
     head_to_head,
@@ -16,6 +17,7 @@ from dominosim._report.figures import (
 from dominosim._report.sweeps import sweep
 
 __all__ = [
+    "estimates",
     "evidence",
     "figures",
     "head_to_head",

@@ -51,9 +51,12 @@ def short_rules(stored: Mapping[str, Any]) -> str:
 
 def canvas(result: Result, title: str, height: float, panels: int = 1) -> tuple[Figure, list[Axes]]:
     """Start a figure, titled with what it shows and under which rules."""
+    rules = f"\n{short_rules(result.rules)}" if result.rules else ""
+    return blank_canvas(title + rules, height, panels)
+
+
+def blank_canvas(title: str, height: float, panels: int = 1) -> tuple[Figure, list[Axes]]:
     figure = Plot(figsize=(_WIDTH, height), dpi=110, layout="constrained")
-    if result.rules:
-        title += f"\n{short_rules(result.rules)}"
     figure.suptitle("\n".join(literal(line, 80) for line in title.split("\n")), fontsize=11)
     axes = list(figure.subplots(1, panels, squeeze=False)[0])
     for panel in axes:

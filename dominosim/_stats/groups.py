@@ -31,6 +31,18 @@ def bessel(deals: int) -> float:
     return groups / max(groups - 1, 1)
 
 
+def wilson(
+    rate: float, variance: float, multiple: float, deals: float, alpha: float = ALPHA
+) -> Estimate:
+    """Return Wilson's interval at the effective sample size, for `multiple` standard errors."""
+    low = high = rate
+    if 0 < rate < 1:
+        slack = multiple**2 * variance / (rate * (1 - rate))
+        half = math.sqrt(slack * rate * (1 - rate) + slack**2 / 4)
+        low, high = ((rate + slack / 2 + side) / (1 + slack) for side in (-half, half))
+    return guarded(Estimate(rate, low, high), variance, deals, alpha)
+
+
 class GroupSums:
     """The rows, win parts and points under each key (a player or a turn order) in each group."""
 
@@ -73,13 +85,9 @@ class Mean:
         return mean_interval(self.value, scatter, self.deals)
 
     def share(self, alpha: float = ALPHA) -> Estimate:
-        """Return the interval of a mean in [0, 1]: Wilson's, at the effective sample size."""
-        low = high = rate = self.value
-        if 0 < rate < 1:
-            slack = tail_multiple(self.deals, alpha) ** 2 * self.variance / (rate * (1 - rate))
-            half = math.sqrt(slack * rate * (1 - rate) + slack**2 / 4)
-            low, high = ((rate + slack / 2 + side) / (1 + slack) for side in (-half, half))
-        return guarded(Estimate(rate, low, high), self.variance, self.deals, alpha)
+        """Return the interval of a mean in [0, 1]."""
+        multiple = tail_multiple(self.deals, alpha)
+        return wilson(self.value, self.variance, multiple, self.deals, alpha)
 
     def gap(self, alpha: float = ALPHA) -> Estimate:
         """Return the interval of a difference between two shares."""
