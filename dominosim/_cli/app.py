@@ -128,7 +128,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.unraisablehook = _repeat_lost_interrupt
     # No command does linear algebra of any size, and idle BLAS threads spin on other cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if "OPENBLAS_NUM_THREADS" not in os.environ:  # which is what programs are started with
+        os.putenv("OPENBLAS_NUM_THREADS", "1")
     warnings.showwarning = lambda message, *_where, **_more: _say(f"Warning: {message}")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that cannot show an accent should still get the result.

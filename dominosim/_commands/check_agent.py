@@ -18,8 +18,7 @@ from dominosim._game.memory import bytes_of, clone, overwrite
 from dominosim._game.steps import GameState
 from dominosim._game.table import record_of, rules_of
 from dominosim._game.view import call_python
-from dominosim._jit.decorators import configured
-from dominosim._players.functions import WritesToView
+from dominosim._players.compiling import WritesToView
 from dominosim._players.player import Player, resolve_agent
 
 CHECKS = {
@@ -80,16 +79,15 @@ def check_agent(
 ) -> Printout:
     """Test an agent at `positions` positions of one set of rules, or of each preset."""
     wanted, seed = parse_count(positions, "positions", high=MAX_POSITIONS), parse_seed(seed)
-    with configured(BOUNDSCHECK=1):
-        player = resolve_agent(agent)
-        verdict, rng = Verdict(player.label), np.random.default_rng(seed)
-        for table in _tables(rules, parse_players(players), options):
-            try:
-                _check_table(player, _sample(table, wanted, seed, rng), rng, verdict)
-            except WritesToView as error:
-                verdict.failures["read_only"] = str(error)
-            if "legal" in verdict.failures or not verdict.positions:
-                break
+    player = resolve_agent(agent)
+    verdict, rng = Verdict(player.label), np.random.default_rng(seed)
+    for table in _tables(rules, parse_players(players), options):
+        try:
+            _check_table(player, _sample(table, wanted, seed, rng), rng, verdict)
+        except WritesToView as error:
+            verdict.failures["read_only"] = str(error)
+        if "legal" in verdict.failures or not verdict.positions:
+            break
     if "repeatable" in verdict.failures:
         verdict.failures.pop("fair", None)  # it changes its move anyway
     return verdict.printout()

@@ -2,14 +2,26 @@
 
 import contextlib
 import inspect
+import os
 import sys
 import tempfile
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from numba.core.caching import CacheImpl, FunctionCache, IndexDataCacheFile, _CacheLocator
+from numba.core import config
+from numba.core.caching import (
+    CacheImpl,
+    CompileResultCacheImpl,
+    FunctionCache,
+    IndexDataCacheFile,
+    InTreeCacheLocator,
+    UserProvidedCacheLocator,
+    UserWideCacheLocator,
+    _CacheLocator,
+)
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
@@ -34,11 +46,43 @@ def cache_key(module: str, file: str) -> str:
     return digest([*(folder_digest(jit.with_name(layer)) for layer in below), own])
 
 
+class _Unwritable(InTreeCacheLocator):  # type: ignore[misc]
+    """The last resort, where Numba would give up: it may hold code, though it takes no more."""
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Unwritable":
+        return cls(function, file)
+
+
+class _AnyFolder(CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (*CacheImpl._locator_classes, _Unwritable)
+
+
+def _read_only_folders(function: Callable[..., Any]) -> Iterator[str]:
+    """Those that could be written once, as when a container's image was built."""
+    file, named = inspect.getfile(function), [UserProvidedCacheLocator] if config.CACHE_DIR else []
+    for kind in (*named, InTreeCacheLocator, UserWideCacheLocator):
+        folder = kind(function, file).get_cache_path()
+        if os.path.isdir(folder) and kind.from_function(function, file) is None:
+            yield folder
+
+
+@cache
+def _warn_that_nothing_is_kept() -> None:
+    warnings.warn(
+        "No cache folder can be written, so code is compiled at every start. Set NUMBA_CACHE_DIR,"
+        " or run this command once while the installation can be written.",
+        stacklevel=1,
+    )
+
+
 class SourceKeyedCache(FunctionCache):  # type: ignore[misc]
     """A cache that is keyed on every source file that the function could have compiled in.
 
     Numba's own key covers only the function's file, so it misses an edit to a callee elsewhere.
     """
+
+    _impl_class = _AnyFolder
 
     def __init__(self, function: Callable[..., Any], key: str, signature: Any) -> None:
         super().__init__(function)
@@ -47,9 +91,12 @@ class SourceKeyedCache(FunctionCache):  # type: ignore[misc]
         self._current = self._stem + key
         # With a file for each signature and processor, machines that share a cache never collide.
         variant = digest(map(str, (signature, cpu_target.target_context.codegen().magic_tuple())))
-        self._cache_file = IndexDataCacheFile(self.cache_path, f"{self._current}-{variant}", key)
+        self._file_in = lambda folder: IndexDataCacheFile(folder, f"{self._current}-{variant}", key)
+        self._cache_file = self._file_in(self.cache_path)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        if isinstance(self._impl.locator, _Unwritable):
+            _warn_that_nothing_is_kept()
         # A full disk costs a compile next time; it is no reason to stop.
         with contextlib.suppress(OSError):
             super().save_overload(signature, compiled)
@@ -61,7 +108,10 @@ class SourceKeyedCache(FunctionCache):  # type: ignore[misc]
         try:
             # Numba would first import all that it can compile, SciPy too: a third of a short run.
             rtsys.initialize(context)
-            return self._load_overload(signature, context)
+            key = self._index_key(signature, context.codegen())
+            others = (self._file_in(each).load(key) for each in _read_only_folders(self._py_func))
+            found = self._cache_file.load(key) or next(filter(None, others), None)
+            return found and self._impl.rebuild(context, found)
         except Exception:  # a damaged cache file fails in any of pickle's many ways
             with contextlib.suppress(OSError):
                 self.flush()

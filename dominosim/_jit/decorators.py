@@ -29,7 +29,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS = {"nopython": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
 _NEEDS_JIT = (
     "The engine cannot run with NUMBA_DISABLE_JIT=1: unset it, and debug a Numba agent with print()"
-    " and `dominosim check-agent`, which checks its array bounds."
+    " and `dominosim check-agent`."
 )
 
 
@@ -58,8 +58,7 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
     def compile(self, _requested: Any = None) -> Any:
         key, self._key = self._key, None
         if key:
-            with contextlib.suppress(RuntimeError):  # no folder is writable
-                self._cache = SourceKeyedCache(self.py_func, key, self.signature)
+            self._cache = SourceKeyedCache(self.py_func, key, self.signature)
         if config.DISABLE_JIT:
             raise InputError(_NEEDS_JIT)
         # Most loops here run two or three times, and vectorising those slows play and compiling.

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dominosim._players.definition import AgentDefinition
+from dominosim._players.global_generators import Watch
 
 
 class BatchedPolicy(ABC):
@@ -17,6 +19,7 @@ class BatchedPolicy(ABC):
         self.policy, self.rows, self.action_points = policy, rows, action_points
         self.__name__ = str(getattr(policy, "__name__", type(policy).__name__))
         self.__doc__ = getattr(policy, "__doc__", None)
+        self._generators = Watch()
 
     @abstractmethod
     def __call__(self, view: Any, rng: object) -> object:
@@ -29,7 +32,13 @@ class BatchedPolicy(ABC):
         near tie could otherwise fall either way, depending on the games that shared a batch.
         """
         observations[used:], masks[used:] = observations[0], masks[0]
-        answer = self.policy(observations, masks)
+        answer = self._generators.repeatably(partial(self.policy, observations, masks), 0)
+        if self._generators.draws:
+            raise ValueError(
+                "a batched policy cannot draw from `random` or `numpy.random`, since its games"
+                " would depend on which of them shared a batch. To sample moves, write an agent of"
+                " (view, rng) that calls dominosim.rl.encode"
+            )
         actions = np.asarray(answer)
         if actions.shape != (self.rows,) or actions.dtype.kind not in "iu":
             raise TypeError(

@@ -29,6 +29,10 @@ class Parameter:
     choices: tuple[str, ...] = ()
     family: str | None = None  # the one family of games in which it matters, if so
 
+    def is_free_text(self, given: object) -> bool:
+        """Whether a value may name a file, and so is never taken from a request or a folder."""
+        return isinstance(self.default, str) and not self.choices
+
     def parse(self, name: str, given: object) -> Setting:
         if self.choices:
             return match_name(given, self.choices, f"value of {name}:")
@@ -127,7 +131,7 @@ class CompiledAgent(AgentDefinition):
         for name, value in params.items():
             choices = self.parameters[name].choices
             if choices or not isinstance(value, str):  # other text is for the set-up to read
-                record[name] = choices.index(str(value)) if choices else value
+                record[name] = (*choices, value).index(value) if choices else value
         return self._setup(record, params, seating) if self._setup else None
 
 

@@ -3,24 +3,24 @@
 import ctypes
 import inspect
 import numbers
-import re
+import random
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numba
 import numpy as np
-from numba.core.errors import NumbaError
 
 from dominosim._base.errors import AgentError, InputError
 from dominosim._engine.records import MAX_PARAMETERS, Entrant, InfoState, Params
-from dominosim._engine.rng import Rng, random_bits
+from dominosim._engine.rng import Rng, random_bits, subkey
 from dominosim._engine.rules import Rules
 from dominosim._jit.decorators import Helper, routine
 from dominosim._jit.intrinsics import call_back, fields_of
-from dominosim._jit.read_only import REFUSAL, ReadOnly, guarded, read_only
+from dominosim._jit.read_only import guarded, read_only
 from dominosim._jit.records import Record, dtype_of, numba_type
 from dominosim._network.network import Network
+from dominosim._players.compiling import compile_for_view, draws_globally
 from dominosim._players.definition import (
     AgentDefinition,
     Parameter,
@@ -28,6 +28,7 @@ from dominosim._players.definition import (
     Setting,
     params_record,
 )
+from dominosim._players.global_generators import Watch
 from dominosim._players.networks import NetworkFile, NetworkParameter, TrainedNetwork, shipped_for
 
 
@@ -87,30 +88,22 @@ class NumbaAgent(AgentDefinition):
 
     @cached_property
     def _kernel(self) -> Helper:
-        choose, params_type = self._dispatcher, numba.from_dtype(self._dtype)
-
-        def spread_parameters(view: InfoState, rng: Rng, params: Any) -> Any:
-            return choose(read_only(view), rng, *read_only(fields_of(params)))
-
-        seen = (numba_type(InfoState), numba_type(Rng))
-        arguments = (
-            ReadOnly(seen[0]),
-            seen[1],
-            *(guarded(each) for _, each in params_type.members),
-        )
-        try:
-            choose.compile(arguments)
-        except NumbaError as error:
-            raise _not_compiled(self._name, str(error)) from error
-        except KeyError as error:  # how Numba reports a field that a record lacks
-            raise _not_compiled(self._name, f"Unknown attribute {error}") from error
-        except AttributeError as error:
-            cause = f"{error}. It fails so at `+=` on a read-only array, such as those of the view."
-            raise _not_compiled(self._name, cause) from error
-        result = choose.overloads[arguments].signature.return_type
+        params_type = numba.from_dtype(self._dtype)
+        others = (numba_type(Rng), *(guarded(each) for _, each in params_type.members))
+        choose, result = compile_for_view(self._dispatcher, self._name, *others)
         if not isinstance(result, numba.types.Integer):
             raise AgentError(f"{self._name} must return the index of its move, not {result}.")
-        return Helper(spread_parameters, numba.int64(*seen, params_type), cached=False)
+        draws = draws_globally(choose)
+
+        def spread_parameters(view: InfoState, rng: Rng, params: Any) -> Any:
+            if draws:  # compiled code has these generators once for each thread
+                seeds = subkey(rng.state, view.events)
+                random.seed(seeds % 2**32)
+                np.random.seed(seeds // 2**32 % 2**32)
+            return choose(read_only(view), rng, *read_only(fields_of(params)))
+
+        signature = numba.int64(numba_type(InfoState), numba_type(Rng), params_type)
+        return Helper(spread_parameters, signature, cached=False)
 
     def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> object:
         entrant.address = self._kernel.address()
@@ -133,24 +126,6 @@ class NumbaAgent(AgentDefinition):
                 f" and give its file as {key}=FILE."
             )
         return trained
-
-
-class WritesToView(AgentError):
-    pass
-
-
-def _not_compiled(name: str, message: str) -> AgentError:
-    """Numba's own account would spell out the view's whole type."""
-    place = re.search(r'File "(.+)", line (\d+)', message)
-    place = place or re.search(r'lowering ".*" at (.+) \((\d+)\)', message)
-    where = f" ({place[1]}, line {place[2]})" if place else ""
-    cure = "A Numba agent uses its view and rng through the functions of dominosim.kit."
-    if REFUSAL in message:
-        return WritesToView(f"{REFUSAL}, but {name} writes to it{where}. {cure}")
-    if lacking := re.search(r"Unknown attribute ('\w+')( of type read-only|$)", message):
-        message = f"there is no attribute {lacking[1]}{where}. {cure}"
-    view = str(ReadOnly(numba_type(InfoState)))
-    return AgentError(f"Numba cannot compile {name}: {message.replace(view, 'view')}")
 
 
 class _Callback(Record):
@@ -185,11 +160,13 @@ class PythonAgent(AgentDefinition):
     def __init__(self, function: Callable[..., Any], name: str) -> None:
         self.function = function
         self.parameters = _keyword_parameters(function, name)
+        self._generators = Watch()
 
     def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> PythonSeat:
         entrant.address = _ask_python.address()  # type: ignore[attr-defined]
-        rules, view, call_python = seating
-        return PythonSeat(
-            lambda entropy: call_python(self.function, params, rules, view, entropy),
-            params_record(entrant, dtype_of(_Callback)),
-        )
+        choose = partial(seating.call_python, self.function, params, seating.rules, seating.view)
+        record = params_record(entrant, dtype_of(_Callback))
+        return PythonSeat(partial(self._think, choose), record)
+
+    def _think(self, choose: Callable[[int], int], entropy: int) -> int:
+        return self._generators.repeatably(partial(choose, entropy), entropy)

@@ -21,7 +21,9 @@ from dominosim._players.definition import AgentDefinition, Seating, Setting
 from dominosim._players.functions import PythonSeat
 from dominosim._players.networks import NetworkFile, holding
 from dominosim._players.program import Program, files_named, is_program
+from dominosim._players.provenance import CodeFile
 from dominosim._players.sources import InFile, InMemory, Installed, Source, entry_points_by_name
+from dominosim._players.user_function import UserFunction
 
 
 class Player:
@@ -41,8 +43,13 @@ class Player:
     @property
     def inputs(self) -> str:
         """A digest of the data that it plays by, here: on a worker, what the agent reads there."""
-        files = [each.digest for each in self.params.values() if isinstance(each, NetworkFile)]
-        return self._source.inputs + "".join(files)
+        files = (v for v in self.params.values() if isinstance(v, NetworkFile | UserFunction))
+        return self._source.inputs + "".join(each.digest for each in files)
+
+    @property
+    def runs_users_code(self) -> bool:
+        functions = (isinstance(each, UserFunction) for each in self.params.values())
+        return not self.definition.built_in or any(functions)
 
     @property
     def definition(self) -> AgentDefinition:
@@ -73,7 +80,10 @@ class Player:
         return renamed
 
     def as_known_to(self, entry: Mapping[str, Any]) -> "Player":
-        """If a stored run's agent had the same networks, call them by the paths that it did."""
+        """If a stored run's agent had the same networks, call them by the paths that it did.
+
+        Release 0.2.0 gave an object a second, weaker fingerprint, which its folders go by.
+        """
         known, stored = copy.copy(self), entry.get("params")
         if entry.get("inputs") == self.inputs and isinstance(stored, dict):
             known.params = {
@@ -82,13 +92,16 @@ class Player:
                 else value
                 for key, value in self.params.items()
             }
+            if isinstance(self._source, InMemory):
+                source = known._source = copy.copy(self._source)  # noqa: SLF001
+                source.fingerprint = str(entry.get("fingerprint"))
         return known
 
     def is_at(self, name: str) -> bool:
         """Whether `name`, with whatever path, leads to this agent's file."""
         path = os.path.expanduser(name.rpartition(":")[0])
         return isinstance(self._source, InFile) and (
-            os.path.realpath(path) == os.path.realpath(self._source.file)
+            os.path.realpath(path) == os.path.realpath(self._source.code.file)
         )
 
     def to_dict(self, rules: Rules) -> dict[str, Any]:
@@ -111,7 +124,7 @@ class Player:
         # A fingerprint cannot see all of an object's state, so only the same object is alike.
         source = self._source
         code = id(source.agent) if isinstance(source, InMemory) else source.fingerprint
-        home = source.home if isinstance(source, InFile) else None
+        home = source.code.home if isinstance(source, InFile) else None
         return code, home, self.inputs, *self.params.items()
 
     def __eq__(self, other: object) -> bool:
@@ -138,6 +151,7 @@ class Seated:
 
 
 _FILE_SPEC = re.compile(r"(.+?\.py)\s*(?::([^:=]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL)
+_NAME_AND_SETTING = re.compile(r"[\w\s-]+:[\w\s-]+=")  # any file is then a parameter's
 _BETWEEN_SETTINGS = re.compile(r",(?!\d|[^,=]*\.npz)")  # any other is inside a number or a path
 
 
@@ -151,11 +165,13 @@ def resolve_agent(agent: object) -> Player:
     spec = agent.strip()
     if is_program(spec):
         return Player(Program.read(spec), {})
-    if in_file := _FILE_SPEC.fullmatch(spec):
+    if (in_file := _FILE_SPEC.fullmatch(spec)) and not _NAME_AND_SETTING.match(spec):
         path, attribute, settings = in_file.groups("")
         if not attribute.strip():
             raise InputError(f"Name the function in the file too, as in {path}:my_agent.")
-        return Player(InFile.read(path, attribute.strip()), parse_settings(settings, spec))
+        return Player(
+            InFile(CodeFile.read(path), attribute.strip()), parse_settings(settings, spec)
+        )
     name, _, settings = spec.partition(":")
     source = Installed(match_name(name.strip(), entry_points_by_name(), "agent"))
     return Player(source, parse_settings(settings, spec))

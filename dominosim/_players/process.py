@@ -1,17 +1,17 @@
 """Another program, which answers a line with a line. Each thread has a process of its own."""
 
-import ctypes
 import os
-import select
-import signal
+import shutil
 import subprocess
 import sys
 import threading
 import time
 import weakref
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache
+from queue import Empty, SimpleQueue
+from subprocess import DEVNULL, PIPE
 
 from dominosim._base.errors import AgentError
 from dominosim._players.patience import PATIENCE, seconds_a_move
@@ -19,7 +19,6 @@ from dominosim._players.patience import PATIENCE, seconds_a_move
 MAX_REPLY_BYTES = 65_536
 IDLE_SECONDS = 5.0
 _SECONDS_TO_LEAVE = 0.5
-_PR_SET_PDEATHSIG = 1
 
 Words = tuple[str, ...]
 
@@ -32,87 +31,110 @@ def quoted(output: bytes) -> str:
     return repr(output[:200].decode(errors="replace").strip())
 
 
-def _die_with_this_thread() -> Callable[[], object] | None:
-    """Linux can end the program even if we are killed, and have no chance to."""
-    if sys.platform != "linux":
-        return None
-    return partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+@cache
+def _keeper() -> "subprocess.Popen[bytes]":
+    """In a session of its own, so that it outlives the terminal too."""
+    from dominosim._players import keeper  # psutil is slow to load
+
+    command = [sys.executable, "-P", keeper.__file__]
+    return subprocess.Popen(command, 0, stdin=PIPE, stdout=DEVNULL, start_new_session=True)
 
 
-def _end(children: "list[subprocess.Popen[bytes]]", owner: int) -> None:
+def _tell_keeper(pid: int) -> None:
+    with suppress(OSError):  # somebody has killed it
+        if pipe := _keeper().stdin:
+            pipe.write(b"%+d\n" % pid)
+
+
+class _Child:
+    """A thread tends each of its pipes, since Windows cannot wait on one for a limited time."""
+
+    def __init__(self, words: Words) -> None:
+        # Popen alone would not find a .cmd file, and would pass on what the command line has set
+        # for its own libraries with `putenv`.
+        command = [shutil.which(words[0]) or words[0], *words[1:]]
+        self.popen = subprocess.Popen(
+            command, stdin=PIPE, stdout=PIPE, env=os.environ, start_new_session=True
+        )
+        _tell_keeper(+self.popen.pid)
+        self.requests: SimpleQueue[bytes] = SimpleQueue()  # an empty one closes the pipe
+        self.replies: SimpleQueue[bytes] = SimpleQueue()  # likewise
+        for tend in (self._write, self._read):
+            threading.Thread(target=tend, name="dominosim-pipe", daemon=True).start()
+
+    def _write(self) -> None:
+        assert self.popen.stdin
+        with suppress(OSError), self.popen.stdin as pipe:  # what it wrote before it left says more
+            while request := self.requests.get():
+                pipe.write(request)
+                pipe.flush()
+
+    def _read(self) -> None:
+        assert self.popen.stdout
+        with self.popen.stdout as pipe:
+            # Two lines are one too many, so there is no need to keep more.
+            while self.replies.qsize() < 2 and (line := pipe.readline(MAX_REPLY_BYTES + 1)):
+                self.replies.put(line)
+        self.replies.put(b"")
+
+
+def _end(children: list[_Child], owner: int) -> None:
     """Close their input, as a sign to leave. Then kill them, and whatever they have started."""
-    if os.getpid() != owner:  # a forked copy of us, which drops the other threads' data
+    if not children or os.getpid() != owner:  # a forked copy of us drops the other threads' data
         return
+    from dominosim._players.keeper import family_of, kill
+
+    families = [family_of(child.popen.pid) for child in children]
     deadline = time.monotonic() + _SECONDS_TO_LEAVE
     for child in children:
-        assert child.stdin
-        child.stdin.close()
-    for child in children:
+        child.requests.put(b"")
+    for child, family in zip(children, families, strict=True):
         with suppress(subprocess.TimeoutExpired):
-            child.wait(deadline - time.monotonic())
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(child.pid, signal.SIGKILL)
-        child.wait()
+            child.popen.wait(deadline - time.monotonic())
+        kill(child.popen.pid, family)
+        child.popen.wait()
+        _tell_keeper(-child.popen.pid)
 
 
 class Process:
     def __init__(self, words: Words) -> None:
         self.thread, self._seconds = threading.current_thread(), seconds_a_move()
         try:
-            self.child = child = subprocess.Popen(
-                words,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                bufsize=0,
-                start_new_session=True,
-                preexec_fn=_die_with_this_thread(),
-            )
+            self.child = _Child(words)
         except OSError as error:
             raise ProgramError(f"'{words[0]}' cannot be started: {error.strerror}.") from None
-        assert child.stdin
-        assert child.stdout
-        self._input, self._output = child.stdin, child.stdout
-        for pipe in (self._input, self._output):
-            os.set_blocking(pipe.fileno(), False)
-        self.end = weakref.finalize(self, _end, [child], os.getpid())
+        self.end = weakref.finalize(self, _end, [self.child], os.getpid())
 
-    def exchange(self, line: bytes) -> bytes:
-        deadline = time.monotonic() + self._seconds
-        if unasked := self._output.read(MAX_REPLY_BYTES):
-            raise self._noise(unasked)
-        with suppress(BrokenPipeError):  # what it wrote before it left says more
-            while line := line[self._input.write(line) or 0 :]:
-                self._wait(self._input.fileno(), select.POLLOUT, deadline)
-        received = b""
-        while b"\n" not in received:
-            self._wait(self._output.fileno(), select.POLLIN, deadline)
-            if not (more := self._output.read(MAX_REPLY_BYTES)):
-                raise self._gone(received)
-            if len(received := received + more) > MAX_REPLY_BYTES:
-                raise ProgramError(f"its reply is over the limit of {MAX_REPLY_BYTES:,} bytes.")
-        if received.partition(b"\n")[2]:
-            raise self._noise(received)
-        return received
-
-    def _wait(self, pipe: int, event: int, deadline: float) -> None:
-        poll = select.poll()
-        poll.register(pipe, event)
-        if not poll.poll(1000 * max(deadline - time.monotonic(), 0)):
+    def exchange(self, request: bytes) -> bytes:
+        self._refuse_more(b"")
+        self.child.requests.put(request)
+        try:
+            reply = self.child.replies.get(timeout=self._seconds)
+        except Empty:
             raise ProgramError(
                 f"it gave no reply within {self._seconds:g} seconds. It must end each reply with a"
                 f" new line, and flush it. If it needs longer, set {PATIENCE}."
-            )
+            ) from None
+        if len(reply) > MAX_REPLY_BYTES:
+            raise ProgramError(f"its reply is over the limit of {MAX_REPLY_BYTES:,} bytes.")
+        if not reply.endswith(b"\n"):
+            raise self._gone(reply)
+        self._refuse_more(reply)
+        return reply
 
-    @staticmethod
-    def _noise(output: bytes) -> ProgramError:
-        return ProgramError(
-            f"it wrote more than one line for a request: {quoted(output)}. Send anything but"
-            " replies to standard error."
-        )
+    def _refuse_more(self, reply: bytes) -> None:
+        if self.child.replies.empty():
+            return
+        if more := self.child.replies.get():
+            raise ProgramError(
+                f"it wrote more than one line for a request: {quoted(reply + more)}. Send anything"
+                " but replies to standard error."
+            )
+        self.child.replies.put(more)  # it has left, which matters only if it is asked again
 
     def _gone(self, received: bytes) -> ProgramError:
         self.end()
-        code = self.child.wait()
+        code = self.child.popen.wait()
         how = f"exited with status {code}" if code >= 0 else f"was ended by signal {-code}"
         wrote = f" It wrote {quoted(received)}." if received else ""
         return ProgramError(f"it {how} before it had replied.{wrote}")

@@ -1,15 +1,15 @@
 """The agent `exec:COMMAND`: a program that is sent the requests of `dominosim engine`."""
 
-import hashlib
 import json
 import os
 import re
 import shlex
 import shutil
-from contextlib import suppress
+import subprocess
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -19,11 +19,10 @@ from dominosim._base.pieces import Event
 from dominosim._players.definition import AgentDefinition
 from dominosim._players.functions import PythonAgent
 from dominosim._players.process import ProgramError, Words, process_for, quoted
-
-if TYPE_CHECKING:
-    from dominosim._game.view import View
+from dominosim._players.provenance import files_digest
 
 PREFIX = "exec:"
+_ON_WINDOWS = os.name == "nt"
 _SEEDS = 2**31  # which any language can hold
 
 
@@ -31,10 +30,24 @@ def is_program(spec: object) -> bool:
     return isinstance(spec, str) and spec.lstrip()[: len(PREFIX)].lower() == PREFIX
 
 
+def _split(command: str) -> Words:
+    """As this system's shell would: on Windows, a backslash or an apostrophe is part of a path."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if _ON_WINDOWS:
+        words.escape, words.quotes = "", '"'
+    return tuple(map(os.path.expanduser, words))
+
+
 def files_named(words: Words) -> list[str]:
     """Whole words, and their parts as in `bot.py:name` or `--weights=file`."""
     parts = (part for word in words for part in dict.fromkeys([word, *re.split("[:=,]", word)]))
     return [*filter(os.path.isfile, parts)]
+
+
+class _Asker(PythonAgent):
+    def _think(self, choose: Callable[[int], int], entropy: int) -> int:
+        return choose(entropy)  # a program cannot draw from our generators, so it waits for none
 
 
 @dataclass(frozen=True)
@@ -47,7 +60,7 @@ class Program:
     @staticmethod
     def read(spec: str) -> "Program":
         try:
-            words = tuple(map(os.path.expanduser, shlex.split(spec.strip()[len(PREFIX) :])))
+            words = _split(spec.strip()[len(PREFIX) :])
         except ValueError as error:
             raise InputError(f"The command in '{spec}' cannot be split: {error}.") from None
         if not words or "\0" in spec:
@@ -61,7 +74,7 @@ class Program:
 
     @property
     def name(self) -> str:
-        return PREFIX + shlex.join(self.words)
+        return PREFIX + (subprocess.list2cmdline if _ON_WINDOWS else shlex.join)(self.words)
 
     @property
     def fingerprint(self) -> str:
@@ -69,20 +82,16 @@ class Program:
 
     @cached_property
     def inputs(self) -> str:
-        contents = []
-        for word in files_named(self.words):
-            with suppress(OSError), open(word, "rb") as file:
-                contents.append(hashlib.file_digest(file, "sha256").hexdigest())
-        return digest(contents) if contents else ""
+        return files_digest(files_named(self.words))
 
     @cached_property
     def definition(self) -> AgentDefinition:
-        return PythonAgent(self._ask, self.name)
+        return _Asker(self._ask, self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Program, (self.words,)  # a worker reads its own files
 
-    def _ask(self, view: "View", rng: np.random.Generator) -> str:
+    def _ask(self, view: Any, rng: np.random.Generator) -> str:
         """Another program, which is sent one JSON request a line."""
         request = request_for(view, int(rng.bit_generator.random_raw()) % _SEEDS)
         process = process_for(self.words, self.inputs)
@@ -93,7 +102,8 @@ class Program:
             raise
 
 
-def request_for(view: "View", seed: int) -> dict[str, Any]:
+def request_for(view: Any, seed: int) -> dict[str, Any]:
+    """`view` is a `View`, which is made in the layer above."""
     return {
         "rules": view.preset,
         "players": view.players,

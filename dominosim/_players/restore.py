@@ -73,10 +73,10 @@ def _installed(entry: Entry) -> Player | None:
 
 def _names_something_else(player: Player, entry: Entry) -> bool:
     """Free text may be the path of something to load, so it is never taken from the folder."""
+    stored = player.params | entry["params"]
     return any(
-        entry["params"].get(key, player.params[key]) != player.params[key]
+        stored[key] != player.params[key] and parameter.is_free_text(stored[key])
         for key, parameter in player.definition.parameters.items()
-        if isinstance(parameter.default, str) and not parameter.choices
     )
 
 

@@ -21,7 +21,7 @@ from dominosim._jit.records import address_in_memory, allocate
 from dominosim._players.batched import policy_of
 from dominosim._players.definition import Seating
 from dominosim._players.player import Player
-from dominosim._players.reads import blame
+from dominosim._players.provenance import blame
 from dominosim._stats.tally import Columns
 from dominosim._store.columns import new_column
 

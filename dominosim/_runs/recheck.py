@@ -1,7 +1,7 @@
 """Playing some stored deals again, since a user's agent can change in ways that leave no trace."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +12,14 @@ from dominosim._players.player import Player
 from dominosim._runs.match import Batch, Match
 from dominosim._store.parts import Parts
 
-_WINDOWS = (4, 16, 64, 256, 1024)  # of deals, each twice: the oldest and the newest
+# A change to 5% of the deals is missed in so many less than once in 100 times: 0.95**90 < 0.01.
+ENOUGH_DEALS = 90
+_WINDOWS = (ENOUGH_DEALS // 2, 256, 1024)  # each twice: the oldest deals and the newest
 _ENOUGH_SECONDS = 0.5
 
 
 def users_agents(players: Iterable[Player]) -> list[str]:
-    return [*dict.fromkeys(player.label for player in players if not player.definition.built_in)]
+    return [*dict.fromkeys(player.label for player in players if player.runs_users_code)]
 
 
 def plays_differently(folder: Path, players: Iterable[Player], what: str) -> StorageError:
@@ -29,18 +31,28 @@ def plays_differently(folder: Path, players: Iterable[Player], what: str) -> Sto
 
 
 def recheck(match: Match, parts: Parts, play: Callable[[int, int], Iterable[Batch]]) -> None:
-    """Raise unless the deals that there is time for give their stored rows."""
-    first, last, started, done = parts.whole[0], parts.whole[-1], time.monotonic(), 0
+    """Raise unless enough deals, and any more that there is time for, give their stored rows."""
+    started, done, middle = time.monotonic(), 0, parts.deals // 2
     for size in _WINDOWS:
-        oldest = range(first.first + done, min(first.first + size, first.end))
-        newest = range(max(last.end - size, last.first, oldest.stop), last.end - done)
-        for window in filter(None, (oldest, newest)):
+        oldest = range(done, min(size, middle))
+        newest = range(max(parts.deals - size, middle), parts.deals - done)
+        for window in (*_deals_at(parts, oldest), *_deals_at(parts, newest)):
             for batch in play(window.start, len(window)):
                 if (game := _first_other_game(parts, batch)) is not None:
                     raise plays_differently(parts.folder, match.players, f"game {game}")
         done = size
         if time.monotonic() - started > _ENOUGH_SECONDS:
             return
+
+
+def _deals_at(parts: Parts, places: range) -> Iterator[range]:
+    """The deals at these places among those stored, which may have gaps between them."""
+    before = 0
+    for part in parts.whole:
+        deals = range(part.first, part.end)
+        if window := deals[max(places.start - before, 0) : max(places.stop - before, 0)]:
+            yield window
+        before += len(deals)
 
 
 def _first_other_game(parts: Parts, batch: Batch) -> int | None:

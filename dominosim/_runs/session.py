@@ -29,7 +29,7 @@ from dominosim._runs.shards import Pace, play_in_order
 from dominosim._runs.spec import RunSpec, safe_name
 from dominosim._runs.stream import Stream
 from dominosim._store.columns import Selection
-from dominosim._store.folder import Folder, Journal, holds, inspect, resolve_folder
+from dominosim._store.folder import Folder, Journal, holds, inspect, resolve_folder, unused_folder
 from dominosim._store.growth import ROSTER, Tables, as_enrolled, labels_of
 from dominosim._store.manifest import MANIFEST, differences, read_manifest, stored_entrants
 from dominosim._store.result import (
@@ -276,7 +276,7 @@ class Session:
 
     def _neighbours(self, path: Path) -> Iterable[Path]:
         """A default folder is named for its entrants, so it takes tables from others instead."""
-        by_default = self.venue.out is DEFAULT_FOLDER
+        by_default = self.venue.out is DEFAULT_FOLDER and not self.spec.has_program
         return path.parent.glob(self.spec.folder_pattern) if by_default else ()
 
     def _open_pool(self) -> Pool:
@@ -305,6 +305,8 @@ def _folder_of(spec: RunSpec, out: Out) -> Path | None:
     def is_this_run(path: Path) -> bool:
         return holds(path, spec.as_stored(stored_entrants(path), copies=False).manifest())
 
+    if out is DEFAULT_FOLDER and spec.has_program:
+        return unused_folder(spec.folder_name())
     return resolve_folder(out, spec.folder_name(), spec.folder_pattern, is_this_run)
 
 

@@ -84,6 +84,11 @@ class RunSpec:
                     words += [flag, as_typed(item)]
         return shlex.join(words)
 
+    @property
+    def has_program(self) -> bool:
+        """A program may read anything, so its games are reused only from a folder that is named."""
+        return any(player.origin == "program" for player in self.agents)
+
     def manifest(self) -> Manifest:
         agents = [player.to_dict(self.rules) for player in self.agents]
         alone = (Match(self.rules, (p,) * self.rules.players, 0, "games") for p in self.agents)

@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,12 @@ def resolve_folder(out: Out, name: str, pattern: str, holds: Callable[[Path], bo
     if os.path.exists(usual := Path(out, name)):
         return usual
     return next(filter(holds, sorted(Path(out).glob(pattern))), usual)
+
+
+def unused_folder(name: str) -> Path:
+    """Return a default folder that does not exist yet."""
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
+    return next(path for each in names if not os.path.lexists(path := Path(DEFAULT_FOLDER, each)))
 
 
 def inspect(path: Path, wanted: Manifest) -> Manifest | None:

@@ -11,6 +11,7 @@ from fastapi import HTTPException
 
 from dominosim._base.errors import AgentError
 from dominosim._jit.decorators import compile_notice
+from dominosim._players.global_generators import wait_at_most
 from dominosim._players.patience import PATIENCE, cut_short, seconds_a_move
 from dominosim._players.player import Player
 from dominosim._runs.threads import DaemonExecutor
@@ -19,6 +20,7 @@ THREADS_EACH = 4
 MAX_WAITING = 200
 MAX_QUEUES = 32
 MAX_STUCK = 32  # threads of one agent that ran out of time, and could not be stopped
+_SECONDS_FOR_OTHERS = 1  # that an agent may keep the global random generators from the rest
 
 T = TypeVar("T")
 
@@ -32,6 +34,7 @@ class _Job:
 
     def run(self) -> Any:
         self.thread = threading.current_thread()
+        wait_at_most(_SECONDS_FOR_OTHERS)
         return self.work()
 
 
@@ -116,7 +119,7 @@ class Queues:
 
     async def ask(self, player: Player, work: Callable[[], T]) -> T:
         """Do work that asks an agent for a move. A program is timed where its reply is read."""
-        timed = not player.definition.built_in and player.origin != "program"
+        timed = player.runs_users_code and player.origin != "program"
         return await self._queue(player.label, self._seconds_a_move if timed else None).run(work)
 
     def _queue(self, name: str, seconds: float | None) -> _Queue:

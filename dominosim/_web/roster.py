@@ -36,7 +36,7 @@ def _installed(spec: str) -> Player:
     # Before any is parsed, since to parse a network's name is to read its file.
     for typed in settings if declared else ():
         key = match_name(typed, declared, f"{source.name} parameter")
-        if isinstance(declared[key].default, str) and not declared[key].choices:
+        if declared[key].is_free_text(settings[typed]):
             raise InputError(
                 f"A request cannot set {key}, which may name a file. Give the whole spec to"
                 " `dominosim serve`, and name it here exactly as there."

@@ -34,7 +34,12 @@ TOY_FILES = {
     ),
     # As in an editable install, the package's folder does not bear its name.
     "main.py": """
-import importlib.util, sys
+import errno, importlib.util, os, sys
+def refuse_writes(event, details):
+    if event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR):
+        if os.path.abspath(str(details[0])).startswith(os.environ.get("READ_ONLY", "?")):
+            raise OSError(errno.EROFS, "Read-only file system")
+sys.addaudithook(refuse_writes)
 from numba.core import event
 spec = importlib.util.spec_from_file_location("toys", "folder/__init__.py")
 sys.modules["toys"] = importlib.util.module_from_spec(spec)
@@ -122,7 +127,14 @@ def test_damaged_cache_files_are_replaced(toy):
     assert run_toy(toy) == "11 loaded"
 
 
-def test_it_runs_with_nowhere_to_write_a_cache(toy):
+@pytest.mark.parametrize("home", ["toy/home", "home"], ids=["read-only home", "empty home"])
+def test_a_read_only_install_uses_the_cache_that_it_was_built_with(toy, home, capfd):
+    home = str(toy.parent / home)
+    assert run_toy(toy, READ_ONLY=str(toy), HOME=home, XDG_CACHE_HOME=home) == "11 loaded"
+    assert capfd.readouterr().err == ""
+
+
+def test_it_runs_with_nowhere_to_write_a_cache_and_says_so_once(toy, capfd):
     # A file in the folder's way stops even root, which permissions do not.
     for folder in list(toy.rglob("__pycache__")):
         shutil.rmtree(folder)
@@ -130,6 +142,7 @@ def test_it_runs_with_nowhere_to_write_a_cache(toy):
     nowhere = str(toy / "main.py" / "home")
     assert run_toy(toy, HOME=nowhere, XDG_CACHE_HOME=nowhere) == "11 compiled"
     assert not list(toy.rglob("*.nb?"))
+    assert capfd.readouterr().err.count("compiled at every start") == 1
 
 
 def test_changing_a_rule_or_a_parameter_compiles_nothing():

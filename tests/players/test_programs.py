@@ -15,6 +15,7 @@ from running import PROGRAM, assert_same_rows, invoke, printed, run, start, tabl
 
 import dominosim
 from dominosim import AgentError, Game, InputError, StorageError
+from dominosim._players import program
 
 BOT = """
 import json, os, subprocess, sys, time
@@ -99,16 +100,48 @@ def test_stored_games_outlast_a_crash_and_an_edited_bot_cannot_add_to_them():
         run("run", agents=[bot(), "greedy"], games=40)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends it after a SIGKILL")
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_a_program_that_hangs_does_not_outlive_a_run_that_is_stopped(ending):
-    hang = "open('hung', 'w'); time.sleep(600)"
-    with start("run", "block", bot(hang), "greedy", "--threads=1") as process:
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGHUP", "SIGKILL"])
+def test_a_program_behind_a_wrapper_does_not_outlive_a_run_that_is_stopped(ending):
+    command = bot("open('hung', 'w'); time.sleep(600)").removeprefix("exec:")
+    Path("wrapper.sh").write_text(f"{command}\necho done\n")
+    with start("run", "block", "exec:sh wrapper.sh", "greedy", "--threads=1") as process:
         try:
             wait_for(Path("hung").exists)
+            family = [each.pid for each in psutil.Process(process.pid).children(recursive=True)]
         finally:
-            process.send_signal(ending)
-    wait_for(lambda: not any(map(is_alive, started())), 5)
+            process.send_signal(getattr(signal, ending))
+    assert set(started()) < set(family)
+    wait_for(lambda: not any(map(is_alive, family)), 30)
+
+
+def test_a_program_gets_the_users_environment_and_not_the_command_lines(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    spec = bot("assert 'OPENBLAS_NUM_THREADS' not in os.environ")
+    with start("run", "block", spec, "greedy", "--games=2", "--threads=1") as process:
+        assert process.wait() == 0
+    assert started()
+
+
+def test_a_command_is_split_as_on_windows_there(monkeypatch):
+    monkeypatch.setattr(program, "_ON_WINDOWS", True)
+    words = ("C:\\Program Files\\node.exe", "bots\\o'neil.js")
+    assert program._split(r""" "C:\Program Files\node.exe" bots\o'neil.js""") == words
+    assert program._split(program.Program(words).name.removeprefix("exec:")) == words
+
+
+@pytest.mark.parametrize("command", ["run block", "tournament block random", "experiment"])
+def test_its_games_are_reused_only_from_a_folder_that_is_named(command):
+    agents = [bot(), "greedy"]
+    Path("a.toml").write_text(f'command = "run"\nrules = "block"\nagents = {json.dumps(agents)}')
+    arguments = [*command.split(), *(["a.toml"] if command == "experiment" else agents)]
+
+    def folder(*more):
+        return json.loads(printed(*arguments, "--games=4", "--json", *more))["folder"]
+
+    first = folder()
+    assert [folder(), folder("--out", first), folder()] == [f"{first}-2", first, f"{first}-3"]
+    inodes = [part.stat().st_ino for part in Path().rglob("*.parquet")]
+    assert len(set(inodes)) == len(inodes)
 
 
 def test_a_clusters_worker_plays_the_same_games_and_ends_its_process_when_idle(monkeypatch):
@@ -126,7 +159,8 @@ def test_other_commands_seat_it_and_can_be_run_again_from_their_own_line(command
     arguments = [*command.split(), "--games=40"]
     arguments += ["--against", bot(), "--win-rate=50%"] if "tune" in command else [bot(), "greedy"]
     first = json.loads(printed(*arguments, "--json"))
-    assert json.loads(printed(*shlex.split(first["command_line"])[1:], "--json")) == first
+    again = json.loads(printed(*shlex.split(first["command_line"])[1:], "--json"))
+    assert again == first | {"folder": first["folder"] + "-2"}
     assert started()
     assert not any(map(is_alive, started()))
 

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from running import assert_same_rows, printed, run, snapshot
 import dominosim
 from dominosim import StorageError
 from dominosim._commands.optimize.fit import Fit
+from dominosim._runs import recheck
 
 AT_LOAD = """
 import numpy as np
@@ -79,8 +81,34 @@ def test_an_edited_class_attribute_is_noticed():
     run("out", agents=[Agent(), "greedy"], games=4)
     assert run("out", agents=[Agent(), "greedy"], games=6).games == 6
     Base.pick = -1
-    with pytest.raises(StorageError, match="reads has changed"):
+    with pytest.raises(StorageError, match="has been edited"):
         run("out", agents=[Agent(), "greedy"], games=6)
+
+
+@pytest.mark.parametrize(
+    "stored", [[(0, 1000)], [(0, 3), (3, 10), (50, 300), (400, 402)], [(0, 7)]]
+)
+def test_enough_deals_are_played_again_however_slow_the_agent(monkeypatch, stored):
+    monkeypatch.setattr(recheck, "_ENOUGH_SECONDS", -1)
+    deals, played = [deal for part in stored for deal in range(*part)], []
+    whole = [SimpleNamespace(first=first, end=end) for first, end in stored]
+    parts = SimpleNamespace(whole=whole, deals=len(deals))
+    recheck.recheck(
+        None, parts, lambda first, count: played.extend(range(first, first + count)) or []
+    )
+    assert {deals[0], deals[-1]} <= set(played) <= set(deals)
+    assert played == deals or 0.95 ** len(set(played)) < 0.01
+
+
+def test_a_search_notices_a_change_that_leaves_no_trace(monkeypatch):
+    def agent(view, rng):
+        rare = len(view.hand) == 2 and os.getenv("PICK")
+        return view.moves[-1 if rare else 0]
+
+    dominosim.optimize("block", "heuristic", against=agent, games=150, **SEARCH)
+    monkeypatch.setenv("PICK", "last")
+    with pytest.raises(StorageError, match="a test of the agents comes out differently"):
+        dominosim.optimize("block", "heuristic", against=agent, games=150, **SEARCH)
 
 
 def test_a_change_that_leaves_no_trace_is_caught_in_a_tournament(monkeypatch):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dominosim._base.errors import StorageError
-from dominosim._base.inputs import Count, Out, parse_games, parse_path, parse_seed
+from dominosim._base.inputs import DEFAULT_FOLDER, Count, Out, parse_games, parse_path, parse_seed
 from dominosim._base.text import counted
 from dominosim._commands.experiment.fairness import fairest
 from dominosim._commands.experiment.file import Study, read_study
@@ -18,7 +18,7 @@ from dominosim._commands.experiment.summary import stack, write_tables
 from dominosim._runs.progress import Progress
 from dominosim._runs.session import Venue, resume_hint
 from dominosim._runs.spec import RunSpec, plain_name
-from dominosim._store.folder import Folder, holds, inspect, resolve_folder
+from dominosim._store.folder import Folder, holds, inspect, resolve_folder, unused_folder
 from dominosim._store.manifest import (
     IDENTITY,
     MANIFEST,
@@ -64,7 +64,7 @@ def experiment(
     runs = check_runs(study, overrides | {"backend": venue.backend})
     flags = [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
     line = shlex.join(["dominosim", "experiment", str(study.path), *flags])
-    path = _folder_of(out, study, runs[0].spec)
+    path = _folder_of(out, study, [run.spec for run in runs])
     runs = _under_stored_names(runs, path)
     notices = Progress(progress)
     results = []
@@ -89,8 +89,11 @@ def experiment(
     return result
 
 
-def _folder_of(out: Out, study: Study, first: RunSpec) -> Path | None:
+def _folder_of(out: Out, study: Study, specs: Sequence[RunSpec]) -> Path | None:
+    first = specs[0]
     stem, mark = f"experiment-{plain_name(study.path.stem)}", first.folder_name().rpartition("-")[2]
+    if out is DEFAULT_FOLDER and any(spec.has_program for spec in specs):
+        return unused_folder(f"{stem}-{mark}")
     return resolve_folder(
         out,
         f"{stem}-{mark}",

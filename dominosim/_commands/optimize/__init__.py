@@ -21,6 +21,7 @@ from dominosim._base.inputs import (
 from dominosim._base.text import as_typed, counted
 from dominosim._commands.optimize.fit import Fit, Values, parameters_to_fit, population
 from dominosim._commands.plan import Plan, against_copies, name_opponents, plays_games, tally_games
+from dominosim._commands.witness import check_witness
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._players.player import Player, resolve_agent
 from dominosim._runs.match import Match
@@ -112,6 +113,7 @@ def optimize(
     def play(session: Session) -> Result:
         session.expect(generations * size * deals * resolved.players)
         start, opponent = session.spec.agents
+        check_witness(session, _match(spec, start, opponent, "games"), _FIRST_SEARCH_DEAL)
         fitted = _search(session, Fit(start, names, spec.seed), generations, deals)
         # Against itself the starting agent is at par by symmetry, and need not play.
         confirmed = [fitted] if opponent == start else [fitted, start]

@@ -18,7 +18,7 @@ from typing import Any
 from weakref import WeakSet
 
 from dominosim._jit.cache import NOT_TO_CACHE
-from dominosim._players.reads import SITES, WATCHER, Reads
+from dominosim._players.provenance.reads import SITES, WATCHER, Reads
 
 Modules = dict[str, ModuleType]
 

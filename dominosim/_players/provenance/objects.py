@@ -10,23 +10,19 @@ from collections.abc import Iterator
 
 from dominosim._base.digests import digest
 from dominosim._players.batched import BatchedPolicy
-from dominosim._players.reads import is_users
+from dominosim._players.provenance.reads import is_users
 
 
-def object_digest(agent: object, deep: bool = False) -> str:
-    """Covers the agent's code, and the values and own functions that the code refers to.
-
-    Stored runs go by that digest, so it cannot grow. The `deep` one is stored beside it, and also
-    covers the attributes and bases of classes, and the user's other modules.
-    """
+def object_digest(agent: object) -> str:
+    """Covers its code, and the values, classes and functions of the user's that it refers to."""
     inner = agent.policy if isinstance(agent, BatchedPolicy) else agent
     inner = inner.func if isinstance(inner, functools.partial) else inner
-    return digest(_Walk(getattr(inner, "__module__", ""), deep).describe(agent))
+    return digest(_Walk(getattr(inner, "__module__", "")).describe(agent))
 
 
 class _Walk:
-    def __init__(self, home: str, deep: bool) -> None:
-        self._home, self._deep = home, deep
+    def __init__(self, home: str) -> None:
+        self._home = home
         self._seen: dict[int, object] = {}
 
     def describe(self, value: object) -> Iterator[str]:
@@ -40,7 +36,7 @@ class _Walk:
 
     def _enters(self, module: str) -> bool:
         file = getattr(sys.modules.get(module), "__file__", None)
-        return module == self._home or (self._deep and (module == "__main__" or is_users(file)))
+        return module in (self._home, "__main__") or is_users(file)
 
     def _parts(self, value: object) -> list[object]:
         if isinstance(value, types.ModuleType):
@@ -52,7 +48,7 @@ class _Walk:
         if isinstance(value, types.FunctionType):
             return self._function_parts(value)
         if isinstance(value, type):
-            return self._class_parts(value)
+            return _class_parts(value)
         if isinstance(value, types.MethodType):
             return [value.__func__, value.__self__]
         if isinstance(value, BatchedPolicy):
@@ -66,8 +62,7 @@ class _Walk:
         if isinstance(value, set | frozenset):
             return [*sorted(map(repr, value))]
         if self._enters(type(value).__module__):
-            slots = [object.__getstate__(value)] if self._deep else []
-            return [type(value), getattr(value, "__dict__", None), *slots]
+            return [type(value), getattr(value, "__dict__", None), object.__getstate__(value)]
         try:
             return [hashlib.sha256(_pickled(value)).digest()]
         except Exception:  # each library refuses to pickle in its own way
@@ -77,24 +72,20 @@ class _Walk:
         names = [*_names(function.__code__)]
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         used = [*cells, *map(function.__globals__.get, names)]
-        modules = [each for each in used if isinstance(each, types.ModuleType) and self._deep]
+        modules = [each for each in used if isinstance(each, types.ModuleType)]
         used += [vars(m).get(name) for m in modules if self._enters(m.__name__) for name in names]
         return [function.__code__, function.__defaults__, function.__kwdefaults__, *used]
 
-    def _class_parts(self, kind: type) -> list[object]:
-        members = vars(kind)
-        parts: list[object] = [m for m in members.values() if isinstance(m, types.FunctionType)]
-        if self._deep:
-            # Static and class methods, and properties, each wrap their function in their own way.
-            parts += [
-                next(
-                    (getattr(m, key) for key in ("__func__", "fget", "func") if hasattr(m, key)), m
-                )
-                for name, m in members.items()
-                if not name.startswith("__")
-            ]
-            parts += kind.__bases__
-        return parts
+
+def _class_parts(kind: type) -> list[object]:
+    def unwrapped(member: object) -> object:
+        """Static and class methods, and properties, each wrap their function in their own way."""
+        keys = (key for key in ("__func__", "fget", "func") if hasattr(member, key))
+        return next((getattr(member, key) for key in keys), member)
+
+    methods = [each for each in vars(kind).values() if isinstance(each, types.FunctionType)]
+    others = [unwrapped(each) for name, each in vars(kind).items() if not name.startswith("__")]
+    return [*methods, *others, *kind.__bases__]
 
 
 class _TensorsByValue(pickle.Pickler):
