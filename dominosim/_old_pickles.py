@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any
 
 import dominosim
-from dominosim._game import saved
+from dominosim._game.history import saved
 
 Old = dict[str, Any]
 

@@ -9,13 +9,13 @@ from dominosim._base.errors import AgentError, InputError
 from dominosim._base.inputs import Count, Options, parse_count, parse_players, parse_seed
 from dominosim._commands import Printout
 from dominosim._engine.families import PRESETS
+from dominosim._engine.game import GameState
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Adviser
 from dominosim._game.codes import tile_code, tiles_record
 from dominosim._game.game import Game, Position, state_of
 from dominosim._game.memory import bytes_of, clone, overwrite
-from dominosim._game.steps import GameState
 from dominosim._game.table import record_of, rules_of
 from dominosim._game.view import call_python
 from dominosim._players.compiling import WritesToView

@@ -34,6 +34,21 @@ def deal_round(table: Table, hidden: Hidden, rng: Rng) -> int:
 
 
 @_by_family
+def choose_leader(table: Table, lot: int) -> int:
+    """Who starts round `table.round`, from how the last one ended; NOBODY if the deal decides."""
+
+
+@_by_family
+def give_head_start(table: Table, leader: int) -> None:
+    """Set the scores that a game starts with, in its first round, once the leader is known."""
+
+
+@_by_family
+def engine_set_aside(table: Table) -> int:
+    """The tile that is kept out of this round's deal, to start it; or NO_TILE."""
+
+
+@_by_family
 def open_round(table: Table, seat: int, tile: int) -> None:
     """Set a cleared table for the first turn, given the first tile (or NO_TILE) and its holder."""
 
@@ -41,6 +56,16 @@ def open_round(table: Table, seat: int, tile: int) -> None:
 @_by_family
 def keep_legal(table: Table, hand: Tiles, moves: Moves, count: int) -> int:
     """Of two or more moves that fit a playable place, keep those allowed, and count them."""
+
+
+@_by_family
+def are_alike(table: Table, place: int, other: int) -> bool:
+    """Whether two places are interchangeable, so that the legal moves list only the first."""
+
+
+@_by_family
+def is_spinner(table: Table, place: int) -> bool:
+    """Whether a place is the side of a spinner."""
 
 
 @_by_family

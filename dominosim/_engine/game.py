@@ -27,6 +27,18 @@ class Dealer(Record):
     streams: Annotated[list[Rng], MAX_PLAYERS]  # the agents', by seat
 
 
+class GameState(Record):
+    """One whole game."""
+
+    shown: InfoState  # Numba takes an attribute named `view` for the array method
+    dealer: Dealer
+    over: bool
+    unknown: int  # in a game that was played elsewhere, a bit for each hand that nobody recorded
+
+
+UNNAMED = 1  # in such a game's pile, a tile that was drawn unseen: 0-1 is otherwise written 1-0
+
+
 def stream_key(seed: int, purpose: str) -> int:
     hashed = hashlib.sha256(f"{purpose} {seed}".encode()).digest()
     return int.from_bytes(hashed[:8], "little", signed=True)

@@ -201,14 +201,6 @@ class Rules(ABC):
         """Whether the best tile dealt must be led. A block is `tied` if nobody won it."""
         return False
 
-    def opening_scores(self, leader: int) -> list[int]:
-        """By seat, the scores that a game starts with."""
-        return [0] * self.players
-
-    @property
-    def points_depend_on_score(self) -> bool:
-        return False
-
     @abstractmethod
     def check(self) -> None:
         """Raise InputError for a combination of options that cannot be played."""

@@ -40,6 +40,13 @@ def weight(move: Each) -> Each:
 
 
 @inline
+def tile_of(move: int) -> int:
+    """The tile that a move lays, with its higher half first."""
+    a, b = touching(move), showing(move)
+    return make_move(0, max(a, b), min(a, b))
+
+
+@inline
 def is_double(move: int) -> bool:
     """Whether the tile's halves are the same."""
     return touching(move) == showing(move)

@@ -6,8 +6,8 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from dominosim._engine.contract import points_of
-from dominosim._engine.line.play import MAX_COUNT, SPINNER
+from dominosim._engine.contract import is_spinner, points_of
+from dominosim._engine.line.play import MAX_COUNT
 from dominosim._engine.records import ENGINE, PLAY, PLAYING, InfoState, Table, Tiles
 from dominosim._engine.rules import MAX_TILES, SUITS, Rules
 from dominosim._engine.tiles import is_double, place_of, showing, touching, turn_order
@@ -130,7 +130,7 @@ def _encode_table(shape: Shape, table: Table, hand: Tiles, seat: int, out: list[
         at = _relative(table, place, seat)
         out[shape.ends + at * (rules.highest + 1) + layout.end[place]] = 1
         out[shape.worth + at] = layout.worth[place]
-        out[shape.spinners + at] = layout.tip[place] >= SPINNER
+        out[shape.spinners + at] = is_spinner(table, place)
         out[shape.markers + at] = layout.marked >> place & 1
     for other in range(rules.players):
         at = turn_order(table, other, seat)

@@ -1,25 +1,25 @@
 """A moment of a game with every hand face up, and a game that is played one move at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import astuple
 from typing import Any, Self
 
 from dominosim._base import public
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.inputs import match_name, parse_count, parse_seed
 from dominosim._base.pieces import Event, Move, Tile
-from dominosim._engine.game import set_deal
+from dominosim._engine.game import UNNAMED, GameState, set_deal
 from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Advice, consult, play_round
 from dominosim._game.codes import move_code, move_from, tile_code, tiles_from, tiles_record
-from dominosim._game.deal import Hand, chosen_deal, read_hands
-from dominosim._game.exchange import game_to_dict, read_game
+from dominosim._game.history.deal import Hand, chosen_deal, read_hands
+from dominosim._game.history.exchange import game_to_dict, read_game
+from dominosim._game.history.saved import Saved, restore_table, save_table
 from dominosim._game.legality import find_move
 from dominosim._game.memory import address_of, clone, overwrite
-from dominosim._game.saved import Saved, restore_table, save_table
 from dominosim._game.steps import (
-    GameState,
     new_state,
     next_round,
     play_move,
@@ -46,11 +46,11 @@ class Position(PublicTable):
 
     @property
     def _shown_hands(self) -> dict[int, tuple[Tile, ...]]:
-        return dict(enumerate(self.hands))
+        return {seat: hand for seat, hand in enumerate(self.hands) if self._is_known(seat)}
 
     @property
     def hands(self) -> tuple[tuple[Tile, ...], ...]:
-        """By seat, the tiles in hand."""
+        """By seat, the tiles in hand. A hand that a game record leaves unknown has none."""
         highest = self._record.table.rules.highest
         hands = self._state.dealer.hidden.hands[: self.players]
         return tuple(tiles_from(hand, highest) for hand in hands)
@@ -83,15 +83,20 @@ class Position(PublicTable):
             seat = self._record.table.turn
         else:
             seat = parse_count(seat, "seat", low=0, high=self.players - 1)
+        if not self._is_known(seat):
+            raise InputError(f"Seat {seat} has no view here, as its hand was not recorded.")
         view = View(self._rules, self._record, seat, self._state.dealer.hidden.hands[seat])
         view._names = self._names
         return view
 
+    def _is_known(self, seat: int) -> bool:
+        return not self._state.unknown >> seat & 1
+
     def _events(self) -> Iterator[Event]:
         pile, left = self._state.dealer.hidden.pile, self._record.start.boneyard
         for event in super()._events():
-            if event.action == "draw":
-                left -= 1
+            left -= event.action == "draw"
+            if event.action == "draw" and pile[left] != UNNAMED:
                 yield Event(event.seat, "draw", *move_from(pile[left]).tile)
             else:
                 yield event
@@ -100,14 +105,15 @@ class Position(PublicTable):
         pile = self._state.dealer.hidden.pile[: self._record.start.boneyard]
         return save_table(self) | {
             "hands": [[*map(tuple, hand)] for hand in self.hands],
-            "pile": [tuple(move_from(code).tile) for code in pile],
+            "pile": [astuple(move_from(code))[:2] for code in pile],
+            "unknown": self._state.unknown,
             "over": self.over,
         }
 
     def __setstate__(self, saved: Saved) -> None:
         self._rules, self._state = restore_table(saved)
         self._names, self._state.over = tuple(saved["names"]), saved["over"]
-        hidden = self._state.dealer.hidden
+        hidden, self._state.unknown = self._state.dealer.hidden, saved.get("unknown", 0)
         for seat, hand in enumerate(saved["hands"]):
             overwrite(hidden.hands[seat], tiles_record(hand))
         hidden.pile[: len(saved["pile"])] = [*map(tile_code, saved["pile"])]

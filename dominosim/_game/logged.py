@@ -8,121 +8,24 @@ from typing import Any, overload
 
 import numpy as np
 
-from dominosim._base.errors import IllegalMoveError
 from dominosim._base.inputs import Count, parse_count
-from dominosim._base.pieces import Event, Tile, as_event
-from dominosim._engine.records import ACTIONS, END_CHAIN, NOBODY, PLAYING
 from dominosim._engine.rules import Rules
-from dominosim._game.codes import tile_code
-from dominosim._game.follow import Follower, naming
 from dominosim._game.game import Position
-from dominosim._game.memory import address_of, clone
-from dominosim._game.steps import change_hand, close_round, rank_as_lead
+from dominosim._game.history.rows import LogReader
+from dominosim._game.memory import clone
 from dominosim._render.snapshot import short_name
 
 
 def logged_positions(
-    rules: Rules, moves: Mapping[str, Any]
-) -> Iterator[tuple[Event | None, Position]]:
-    """Each event of one game with the position after it, from columns as in `Batch.tables`.
+    rules: Rules, moves: Mapping[str, Any], informal: bool = False, names: tuple[str, ...] = ()
+) -> Iterator[Position]:
+    """Each round's first position, and the one after each event, from one game's rows.
 
-    A round starts with its deal: its event is the engine, or None in a line game. Raises
-    IllegalMoveError, naming the row, if the rows break the rules or stop early.
+    Raises BrokenRow if they break the rules. `informal` is as for a `LogReader`.
     """
-    rows = zip(*(moves[name].tolist() for name in ("round_id", *Event._fields)), strict=True)
-    scores = outs = (0,) * rules.players
-    over = blocked = tied = False
-    for number, (_, group) in enumerate(groupby(rows, key=lambda row: row[0])):
-        if over:
-            raise IllegalMoveError(f"Round {number} comes after the end of the game.")
-        events = [as_event(Event(row[1], ACTIONS[row[2]], *row[3:])) for row in group]
-        logged = _LoggedRound(rules, number, scores, outs)
-        forced = rules.lead_is_forced(number == 0, blocked, tied)
-        for event, position in logged.positions(events, forced):
-            yield event, position
-            scores, outs, over = position.scores, position.outs, position.over
-        blocked, tied = position.ending == "blocked", logged.table.layout.tied
-    if not over:
-        raise IllegalMoveError("The moves stop before the end of the game.")
-
-
-class _LoggedRound(Follower):
-    """A follower that knows the hands too."""
-
-    def positions(
-        self, events: Sequence[Event], forced: bool
-    ) -> Iterator[tuple[Event | None, Position]]:
-        self._taken: set[Tile] = set()
-        dealt = self.rules.players * self.table.rules.hand
-        for step, event in enumerate(events):
-            with naming(f"Step {step} of round {self.table.round}", event):
-                if step < dealt:
-                    self._deal(event)
-                    continue
-                if step == dealt:
-                    self._open(event, forced)
-                    yield event if self.rules.has_engine else None, self._position()
-                if step > dealt or not self.rules.has_engine:
-                    yield self._follow_with_hand(event), self._position()
-        if self.table.ending == PLAYING or len(events) <= dealt:
-            raise IllegalMoveError(f"The moves of round {self.table.round} stop before its end.")
-
-    def _position(self) -> Position:
-        return Position(self.rules, clone(self.state))
-
-    def _hand(self, seat: int) -> tuple[Tile, ...]:
-        return Position(self.rules, self.state).hands[seat]
-
-    def _change_hand(self, event: Event, gained: bool) -> None:
-        tile = event.tile
-        if tile is None or (tile in self._taken if gained else tile not in self._hand(event.seat)):
-            raise IllegalMoveError(f"That tile is not in the {'boneyard' if gained else 'hand'}.")
-        self._taken.add(tile)
-        hand = self.state.dealer.hidden.hands[event.seat]
-        change_hand(address_of(hand), tile_code(tile), gained)
-
-    def _deal(self, event: Event) -> None:
-        self.check_bounds(event)
-        if event.action != "deal" or len(self._hand(event.seat)) == self.table.rules.hand:
-            raise IllegalMoveError(f"Each seat is first dealt {self.table.rules.hand} tiles.")
-        self._change_hand(event, gained=True)
-
-    def _open(self, event: Event, forced: bool) -> None:
-        best = max(self._taken, key=lambda tile: rank_as_lead(tile_code(tile)))
-        if not self.rules.has_engine:
-            self.check_bounds(event)
-            if self.table.round == 0:
-                self.table.score[: self.rules.players] = self.rules.opening_scores(event.seat)
-            self.seat_leader(event.seat, best if forced else None)
-            return
-        self.lay_engine(event)
-        if event.seat != NOBODY:
-            if event.tile != best:
-                raise IllegalMoveError(f"The highest double dealt is {best}.")
-            self._change_hand(event, gained=False)
-        elif event.tile in self._taken:
-            raise IllegalMoveError("That tile was dealt.")
-
-    def _mover_can_play(self) -> bool:
-        return bool(Position(self.rules, self.state).view().moves)
-
-    def go_without_move(self, action: int) -> None:
-        if self._mover_can_play():
-            raise IllegalMoveError(f"Seat {self.table.turn} holds a tile that it has to play.")
-        super().go_without_move(action)
-
-    def _follow_with_hand(self, event: Event) -> Event:
-        followed = self.follow(event)
-        if event.action != "pass":
-            self._change_hand(event, gained=event.action == "draw")
-        if event.action == "draw":
-            self.state.dealer.hidden.pile[self.table.boneyard] = tile_code(Tile(event.a, event.b))
-        # No row marks the end of an opening chain, but the hand shows that the turn has moved on.
-        if self.in_chain and not self._mover_can_play():
-            self.go_without_move(END_CHAIN)
-        if self.table.ending != PLAYING:
-            close_round(address_of(self.state))
-        return followed
+    reader = LogReader(rules, moves, informal)
+    while reader.reach_position():
+        yield Position(rules, clone(reader.state), names)
 
 
 class PlayedGame(Sequence[Position]):
@@ -135,9 +38,10 @@ class PlayedGame(Sequence[Position]):
         game_id: int,
         agents: tuple[str, ...],
         source: str,
+        informal: bool = False,
     ) -> None:
         self.game_id, self.agents, self.source = game_id, agents, source
-        self._rules, self._moves = rules, moves
+        self._rules, self._moves, self._informal = rules, moves, informal
         # A game of 1,000 rounds has gigabytes of positions, so one round's are kept at a time.
         self._kept: list[Position] = []
 
@@ -157,9 +61,7 @@ class PlayedGame(Sequence[Position]):
 
     def __iter__(self) -> Iterator[Position]:
         names = tuple(map(short_name, self.agents))
-        for _, position in logged_positions(self._rules, self._moves):
-            position._names = names
-            yield position
+        return logged_positions(self._rules, self._moves, self._informal, names)
 
     def __len__(self) -> int:
         return self._starts[-1]

@@ -31,6 +31,11 @@ def clone(value: R) -> R:
     return cast(R, cast(Any, type(value)).from_buffer_copy(value))
 
 
+def copy_of(content: bytes) -> Any:
+    """Bytes that have an address."""
+    return (ctypes.c_char * len(content)).from_buffer_copy(content)
+
+
 def bytes_of(value: Any) -> memoryview:
     """The memory of a structure or of one of its arrays, to read or write."""
     return memoryview((ctypes.c_char * ctypes.sizeof(value)).from_buffer(value)).cast("B")

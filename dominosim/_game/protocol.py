@@ -10,7 +10,7 @@ from dominosim._base.inputs import parse_seed
 from dominosim._engine.records import ACTIONS
 from dominosim._engine.rulebook import is_rules_file, resolve_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.history import follow_history
+from dominosim._game.history.request import follow_history
 from dominosim._game.memory import address_of
 from dominosim._game.steps import action_if_stuck
 from dominosim._game.table import record_of
@@ -31,7 +31,7 @@ def _view_of(request: dict[str, Any]) -> View:
         rules = resolve_rules(name, players, options)
     else:
         rules = _preset_rules(json.dumps([name, players, options]))
-    seen = follow_history(
+    seen, seat = follow_history(
         rules,
         request["seat"],
         request["hand"],
@@ -42,7 +42,7 @@ def _view_of(request: dict[str, Any]) -> View:
         request.get("start_scores"),
         request.get("forced_lead"),
     )
-    return View(rules, record_of(seen), seen.seat, record_of(seen).hand)
+    return View(rules, seen, seat, seen.hand)
 
 
 def answer(request: dict[str, Any], agent: object) -> dict[str, Any]:

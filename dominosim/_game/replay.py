@@ -15,9 +15,9 @@ from dominosim._base.pieces import UNUSED, Event
 from dominosim._base.text import format_table
 from dominosim._engine.rulebook import restore_rules
 from dominosim._game.game import Position
+from dominosim._game.history.saved import Saved
 from dominosim._game.logged import PlayedGame, step_of
 from dominosim._game.reckoning import account
-from dominosim._game.saved import Saved
 from dominosim._game.table import snapshot
 from dominosim._render.explain import closing_words, remarks, tallies
 from dominosim._render.explain.account import Account
@@ -61,12 +61,13 @@ class Replay(PlayedGame):
         return {
             "rules": self._rules.to_dict(),
             "moves": dict(self._moves),
+            "informal": self._informal,
             **{name: getattr(self, name) for name in ("game_id", "agents", "source")},
         }
 
     def __setstate__(self, saved: Saved) -> None:
         about = (saved[name] for name in ("moves", "game_id", "agents", "source"))
-        super().__init__(restore_rules(saved["rules"]), *about)
+        super().__init__(restore_rules(saved["rules"]), *about, saved.get("informal", False))
 
 
 class Excerpt:

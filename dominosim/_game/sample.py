@@ -11,7 +11,7 @@ from dominosim._engine.records import (
     new_tiles,
 )
 from dominosim._engine.rng import Rng, new_rng, random_bits
-from dominosim._engine.tiles import add, contains
+from dominosim._engine.tiles import add, contains, tile_of
 from dominosim._engine.turn import list_moves
 from dominosim._game.steps import go_on, show_view, start_streams, state_at, view_at
 from dominosim._inference.belief import Slots, find_slots
@@ -42,7 +42,7 @@ def _name_draws(view: InfoState, sampler: Sampler, seat: int, hidden: Hidden) ->
         event = view.history[index]
         left -= event.action == DRAW
         if event.action == DRAW and event.seat == seat:
-            hidden.pile[left] = sampler.slots.tile[sampler.filling.tile[slot]]
+            hidden.pile[left] = tile_of(sampler.slots.tile[sampler.filling.tile[slot]])
             slot += 1
 
 

@@ -2,57 +2,35 @@
 
 from functools import lru_cache
 
-from dominosim._engine.contract import open_round, points_of, show_play
+from dominosim._engine.contract import points_of, show_play
 from dominosim._engine.game import (
-    Dealer,
+    GameState,
     make_play,
     reach_move,
     record_event,
     round_key,
-    start_history,
     start_round,
 )
-from dominosim._engine.line.play import adjusted
 from dominosim._engine.records import (
-    NOBODY,
     PLAY,
-    PLAYING,
     Hidden,
     InfoState,
     Table,
     Tiles,
-    new_moves,
-    new_tiles,
     set_rules,
 )
 from dominosim._engine.rng import subkey
 from dominosim._engine.rounds import game_over, settle, start_game, win_share
 from dominosim._engine.rules import Rules
-from dominosim._engine.shuffle import clear_table, lead_rank
-from dominosim._engine.tiles import add, contains, remove
-from dominosim._engine.train.play import countdown_engine
 from dominosim._engine.turn import list_moves, show_stuck, stuck_action
 from dominosim._game.memory import blank, clone
-from dominosim._inference.belief import BONEYARD, Slots, find_slots
-from dominosim._inference.sampler import can_fill
 from dominosim._jit.decorators import inline, kernel, routine
-from dominosim._jit.intrinsics import at_address, clear, copy
-from dominosim._jit.records import Record
-
-
-class GameState(Record):
-    """One whole game."""
-
-    shown: InfoState  # Numba takes an attribute named `view` for the array method
-    dealer: Dealer
-    over: bool
-
+from dominosim._jit.intrinsics import at_address, copy
 
 state_at = at_address(GameState)
 view_at = at_address(InfoState)
 tiles_at = at_address(Tiles)
 _table_at = at_address(Table)
-_slots_at = at_address(Slots)
 
 
 def new_state(rules: Rules) -> GameState:
@@ -79,17 +57,12 @@ def lay_tile(view: InfoState, hidden: Hidden, move: int) -> None:
 
 
 @routine
-def end_round(state: GameState) -> None:
-    settle(state.shown.table, state.dealer.hidden)
-    state.over = game_over(state.shown.table)
-
-
-@inline
 def go_on(state: GameState) -> int:
     """Draw and pass, or close the round. Count the mover's moves: 0 if the round is over."""
     moves = find_moves(state.shown, state.dealer.hidden)
     if not moves:
-        end_round(state)
+        settle(state.shown.table, state.dealer.hidden)
+        state.over = game_over(state.shown.table)
     return moves
 
 
@@ -110,11 +83,6 @@ def deal_on(state: GameState, first: bool) -> int:
         state.shown.table.round += 1
     start_round(state.shown, state.dealer)
     return go_on(state)
-
-
-@kernel
-def close_round(address: int) -> None:
-    end_round(state_at(address))
 
 
 @kernel
@@ -160,15 +128,6 @@ def fill_view(target: int, source: int, hand: int, to_move: bool) -> None:
 
 
 @kernel
-def set_table(address: int, seat: int, tile: int) -> None:
-    """Start a round without a deal: with the engine and its holder, or a leader and forced lead."""
-    view = view_at(address)
-    clear_table(view.table)
-    open_round(view.table, seat, tile)
-    start_history(view, seat)
-
-
-@kernel
 def show_event(address: int, action: int, move: int) -> int:
     """Change the table and the history, but no hand, for the mover's action. Return its points."""
     view, points = view_at(address), 0
@@ -182,38 +141,8 @@ def show_event(address: int, action: int, move: int) -> int:
 
 
 @kernel
-def show_listed_play(address: int, seat: int, move: int) -> int:
-    """If a seat could make this very move, show it and return its points. Otherwise return -1."""
-    view, hand, moves = view_at(address), new_tiles(), new_moves()
-    table = view.table
-    if table.ending != PLAYING or table.turn != seat or contains(table.layout.tiles, move):
-        return -1
-    clear(hand)
-    add(hand, move)
-    for index in range(list_moves(table, hand, moves)):
-        if moves.move[index] == move:
-            points = show_play(table, move)
-            record_event(view, PLAY, seat, move, points)
-            return points
-    return -1
-
-
-@kernel
-def change_hand(hand: int, tile: int, gained: bool) -> None:
-    if gained:
-        add(tiles_at(hand), tile)
-    else:
-        remove(tiles_at(hand), tile)
-
-
-@kernel
 def action_if_stuck(table: int) -> int:
     return stuck_action(_table_at(table))
-
-
-@kernel
-def engine_set_aside(table: int) -> int:
-    return countdown_engine(_table_at(table))
 
 
 @kernel
@@ -224,33 +153,3 @@ def points_for(address: int, move: int) -> int:
 @kernel
 def share_of_win(table: int, seat: int) -> float:
     return win_share(_table_at(table), seat)
-
-
-@kernel
-def rank_as_lead(tile: int) -> int:
-    return lead_rank(tile)
-
-
-@kernel
-def find_onlookers_slots(address: int, slots: int) -> None:
-    find_slots(view_at(address), NOBODY, _slots_at(slots))
-
-
-@kernel
-def any_world_fits(address: int, seat: int, hand: int, drawn_later: int) -> bool:
-    """A seat's slots, and the boneyard's first `drawn_later`, hold `hand` and no other tile."""
-    slots = _slots_at(address)
-    for row in range(slots.count):
-        own_tile = contains(tiles_at(hand), slots.tile[row])
-        for slot in range(slots.count):
-            own_slot = slots.first[seat] <= slot < slots.first[seat + 1]
-            if own_tile != (own_slot or 0 <= slot - slots.first[BONEYARD] < drawn_later):
-                slots.allowed[row].slot[slot] = 0
-    return can_fill(slots)
-
-
-@kernel
-def score_after(table: int, score: int, points: int) -> int:
-    """A side's score after a play worth `points` with its bonus, unless they are lost."""
-    rules = _table_at(table).rules
-    return score + adjusted(rules, points, False, score == 0, rules.target - score)

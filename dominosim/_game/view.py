@@ -11,19 +11,19 @@ from dominosim._base import public
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.inputs import parse_seed
 from dominosim._base.pieces import Event, Move, Tile
-from dominosim._engine.game import stream_key
+from dominosim._engine.game import GameState, stream_key
 from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Advice, consult
 from dominosim._game.codes import move_code, tiles_record
-from dominosim._game.exchange import read_view, view_to_dict
-from dominosim._game.history import follow_history
+from dominosim._game.history.exchange import read_view, view_to_dict
+from dominosim._game.history.request import follow_history
+from dominosim._game.history.saved import Saved, restore_table, save_table
 from dominosim._game.legality import find_move, why_no_move
 from dominosim._game.memory import address_of, blank, from_numpy
 from dominosim._game.sample import sample_game
-from dominosim._game.saved import Saved, restore_table, save_table
-from dominosim._game.steps import GameState, points_for
+from dominosim._game.steps import points_for
 from dominosim._game.table import SeatTable
 
 if TYPE_CHECKING:
@@ -62,16 +62,16 @@ class View(SeatTable):
         naming the event, if the history cannot have happened.
         """
         resolved = resolve_rules(rules, players, options)
-        seen = follow_history(
+        seen, seat = follow_history(
             resolved, seat, hand, history, scores, round, outs, start_scores, forced_lead
         )
-        return View(resolved, seen._record, seen.seat, seen._record.hand)
+        return View(resolved, seen, seat, seen.hand)
 
     @staticmethod
     def from_dict(data: Mapping[str, Any]) -> "View":
         """Undo `to_dict`. Raises InputError if it is damaged, IllegalMoveError if impossible."""
-        seen, mover_has_move = read_view(data)
-        view = View(seen._rules, seen._record, seen.seat, seen._record.hand)
+        rules, seen, seat, mover_has_move = read_view(data)
+        view = View(rules, seen, seat, seen.hand)
         view._mover_has_move = mover_has_move
         return view
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from dominosim._engine.records import DEAL
 from dominosim._game.codes import move_from
-from dominosim._game.tape import BrokenRow
+from dominosim._game.history.rows import BrokenRow
 from dominosim._game.view import View
 from dominosim._review.faults import explain
 from dominosim._review.games import ManyGames, OneGame
@@ -79,12 +79,12 @@ class Review:
         try:
             self.unfinished += not self._grader.grade_rows(start, end)
             self.games += 1
-        except BrokenRow:
+        except BrokenRow as broken:
             self.illegal_games += 1
             if len(self.skipped) == MOST_SKIPPED:  # it will not be named, and explaining is slow
                 self.skipped_games += 1
                 return
-            at, why = explain(self.rules, batch.iloc[start:end], self._grader.row - start)
+            at, why = explain(self.rules, batch.iloc[start:end], broken.row - start, broken.cause)
             self._skip(batch, start + at, why)
 
     def _skip(self, batch: pd.DataFrame, at: int, why: str) -> None:
@@ -100,7 +100,7 @@ class Review:
 
         def view_at(decision: int) -> View:
             game = edges.searchsorted(rows[decision], "right")
-            return self._grader.view_before(rows[decision], edges[game - 1], edges[game])
+            return self._grader.position_before(rows[decision], *edges[game - 1 : game + 1]).view()
 
         self._gather(grades, about, view_at)
 

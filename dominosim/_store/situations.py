@@ -1,71 +1,109 @@
 """The state at each play of a stored run, and the same plays as examples to learn from."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dominosim._base.errors import StorageError
-from dominosim._engine.log import MoveColumns, column_types
-from dominosim._engine.records import PLAY, set_rules
-from dominosim._engine.rules import Rules
-from dominosim._game.encoding import Encoding, Shape, encoding_for
-from dominosim._game.memory import as_numpy
-from dominosim._game.tape import BrokenRow, Situation, Tape, read_examples, read_situations
-from dominosim._jit.records import address_in_memory, allocate, dtype_of
+from dominosim._engine.records import PLAY
+from dominosim._engine.rules import MAX_PLACES, MAX_PLAYERS, Rules
+from dominosim._game.encoding import Trail, action_of, encode_row, encoding_for, shape_at
+from dominosim._game.history.rows import BrokenRow, LogReader
+from dominosim._game.memory import address_of
+from dominosim._inference.cursor import cursor_at, next_play
+from dominosim._jit.decorators import kernel
+from dominosim._jit.fields import F32, I8, I32
+from dominosim._jit.intrinsics import on_stack
+from dominosim._jit.records import Record, dtype_of
 from dominosim._store.columns import Rows, to_arrow
 from dominosim._store.parts import Parts
 
 _READ = {"games": ["game_id", "deal_id", "player", "win"], "moves": None}
 _BATCH_BYTES = 4 << 20
+_new_trail = on_stack(Trail)
+
+
+class Situation(Record):
+    """The public state before a play."""
+
+    legal_moves: I32
+    count: I32
+    boneyard: I32
+    score: Annotated[list[I32], MAX_PLAYERS]
+    tiles: Annotated[list[I32], MAX_PLAYERS]
+    end: Annotated[list[I8], MAX_PLACES]
+
+
+@kernel
+def _read_situations(address: int, places: int, out: list[Situation]) -> None:
+    """Describe the position at every play. `out` has one record for each."""
+    cursor, index = cursor_at(address), 0
+    view, table = cursor.follower.game.shown, cursor.follower.game.shown.table
+    while next_play(cursor):
+        now = out[index]
+        now.legal_moves, now.count = view.moves.count, table.layout.count
+        now.boneyard = table.boneyard
+        for seat in range(table.rules.players):
+            now.score[seat], now.tiles[seat] = table.score[seat], table.held[seat]
+        for place in range(places):
+            now.end[place] = table.layout.end[place] if place < table.layout.places else -1
+        index += 1
+
+
+@kernel
+def _read_examples(
+    address: int, shape: int, wanted: list[int], actions: list[int], out: list[F32], masks: list[I8]
+) -> None:
+    """Encode the mover's view at some plays, given by their rows, in order."""
+    cursor, trail, index = cursor_at(address), _new_trail(), 0
+    view, hands = cursor.follower.game.shown, cursor.follower.game.dealer.hidden.hands
+    trail.events = 0
+    while index < len(wanted) and next_play(cursor):
+        if view.table.layout.laid == view.start.layout.laid:  # a round's first play
+            trail.events = 0
+        if cursor.row == wanted[index]:
+            seat = view.table.turn
+            encode_row(shape_at(shape), view, trail, hands[seat], seat, index, out, masks)
+            listed = view.moves.move[cursor.follower.choice]
+            actions[index] = action_of(shape_at(shape), view.table, listed)
+            index += 1
 
 
 class _Plays:
-    """The plays of some whole deals, and a tape that is wound to their start."""
+    """The plays of some whole deals, and a reader that is at their start."""
 
-    def __init__(self, parts: Parts, rows: Rows, rules: Rules, encoding: Encoding) -> None:
+    def __init__(self, parts: Parts, rows: Rows, rules: Rules) -> None:
         self._folder, self.games = parts.folder, rows.tables["games"]
-        self.moves = {
-            name: np.ascontiguousarray(rows.tables["moves"][name], kind)
-            for name, kind in column_types(MoveColumns).items()
-        }
+        self.reader = LogReader(rules, rows.tables["moves"])
+        self.moves = self.reader.columns
         self.rows = np.flatnonzero(self.moves["action"] == PLAY)
         game = self.moves["game_id"][self.rows] - self.games["game_id"][0]
-        # The mover's row of the `games` table. A bad seat is refused when the tape gets there.
+        # The mover's row of the `games` table. A bad seat is refused when the reader gets there.
         self.mover = game * rules.players + self.moves["seat"][self.rows]
         self.mover.clip(0, len(self.games["win"]) - 1, out=self.mover)
-        self._tape = tape = allocate(Tape)
-        set_rules(tape.game.shown.table.rules, rules)
-        tape.length, tape.game.over = len(self.moves["action"]), True
-        tape.shape = as_numpy(Shape, encoding.shape)
-        for name, column in self.moves.items():
-            setattr(tape.rows, name, column.ctypes.data)
 
     def logged(self, *names: str) -> dict[str, NDArray[Any]]:
         return {name: self.moves[name][self.rows] for name in names}
 
-    @contextmanager
-    def tape(self) -> Iterator[int]:
+    def check(self) -> None:
         try:
-            yield address_in_memory(self._tape)
-        except BrokenRow:
-            row = min(self._tape.row, self._tape.length - 1)
-            game, round = (self.moves[name][row] for name in ("game_id", "round_id"))
+            self.reader.check()
+        except BrokenRow as broken:
             raise StorageError(
-                f"The moves in '{self._folder}' break its rules, in round {round} of game {game}."
-                " `dominosim replay` of that game says how."
+                f"The moves in '{self._folder}' break its rules, in round {broken.round} of game"
+                f" {broken.game_id}. {broken}"
             ) from None
 
 
 def position_batches(parts: Parts, rules: Rules, labels: Sequence[str]) -> Iterator[Any]:
     """Yield a DataFrame for each row group."""
     for rows in parts.scan(_READ):
-        plays = _Plays(parts, rows, rules, encoding_for(rules, False))
+        plays = _Plays(parts, rows, rules)
         state: Any = np.zeros(len(plays.rows), dtype_of(Situation))
-        with plays.tape() as tape:
-            read_situations(tape, state)
+        _read_situations(plays.reader.address, rules.max_places, state)
+        plays.check()
         wins = plays.games["win"].reshape(-1, rules.players)
         winners = np.where(wins.max(axis=1) == 1, wins.argmax(axis=1), -1).astype(np.int8)
         columns = {
@@ -91,15 +129,15 @@ def example_batches(
     encoding = encoding_for(rules, action_points)
     most = _BATCH_BYTES // (4 * encoding.size + encoding.actions)
     for rows in parts.scan(_READ):
-        plays = _Plays(parts, rows, rules, encoding)
+        plays = _Plays(parts, rows, rules)
         kept = np.flatnonzero(np.isin(plays.games["player"][plays.mover], entries))
         for start in range(0, len(kept), most):
             chosen = kept[start : start + most]
             observations, masks = encoding.blank_rows(len(chosen))
             actions = np.empty(len(chosen), np.int64)
-            with plays.tape() as tape:
-                arrays: Any = (plays.rows[chosen], actions, observations.ravel(), masks.ravel())
-                read_examples(tape, *arrays)
+            arrays: Any = (plays.rows[chosen], actions, observations.ravel(), masks.ravel())
+            _read_examples(plays.reader.address, address_of(encoding.shape), *arrays)
+            plays.check()
             yield {
                 "observation": observations,
                 "action_mask": masks,

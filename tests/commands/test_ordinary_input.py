@@ -45,11 +45,12 @@ def test_replaying_one_round_steps_no_farther(monkeypatch, flags):
     run("out", games=2, options={"target": 0, "rounds": 50}, log="moves")
     stepped = set()
 
-    def positions(round, *arguments, real=logged._LoggedRound.positions):
-        stepped.add(int(round.table.round))
-        return real(round, *arguments)
+    def reach_position(reader, real=logged.LogReader.reach_position):
+        reached = real(reader)
+        stepped.add(reader.state.shown.table.round)
+        return reached
 
-    monkeypatch.setattr(logged._LoggedRound, "positions", positions)
+    monkeypatch.setattr(logged.LogReader, "reach_position", reach_position)
     assert printed("replay", "out", "0", "--round=0", *flags)
     assert stepped == {0, 1}  # the next deal is how it knows that the round is whole
 

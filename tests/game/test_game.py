@@ -204,7 +204,7 @@ def test_a_failing_agent_is_named_and_the_game_goes_on():
 def test_logged_rows_play_back_to_the_same_positions(family, data, seed):
     rules = data.draw(any_rules(family, sets=(2, 4, 6, 9)))
     moves = play_batch(rules, ["random"], deals=1, seed=seed)["moves"]
-    ended = [position for _, position in logged_positions(rules, moves) if position.ending]
+    ended = [position for position in logged_positions(rules, moves) if position.ending]
     game = play_out(new_game(rules, seed=seed))
     for name in ("hands", "history", "scores", "layout", "ending", "over", "wins"):
         assert [getattr(p, name) for p in ended] == [getattr(p, name) for p in game.finished_rounds]

@@ -202,7 +202,7 @@ def test_a_fault_is_named_even_in_a_game_that_is_unfinished(analyze, moves, tmp_
     went_out = game.query("round_id == 0").seat.iloc[-1]
     swap = (game.round_id == 1) & (game.seat[lead] == went_out)
     again = game.assign(seat=game.seat ^ swap, points=None)
-    assert fault(again, rules) == (lead, "Under these rules, another seat leads this round.")
+    assert fault(again, rules) == (lead, f"Under these rules, seat {went_out} leads this round.")
 
 
 @pytest.mark.parametrize(

@@ -200,6 +200,16 @@ def keep_legal(table: Table, hand: Tiles, moves: Moves, count: int) -> int:
 
 
 @inline
+def are_alike(table: Table, place: int, other: int) -> bool:
+    return table.layout.tip[place] == table.layout.tip[other]
+
+
+@inline
+def is_spinner(table: Table, place: int) -> bool:
+    return table.layout.tip[place] >= SPINNER
+
+
+@inline
 def _next_turn(table: Table) -> None:
     table.turn = next_seat(table, table.turn)
     table.drawn = 0
@@ -253,7 +263,6 @@ def _first_with_least(table: Table, amounts: list[I32], side: int) -> int:
 
 @inline
 def choose_leader(table: Table, lot: int) -> int:
-    """Who leads round `table.round`, from how the last one ended; NOBODY if the tiles choose."""
     rules = table.rules
     if rules.lead == LEAD_DOUBLE:
         return NOBODY
@@ -275,11 +284,15 @@ def choose_leader(table: Table, lot: int) -> int:
 
 @inline
 def give_head_start(table: Table, leader: int) -> None:
-    """Call once a round's leader is known."""
     if table.rules.head_start and table.round == 0:
         for seat in range(table.rules.players):
             leads = seat == leader or seat == partner(table, leader)
             table.score[seat] = 0 if leads else table.rules.head_start
+
+
+@inline
+def engine_set_aside(table: Table) -> int:
+    return NO_TILE
 
 
 @inline

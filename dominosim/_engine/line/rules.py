@@ -250,16 +250,8 @@ class LineRules(Rules):
             return options["lead"] == "double"
         return options["after_block"] == "double" or (tied and options["after_tie"] == "double")
 
-    def opening_scores(self, leader: int) -> list[int]:
-        head_start, sides = int(self.options["head_start"]), self.sides
-        return [head_start * (seat % sides != leader % sides) for seat in range(self.players)]
-
-    @property
-    def points_depend_on_score(self) -> bool:
-        return bool(self.options["exact"] or self.options["entry"])
-
     def derived_fields(self) -> dict[str, int]:
-        adjusts = self.points_depend_on_score or bool(self.options["pass_bonus"])
+        adjusts = any(self.options[key] for key in ("exact", "entry", "pass_bonus"))
         return super().derived_fields() | {"adjusts": adjusts}
 
     def lanes_obstacle(self) -> str | None:

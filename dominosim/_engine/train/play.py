@@ -3,6 +3,7 @@
 from dominosim._engine.records import (
     BLOCKED,
     END_CHAIN,
+    NO_TILE,
     NOBODY,
     OUT,
     PLAYING,
@@ -95,6 +96,22 @@ def countdown_engine(table: Table) -> int:
 
 
 @inline
+def engine_set_aside(table: Table) -> int:
+    engine = countdown_engine(table)
+    return make_move(0, engine, engine) if table.rules.set_aside else NO_TILE
+
+
+@inline
+def choose_leader(table: Table, lot: int) -> int:
+    return NOBODY
+
+
+@inline
+def give_head_start(table: Table, leader: int) -> None:
+    pass
+
+
+@inline
 def first_to_move(table: Table, holder: int) -> int:
     holder_starts = holder != NOBODY and table.rules.starter == STARTER_HOLDER
     return holder if holder_starts else table.round % table.rules.players
@@ -141,6 +158,16 @@ def keep_legal(table: Table, hand: Tiles, moves: Moves, count: int) -> int:
     if table.rules.opening == OPENING_LONGEST and table.layout.unopened:
         return keep_longest(hand, moves, count)
     return count
+
+
+@inline
+def are_alike(table: Table, place: int, other: int) -> bool:
+    return False
+
+
+@inline
+def is_spinner(table: Table, place: int) -> bool:
+    return False
 
 
 @inline

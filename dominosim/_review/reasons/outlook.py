@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from dominosim._base.pieces import Move, Tile
 from dominosim._base.text import counted, listed
+from dominosim._engine.game import GameState
 from dominosim._engine.records import DRAW, ENGINE, PLAY
 from dominosim._game.codes import bits, move_code, tiles_record
 from dominosim._game.memory import address_of, blank, clone, overwrite
-from dominosim._game.steps import GameState, show_event
+from dominosim._game.steps import show_event
 from dominosim._game.view import View
 
 _NEARLY_OUT = 2  # tiles

@@ -6,28 +6,18 @@ A game is the deal of its first round, its luck and its plays. A view is one rou
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import add, sub
 from typing import Any
 
-from dominosim._base.errors import IllegalMoveError, InputError
-from dominosim._base.inputs import parse_count
-from dominosim._base.pieces import Event, Move, Tile, as_event
-from dominosim._engine.records import DRAW, END_CHAIN, ENGINE, NO_TILE, NOBODY, PLAY, PLAYING
+from dominosim._base.errors import InputError
+from dominosim._base.pieces import Move, Tile
+from dominosim._engine.game import GameState
+from dominosim._engine.records import DRAW, ENGINE, NO_TILE, NOBODY, PLAY, PLAYING, InfoState
 from dominosim._engine.rulebook import restore_rules
 from dominosim._engine.rules import MAX_ROUNDS, MAX_TILES, Rules
-from dominosim._game.codes import move_from, tiles_from, tiles_record
-from dominosim._game.deal import chosen_deal, read_hands
-from dominosim._game.follow import Follower
-from dominosim._game.history import (
-    MAX_SCORE,
-    by_seat,
-    check_hands,
-    check_start_scores,
-    follow_events,
-    is_forced,
-    read_hand,
-    some_deal_fits,
-)
-from dominosim._game.steps import GameState
+from dominosim._game.codes import move_from, tile_code, tiles_from
+from dominosim._game.history.deal import chosen_deal, read_hands
+from dominosim._game.history.request import by_seat, follow_history, read_hand
 from dominosim._game.table import SeatTable
 
 _FORMAT = 1
@@ -106,53 +96,40 @@ def view_to_dict(view: SeatTable, mover_has_move: bool) -> dict[str, Any]:
     }
 
 
-def read_view(data: object) -> tuple[SeatTable, bool]:
-    """The view, and whether its mover is known to have a move."""
+def read_view(data: object) -> tuple[Rules, InfoState, int, bool]:
+    """The rules, the view, its seat, and whether its mover is known to have a move."""
     fields = _Entries(data, "view")
-    rules = fields.rules()
-    seat = parse_count(fields.one("seat", int), "seat", 0, rules.players - 1)
-    round = parse_count(fields.one("round", int), "round", 0, int(rules.options["rounds"]) - 1)
-    hand, turn = read_hand(rules, fields.many("hand", str)), fields.one("turn", int, _NOTHING)
-    before = by_seat(rules, "start_scores", fields.many("start_scores", int), MAX_SCORE)
-    check_start_scores(rules, before)
-    outs = by_seat(rules, "start_outs", fields.many("start_outs", int), round)
-    events = [*map(as_event, fields.many("history", str))]
+    rules, turn = fields.rules(), fields.one("turn", int, _NOTHING)
+    if turn not in (None, *range(rules.players)):
+        raise fields.damaged("turn", "is no seat")
     text = fields.one("forced_tile", str, _NOTHING)
-    forced = None if text is None else read_hand(rules, [text])[0]
-    is_forced(rules, False, forced is not None, may_be_first=round == 0, led=True)
-
-    follower = Follower(rules, round, before, outs)
-    if events or rules.has_engine:
-        if forced and forced != events[0].tile:
-            raise fields.damaged("forced_tile", "is not the lead")
-        events = follow_events(follower, seat, hand, events, forced is not None)
-    elif turn not in range(rules.players) or (forced and (forced in hand) != (turn == seat)):
+    forced = NO_TILE if text is None else tile_code(read_hand(rules, [text])[0])
+    view, seat = follow_history(
+        rules,
+        fields.one("seat", int),
+        fields.many("hand", str),
+        fields.many("history", str),
+        round=fields.one("round", int),
+        start_scores=fields.many("start_scores", int),
+        forced_lead=text is not None,
+        turn=NOBODY if turn is None else turn,
+        first_tile=forced,
+    )
+    table, seats = view.table, rules.players
+    if forced != view.start.forced_lead:
+        raise fields.damaged("forced_tile", "is not the lead")
+    held = text is not None and move_from(forced).tile in tiles_from(view.hand, table.rules.highest)
+    if text is not None and not view.events and held != (turn == seat):
         raise fields.damaged("turn", "is not that of a seat that can lead")
-    else:
-        follower.seat_leader(turn, forced)
-    check_hands(follower, seat, hand, events)
-    _reach_turn(follower, seat, hand, events, turn)
-
-    table, scores = follower.table, by_seat(rules, "scores", fields.many("scores", int), MAX_SCORE)
+    outs = by_seat(rules, "start_outs", fields.many("start_outs", int), table.round)
+    view.start.outs[:seats], table.outs[:seats] = outs, [*map(add, outs, table.outs)]
     # An award depends on hands that the view does not have.
-    awards = [now - played for now, played in zip(scores, table.score, strict=False)]
+    scores = by_seat(rules, "scores", fields.many("scores", int))
+    awards = [*map(sub, scores, table.score)]
     if min(awards) < 0 or (any(awards) and table.ending == PLAYING):
-        raise fields.damaged("scores", f"should be {table.score[: rules.players]}, by its history")
-    table.score[: rules.players] = scores
-    return follower.view(seat, tiles_record(hand)), fields.one("mover_has_move", bool)
-
-
-def _reach_turn(
-    follower: Follower, seat: int, hand: list[Tile], events: list[Event], turn: int | None
-) -> None:
-    """No event marks the end of an opening chain, but the turn shows it."""
-    if follower.in_chain and turn != follower.table.turn:
-        follower.go_without_move(END_CHAIN)
-        if not some_deal_fits(follower.state.shown, seat, hand, events, len(events)):
-            raise IllegalMoveError("The last opening chain cannot be over: a tile still fits it.")
-    due = follower.table.turn if follower.table.ending == PLAYING else None
-    if turn != due:
-        raise IllegalMoveError(f"After this history 'turn' is {due}, not {turn}.")
+        raise fields.damaged("scores", f"should be {table.score[:seats]}, by its history")
+    table.score[:seats] = scores
+    return rules, view, seat, fields.one("mover_has_move", bool)
 
 
 def _dealt_hands(state: GameState) -> list[list[Tile]]:

@@ -4,19 +4,19 @@ from dataclasses import astuple
 from typing import Any
 
 from dominosim._base.errors import InputError
-from dominosim._base.pieces import Move
-from dominosim._engine.records import ACTIONS, ENGINE, NO_TILE
+from dominosim._base.pieces import Event, Tile
+from dominosim._engine.game import GameState
+from dominosim._engine.records import ENGINE, NO_TILE
 from dominosim._engine.rulebook import restore_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.codes import move_code, move_from, tile_code
-from dominosim._game.memory import address_of
-from dominosim._game.steps import GameState, new_state, set_table, show_event
+from dominosim._game.codes import move_from
+from dominosim._game.history.causes import ACTION_WORDS
+from dominosim._game.history.follower import Follower
 from dominosim._game.table import PublicTable
 
 Saved = dict[str, Any]
 
 _FORMAT = 1
-_WORDS = (*ACTIONS, "end chain")
 
 
 def save_table(table: PublicTable) -> Saved:
@@ -44,7 +44,7 @@ def save_events(leader: int, forced_lead: int, entries: list[tuple[int, int, int
         "format": _FORMAT,
         "first_seat": seat,
         "first_tile": None if tile == NO_TILE else tuple(move_from(tile).tile),
-        "events": [(_WORDS[action], *astuple(move_from(move))) for action, _, move in entries],
+        "events": [(ACTION_WORDS[word], *astuple(move_from(move))) for word, _, move in entries],
     }
 
 
@@ -53,13 +53,12 @@ def restore_table(saved: Saved) -> tuple[Rules, GameState]:
     if saved["format"] > _FORMAT:
         raise InputError("This was saved by a newer version of dominosim. Upgrade to open it.")
     rules = restore_rules(saved["rules"])
-    state, first_tile = new_state(rules), saved["first_tile"]
-    table, address = state.shown.table, address_of(state.shown)
-    table.round = saved["round"]
-    table.score[: rules.players] = saved["start_scores"]
+    follower, first = Follower(rules, saved["round"]), saved["first_tile"]
+    table, forced = follower.table, bool(first) and not rules.has_engine
+    follower.set_scores(saved["start_scores"])
     table.outs[: rules.players] = saved["start_outs"]
-    set_table(address, saved["first_seat"], tile_code(first_tile) if first_tile else NO_TILE)
+    follower.start_play(saved["first_seat"], first and Tile(*first), forced)
     for word, *move in saved["events"]:
-        show_event(address, _WORDS.index(word), move_code(Move(*move)))
+        follower.follow(Event(table.turn, word, *(move if word == "play" else ())))
     table.score[: rules.players] = saved["scores"]  # with any award
-    return rules, state
+    return rules, follower.state
