@@ -1,4 +1,4 @@
-"""Figures of results. Each function takes what a command or `estimate` returned, and opens no window."""
+"""Figures of what a command or `estimate` returned. None of them opens a window."""
 
 from dominosim._report.analysis import losses, win_chance
 from dominosim._report.catalogue import figures, save
