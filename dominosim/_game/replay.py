@@ -164,7 +164,7 @@ def _closing(last: Account) -> Iterator[str]:
 
 def _deed(table: Account, index: int) -> str:
     words = deed(table.rules, table.history[index], lead=index == 0)
-    return words + remarks(table, range(index, index + 1))
+    return words + remarks(table, [index])
 
 
 def _told(table: Account, index: int) -> str:

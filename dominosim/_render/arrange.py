@@ -11,8 +11,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from dominosim._engine.rules import MAX_PLACES
 from dominosim._render.board import STUMP, Arm, Board, Frame, Laid, Link, Shoot, Tip, crosswise
 
+DISC = 0.38
 _GROWTHS = [1.1**step for step in range(16)]
 _TRIES_A_FRAME = 5
 _SWERVE = 0.3
@@ -26,11 +28,15 @@ class Outline(NamedTuple):
     half_width: float
     aspect: float
     folds: bool = True  # if not, a train shows only as many of its last tiles as fit in a row
+    disc: float = DISC  # the radius of the label at each end
+    most_in_a_column: int = MAX_PLACES  # more trains than this lie in two columns
 
 
 PAPER = Outline(28, 12, 0.6)
-LANDSCAPE = Outline(34, 12, 0.5, folds=False)
-PORTRAIT = Outline(13, 7.5, 1.2, folds=False)
+LANDSCAPE = Outline(34, 12, 0.5, folds=False, disc=0.48, most_in_a_column=5)
+# A phone draws the tiles small, but its ends must still be large enough to read and to touch.
+PORTRAIT = Outline(12, 7.5, 1.2, folds=False, disc=0.66)
+SIDEWAYS = Outline(15, 9, 0.55, folds=False, disc=0.66)
 
 
 def arrange_line(middle: Link, left: Arm, right: Arm, outline: Outline) -> Board:

@@ -31,7 +31,7 @@ def compose_cloth(table: Snapshot, outline: Outline) -> Scene:
     """The cloth alone, for a page that shows the rest in its own way."""
     drawing = drawing_for(table.rules)
     groups, width = drawing.arrange(table, outline)
-    scene = Scene(max(width, _NARROWEST_CLOTH))
+    scene = Scene(max(width, _NARROWEST_CLOTH), outline=outline)
     drawing.add_layout(scene, table, groups)
     return scene
 

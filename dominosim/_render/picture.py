@@ -12,6 +12,7 @@ from matplotlib.patches import Circle, FancyBboxPatch, Polygon
 from matplotlib.text import Text
 
 from dominosim._base.pieces import UNUSED, Tile
+from dominosim._render.arrange import DISC
 from dominosim._render.board import Frame, Laid
 from dominosim._render.compose import compose
 from dominosim._render.fonts import add_fallbacks
@@ -59,8 +60,8 @@ def draw_table(table: Snapshot) -> Plot:
     figure, axes = _sheet(scene)
     top, bottom = scene.cloth
     axes.add_patch(_box(Frame(-0.4, scene.width + 0.4, bottom, top), 0.3, color=CLOTH, zorder=0))
-    if scene.hub is not None:
-        axes.add_patch(_box(scene.hub, 0.3, color=HUB, zorder=0))
+    for hub in scene.hubs:
+        axes.add_patch(_box(hub, 0.3, color=HUB, zorder=0))
     tiles = scene.played + scene.held
     _draw_bodies(axes, tiles, table)
     face_up = [tile for tile in tiles if tile.a != UNUSED]
@@ -132,7 +133,7 @@ def _draw_badge(axes: Axes, badge: Badge) -> None:
             axes.add_patch(Circle(_xy(badge.at + wheel / 18), 0.15, color=INK, lw=0))
         return
     fill, ink = (BLUE, "white") if badge.kind == "place" else ("white", BLUE)
-    axes.add_patch(Circle(_xy(badge.at), 0.38, facecolor=fill, edgecolor=BLUE))
+    axes.add_patch(Circle(_xy(badge.at), DISC, facecolor=fill, edgecolor=BLUE))
     style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "weight": "bold"}
     axes.text(*_xy(badge.at), badge.text, color=ink, size=9, **style)
 

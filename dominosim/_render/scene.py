@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple, Protocol, cast
 from dominosim._base.pieces import UNUSED, Tile
 from dominosim._base.text import counted
 from dominosim._engine.rules import Rules
-from dominosim._render.arrange import Outline, arrange_arm
+from dominosim._render.arrange import DISC, PAPER, Outline, arrange_arm
 from dominosim._render.board import Board, Frame, Laid
 from dominosim._render.snapshot import Snapshot, who
 
@@ -51,7 +51,8 @@ class Scene:
     badges: list[Badge] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     cloth: tuple[float, float] = (0, 0)  # the top and bottom of the playing area
-    hub: Frame | None = None  # what joins the trains to the engine
+    hubs: list[Frame] = field(default_factory=list)  # what joins the trains to the engine
+    outline: Outline = PAPER
 
     def write(self, text: str, left: float = 0, room: float = 0, strong: bool = False) -> None:
         for line in textwrap.wrap(text, int((room or self.width - left) / _LETTER_WIDTH)):
@@ -97,7 +98,8 @@ class Cutter:
                 found[0].badges.append(Badge(tip.ahead, "cut", letter))
                 found += self.patches(arrange_arm(rest, self._outline), Badge(0, "cut", letter))
             else:
-                found[0].badges.append(Badge(tip.ahead, "place", str(rest.place)))
+                at = tip.ahead + tip.heading * (self._outline.disc - DISC)
+                found[0].badges.append(Badge(at, "place", str(rest.place)))
         return found
 
 

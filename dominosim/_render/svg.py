@@ -11,7 +11,7 @@ from html import escape
 
 from dominosim._base.pieces import UNUSED, Tile
 from dominosim._render import look
-from dominosim._render.arrange import Outline
+from dominosim._render.arrange import DISC, Outline
 from dominosim._render.board import Frame, Laid
 from dominosim._render.compose import compose, compose_cloth, compose_hands
 from dominosim._render.rings import THICKNESS, Ring, rings
@@ -81,8 +81,8 @@ def _box(frame: Frame, radius: float, attributes: str) -> str:
 
 
 def _parts(scene: Scene, table: Snapshot, latest: Collection[Tile | None]) -> Iterator[str]:
-    if scene.hub is not None:
-        yield _box(scene.hub, 0.3, f'class="hub" fill="{look.HUB}"')
+    for hub in scene.hubs:
+        yield _box(hub, 0.3, f'class="hub" fill="{look.HUB}"')
     palette, due = look.pip_colours(table), look.due_double(table)
     for laid in (*scene.played, *scene.held):
         tile = Tile(laid.a, laid.b)
@@ -90,7 +90,7 @@ def _parts(scene: Scene, table: Snapshot, latest: Collection[Tile | None]) -> It
         yield _tile(laid, palette, colour, tile == due)
     yield from map(_label, scene.labels)
     for badge in scene.badges:
-        yield _badge(badge, table.ends if table.by_name else None)
+        yield _badge(badge, scene.outline.disc, table.ends if table.by_name else None)
     yield from map(_ring, rings(scene, table.correction))
 
 
@@ -130,7 +130,7 @@ def _label(label: Label) -> str:
     )
 
 
-def _badge(badge: Badge, ends: Sequence[int] | None) -> str:
+def _badge(badge: Badge, radius: float, ends: Sequence[int] | None) -> str:
     """A place is labelled with its own number or, given `ends`, with the one that it shows."""
     opening = f'<g class="{badge.kind}" transform="translate({_xy(badge.at)})"'
     if badge.kind == "marker":
@@ -141,11 +141,13 @@ def _badge(badge: Badge, ends: Sequence[int] | None) -> str:
             f' stroke="{look.INK}" stroke-width="{_px(0.3)}" stroke-linecap="round"/></g>'
         )
     fill, ink, text = "#fff", look.BLUE, badge.text
-    if badge.kind == "place":
+    if badge.kind == "cut":
+        radius = DISC
+    else:
         opening += f' data-place="{badge.text}"'
         fill, ink, text = ink, fill, text if ends is None else str(ends[int(text)])
     return (
-        f'{opening}><circle r="{_px(0.38)}" fill="{fill}" stroke="{look.BLUE}"/><text dy=".35em"'
-        f' text-anchor="middle" font-size="{_px(0.46)}" font-weight="bold" fill="{ink}">'
+        f'{opening}><circle r="{_px(radius)}" fill="{fill}" stroke="{look.BLUE}"/><text dy=".35em"'
+        f' text-anchor="middle" font-size="{_px(1.2 * radius)}" font-weight="bold" fill="{ink}">'
         f"{escape(text)}</text></g>"
     )

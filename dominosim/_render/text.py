@@ -174,4 +174,4 @@ def _deeds(position: Account, run: Sequence[tuple[int, Event]]) -> str:
         return f"draws {counted(len(run), 'tile')}"
     verb, *rest = deed(position.rules, last, lead=index == 0).split(" ", 1)
     words = " ".join([verb, *(face(event.a, event.b) for _, event in run[:-1]), *rest])
-    return words + remarks(position, range(run[0][0], index + 1))
+    return words + remarks(position, (at for at, _ in run))

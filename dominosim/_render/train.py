@@ -17,6 +17,7 @@ KEY = (
     " train that anyone may play on, and a red outline is a double that must be covered."
 )
 _TRAINS_START = 3  # the engine lies to the left of this
+_GUTTER = 4  # between two columns of trains
 
 
 def state_words(table: Snapshot) -> list[str]:
@@ -38,27 +39,50 @@ def after_play(rules: Rules, count: int, ends: Sequence[int]) -> dict[str, str]:
 
 
 def arrange(table: Snapshot, outline: Outline) -> tuple[list[list[Patch]], float]:
-    cutter = Cutter(outline)
+    cutter, columns = Cutter(outline), _columns(table, outline)
+    if len(columns) > 1:
+        outline = outline._replace(row=(outline.row - _GUTTER) // 2)
     groups = [cutter.patches(_rows(p, laid, outline)) for p, laid in enumerate(table.layout)]
+    if len(columns) > 1:
+        return groups, max(columns) + outline.row + 2
     return groups, _TRAINS_START + max(patch.frame.right for group in groups for patch in group)
 
 
+def _columns(table: Snapshot, outline: Outline) -> dict[float, range]:
+    """The trains of each column, by where they start."""
+    trains = len(table.layout)
+    if trains <= outline.most_in_a_column:
+        return {_TRAINS_START: range(trains)}
+    first, second_start = trains // 2, _TRAINS_START + (outline.row + _GUTTER) / 2
+    return {_TRAINS_START: range(first), second_start: range(first, trains)}
+
+
 def add_layout(scene: Scene, table: Snapshot, groups: list[list[Patch]]) -> None:
-    top = scene.bottom
-    for train, (first, *continued) in enumerate(groups):
-        title, laid = _title(table, train), len(table.layout[train])
-        if (shown := sum(len(patch.tiles) for patch in groups[train])) < laid:
-            title += f" (last {shown} of {laid})"
-        scene.write(title, _TRAINS_START + 0.5)
-        height = first.add_to(scene, _TRAINS_START)
-        if train in table.markers:
-            scene.badges.append(Badge(complex(_TRAINS_START - 0.5, height), "marker"))
-        for patch in continued:
-            patch.add_to(scene, _TRAINS_START)
-    scene.hub = Frame(0, _TRAINS_START + 0.4, scene.bottom + 0.3, top)
+    top, bottoms, columns = scene.bottom, [], _columns(table, scene.outline)
+    for start, trains in columns.items():
+        scene.bottom = top
+        for train in trains:
+            _add_train(scene, table, train, groups[train], start)
+        bottoms.append(scene.bottom)
+    scene.bottom = min(bottoms)
+    for start in columns:
+        left = 0 if start == _TRAINS_START else start - 1.3  # the first holds the engine too
+        scene.hubs.append(Frame(left, start + 0.4, scene.bottom + 0.3, top))
     assert table.first_tile is not None
     centre = complex(1, (top + scene.bottom) / 2)
     scene.played.append(Laid(*table.first_tile, centre + 0.5j, centre - 0.5j))
+
+
+def _add_train(scene: Scene, table: Snapshot, train: int, rows: list[Patch], start: float) -> None:
+    title, laid = _title(table, train), len(table.layout[train])
+    if (shown := sum(len(patch.tiles) for patch in rows)) < laid:
+        title += f" (last {shown} of {laid})"
+    scene.write(title, start + 0.5)
+    height = rows[0].add_to(scene, start)
+    if train in table.markers:
+        scene.badges.append(Badge(complex(start - 0.5, height), "marker"))
+    for patch in rows[1:]:
+        patch.add_to(scene, start)
 
 
 @lru_cache(maxsize=64)  # a move changes only one train

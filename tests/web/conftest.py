@@ -79,3 +79,23 @@ def browser():
         give_up("there is no chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page that may neither fail nor fetch anything from elsewhere."""
+    faults, contexts = [], []
+
+    def open_page(address, **device):
+        contexts.append(browser.new_context(reduced_motion="reduce", **device))
+        page, home = contexts[-1].new_page(), str(address).partition("#")[0]
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Content Security" in said.text and faults.append(said))
+        page.on("request", lambda sent: sent.url.startswith(home) or faults.append(sent))
+        page.goto(str(address))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,60 +1,13 @@
 """The pages, in a real browser."""
 
 import pytest
+from browsing import PATIENCE, PHONE, deal, phase_of, values
 from playwright.sync_api import expect
 from running import invoke, run, wait_for
 
 import dominosim
-from dominosim import Game
 
 pytestmark = pytest.mark.slow
-
-PHONE = {"viewport": {"width": 360, "height": 680}, "has_touch": True, "is_mobile": True}
-PATIENCE = 300_000  # milliseconds, since an agent may have to be compiled
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a page that may neither fail nor fetch anything from elsewhere."""
-    faults, contexts = [], []
-
-    def open_page(address, **device):
-        contexts.append(browser.new_context(reduced_motion="reduce", **device))
-        page, home = contexts[-1].new_page(), str(address).partition("#")[0]
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Content Security" in said.text and faults.append(said))
-        page.on("request", lambda sent: sent.url.startswith(home) or faults.append(sent))
-        page.goto(str(address))
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def deal(page, rules, players, agent="greedy", **options):
-    page.select_option("#rules", rules)
-    page.select_option("#players", str(players))
-    for select in page.locator("#opponents select").all():
-        select.select_option(agent)
-    page.click("summary")
-    for name, value in options.items():
-        page.fill(f"#options [name={name}]", str(value))
-    page.fill("#seed", "4")
-    page.click("#start")
-    return Game(rules, players=players, options=options, seed=4)
-
-
-def phase_of(page):
-    idle = page.locator("#game[aria-busy=false]:not([data-phase=wait])")
-    idle.wait_for(timeout=PATIENCE)
-    return idle.get_attribute("data-phase")
-
-
-def values(page, selector, name):
-    script = "(all, name) => all.map((each) => each.getAttribute(name))"
-    return page.eval_on_selector_all(selector, script, name)
 
 
 def by_mouse(page, move, choice):
@@ -93,7 +46,7 @@ def test_a_whole_game_and_its_analysis(visit, client, rules, players, options, w
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
         if phase == "ended":
             expect(page.locator("#reckoning li")).to_have_count(players)
-            page.keyboard.press("Enter")
+            page.keyboard.press("n")
             continue
         while game.turn != 0:
             game.play(game.ask("greedy"))
@@ -158,11 +111,12 @@ def test_an_agent_that_hangs_is_named_and_holds_up_nothing(visit, serve, slow):
         for _ in range(5):
             with page.expect_request(lambda sent: sent.method == "POST"):
                 page.reload()
-        expect(page.locator("#prompt")).to_have_text(
+        expect(page.locator("#notice")).to_have_text(
             "Ada (agent) is still thinking.", timeout=30_000
         )
         assert slow.calls == 1
         page.click("#new")
+        page.once("dialog", lambda question: question.accept())
         deal(page, "block", 2)
         expect(page.locator("#preset")).to_have_text("block", timeout=PATIENCE)
         assert phase_of(page) == "play"
@@ -189,7 +143,9 @@ def test_a_game_goes_on_after_an_agent_fails_and_a_restart_lists_new_agents(
 
 
 def test_a_lost_game_and_bad_rules_are_explained_as_text(visit, client):
-    page = visit(f"{client.base_url}/#forgotten")
+    page = visit(client.base_url)
+    page.evaluate("localStorage.setItem('dominosim-game', 'forgotten')")
+    page.reload()
     expect(page.locator("#refusal")).to_contain_text("no longer has this game")
     page.click("summary")
     page.fill("#options [name=hand]", "<b>7")

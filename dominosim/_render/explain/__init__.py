@@ -3,7 +3,7 @@
 Their verbs suit any subject, since a seat may be called "You".
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Protocol, cast
 
@@ -36,7 +36,7 @@ def wording_for(rules: Rules) -> Wording:
     return cast(Wording, import_module(f"{__package__}.{rules.family}"))
 
 
-def remarks(table: Account, indices: range) -> str:
+def remarks(table: Account, indices: Iterable[int]) -> str:
     """On some events that are told together: nothing, or a space and words in brackets."""
     said = [*filter(None, (wording_for(table.rules).remark(table, index) for index in indices))]
     return f" ({'; '.join(said)})" if said else ""

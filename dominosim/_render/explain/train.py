@@ -41,7 +41,8 @@ def turn_words(table: Account) -> list[str]:
         said.append("You laid a double, so play again, on any train that is open to you.")
     elif table.turn in table.markers:
         said.append("A tile on your own train takes your marker off.")
-    if waiting := [_double_on(table, train) for train in table.waiting_doubles]:
+    chain = table.turn if table.opening else None  # a chain goes on past its own double
+    if waiting := [_double_on(table, each) for each in table.waiting_doubles if each != chain]:
         said.append(capitalised(f"{listed(waiting)} wait{'s' * (len(waiting) == 1)} {until}."))
     return said
 

@@ -1,18 +1,15 @@
 """Hints, and the analysis of a finished game. One judge gives both, so they never disagree."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.pieces import Move
-from dominosim._game.table import snapshot
 from dominosim._game.view import View, advise
 from dominosim._render.arrange import Outline
-from dominosim._render.snapshot import Snapshot
 from dominosim._review.one_game import JUDGE, Decision, grade_game
 from dominosim._review.reasons import reason_for
-from dominosim._web.page.shown import Json, move_state, table_state
+from dominosim._web.page.shown import Json, move_state, table_state, with_names
 from dominosim._web.page.visit import PERSON, Visit
 from dominosim._web.page.words import move_name
 
@@ -28,7 +25,7 @@ def analysis(visit: Visit) -> Json:
     decisions = [
         {
             "round": each.view.round + 1,
-            "played": move_name(_named(visit, each.view), each.move),
+            "played": move_name(with_names(visit, each.view), each.move),
             "chance": each.chance,
             "loss": each.loss,
         }
@@ -42,7 +39,7 @@ def decision_state(visit: Visit, index: int, outline: Outline) -> Json:
     decisions = _decisions(visit)
     if index not in range(len(decisions)):
         raise InputError(f"You made {len(decisions)} choices, so there is no number {index}.")
-    view, table = decisions[index].view, _named(visit, decisions[index].view)
+    view, table = decisions[index].view, with_names(visit, decisions[index].view)
     return table_state(visit, view, table, outline) | {
         "played": move_state(view, table, decisions[index].move),
         "better": _recommended(visit, view, decisions[index].better, decisions[index].move),
@@ -56,11 +53,7 @@ def _decisions(visit: Visit) -> list[Decision]:
     return [each for each in grade_game(visit.game) if each.view.seat == PERSON]
 
 
-def _named(visit: Visit, view: View) -> Snapshot:
-    return replace(snapshot(view), names=visit.names, by_name=True)
-
-
 def _recommended(visit: Visit, view: View, move: Move, played: Move | None = None) -> Json:
     reason = reason_for(view, move, played)
     reason = re.sub(r"seat (\d)", lambda found: visit.names[int(found[1])], reason)
-    return move_state(view, _named(visit, view), move) | {"reason": reason}
+    return move_state(view, with_names(visit, view), move) | {"reason": reason}

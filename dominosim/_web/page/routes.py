@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse
 
 from dominosim._base.inputs import match_name
-from dominosim._render.arrange import LANDSCAPE, PORTRAIT, Outline
+from dominosim._render.arrange import LANDSCAPE, PORTRAIT, SIDEWAYS, Outline
 from dominosim._web.page import coach
 from dominosim._web.page.choices import NEW_GAME, new_visit, offer
 from dominosim._web.page.shown import Json, game_state
@@ -33,7 +33,8 @@ _QUICK = "the page"  # the queue of all that asks no agent
 
 
 def _outline(request: Request) -> Outline:
-    return PORTRAIT if "portrait" in request.query_params else LANDSCAPE
+    phones = {"portrait": PORTRAIT, "sideways": SIDEWAYS}
+    return phones.get(request.query_params.get("screen", ""), LANDSCAPE)
 
 
 def _action(step: Json, visit: Visit) -> Callable[[], Visit]:

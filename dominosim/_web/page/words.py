@@ -5,8 +5,12 @@ from itertools import groupby
 
 from dominosim._base.pieces import UNUSED, Event, Move
 from dominosim._base.text import counted, listed
+from dominosim._render.explain import remarks, wording_for
+from dominosim._render.explain.account import Account
 from dominosim._render.scene import drawing_for
-from dominosim._render.snapshot import YOU, Snapshot
+from dominosim._render.snapshot import Snapshot, capitalised, side_name
+from dominosim._render.text import state_of_play
+from dominosim._web.page.visit import PERSON
 
 
 def goal(table: Snapshot) -> str:
@@ -17,27 +21,26 @@ def goal(table: Snapshot) -> str:
     return f"{number} of {options['rounds']}, {best} score wins"
 
 
-def facts(table: Snapshot) -> list[str]:
-    said = drawing_for(table.rules).state_words(table)
-    tiles_as_here = str.maketrans("|", "-", "[]")
-    return [*(each.translate(tiles_as_here) for each in said), f"Boneyard {table.boneyard}"]
-
-
 def move_name(table: Snapshot, move: Move) -> str:
     if not table.ends:
         return str(move.tile)
     return f"{move.tile} on {drawing_for(table.rules).place_name(table, move.place)}"
 
 
-def turns(table: Snapshot) -> Iterator[str]:
+def turns(table: Account) -> Iterator[str]:
     """A sentence for each turn of the round."""
-    for seat, turn in groupby(table.history, lambda event: event.seat):
-        runs = groupby(turn, lambda event: (event.action, event.place))
+    history = table.history
+    for seat, turn in groupby(range(len(history)), lambda at: history[at].seat):
+        runs = groupby(turn, lambda at: (history[at].action, history[at].place))
         deeds = ", then ".join(_deeds(table, [*run]) for _, run in runs)
         yield f"{'The dealer' if seat == UNUSED else table.names[seat]} {deeds}."
 
 
-def _deeds(table: Snapshot, run: Sequence[Event]) -> str:
+def _deeds(table: Account, indices: Sequence[int]) -> str:
+    return _deed(table, [table.history[at] for at in indices]) + remarks(table, indices)
+
+
+def _deed(table: Snapshot, run: Sequence[Event]) -> str:
     first, tiles = run[0], listed([str(event.tile) for event in run])
     if first.action == "pass":
         return "passed"
@@ -51,17 +54,16 @@ def _deeds(table: Snapshot, run: Sequence[Event]) -> str:
     return f"played {tiles}{where}" + (f" for {points}" if points else "")
 
 
-def outcome(table: Snapshot) -> str:
-    """Of a round that has ended, and of the game if that has too."""
-    if table.ending == "out":
-        out = [name for name, held in zip(table.names, table.tile_counts, strict=True) if not held]
-        text = f"{listed(out)} went out."
-    elif table.ending == "target":
-        text = f"{table.names[table.history[-1].seat]} reached the target."
-    else:
-        text = "The round is blocked."
+def prompt(table: Account) -> str:
+    """Whose turn it is and what it asks of them, or how the round and the game have ended."""
+    if table.turn == PERSON:
+        return " ".join(["Your turn.", *wording_for(table.rules).turn_words(table)])
+    if table.turn is not None:
+        return f"{table.names[table.turn]} is thinking…"
+    blocked = table.ending == "blocked"
+    text = "The round is blocked." if blocked else f"{capitalised(state_of_play(table))}."
     if table.wins is None:
         return text
-    winners = [name for name, share in zip(table.names, table.wins, strict=True) if share]
-    verb = "share" if max(table.wins) < 1 else "win" if winners[1:] or YOU in winners else "wins"
-    return f"{text} {listed(winners)} {verb} the game."
+    winners = [seat for seat, share in enumerate(table.wins) if share]
+    verb = "share" if max(table.wins) < 1 else "win" if winners[1:] or PERSON in winners else "wins"
+    return f"{text} {capitalised(side_name(table, winners))} {verb} the game."

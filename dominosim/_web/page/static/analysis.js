@@ -1,5 +1,5 @@
 // After the game: its graph, and the person's choices to step through.
-import { callGame } from "./api.js";
+import { callGame, gameKey } from "./api.js";
 import { byId, counted, element, percent, say, showButtons } from "./dom.js";
 import { graph } from "./graph.js";
 import { markMove, showHand } from "./hand.js";
@@ -9,6 +9,7 @@ const WORST_LISTED = 5;
 const LEAST_LOSS = 0.001;
 
 const points = (loss) => (100 * loss).toFixed(1);
+const placeKept = () => `dominosim-analysis-${gameKey()}`; // so that a reload goes back there
 
 /** `run` does a job in its turn. The step after the last choice is `showEnd`. */
 export async function showAnalysis(seed, run, showEnd) {
@@ -20,11 +21,16 @@ export async function showAnalysis(seed, run, showEnd) {
     .slice(0, WORST_LISTED);
   const [drawing, moveCursor] = last ? graph(decisions, win, worst, go) : ["", () => {}];
   const buttons = worst.map((index) => worstButton(decisions[index], () => go(index)));
-  let at = last;
+  let at = Number(sessionStorage.getItem(placeKept()) ?? last);
 
-  function mark() {
-    moveCursor(at);
-    buttons.forEach((button, rank) => (button.ariaCurrent = String(worst[rank] === at)));
+  async function showChoice() {
+    const index = at;
+    if (index === last) showEnd();
+    else showDecision(decisions[index], await callGame(`/analysis/${index}`));
+    sessionStorage.setItem(placeKept(), index);
+    byId("key").hidden = index === last;
+    moveCursor(index);
+    buttons.forEach((button, rank) => (button.ariaCurrent = String(worst[rank] === index)));
     showButtons("earlier", "later");
     byId("earlier").disabled = at === 0;
     byId("later").disabled = at === last;
@@ -34,10 +40,8 @@ export async function showAnalysis(seed, run, showEnd) {
     const wanted = (at = Math.max(0, Math.min(last, index)));
     run(async () => {
       if (wanted !== at) return; // a later click has overtaken it
-      if (wanted === last) showEnd();
-      else showDecision(decisions[wanted], await callGame(`/analysis/${wanted}`));
+      await showChoice();
       window.scrollTo(0, 0); // on a phone, the list is below the table
-      mark();
     });
   }
 
@@ -53,11 +57,11 @@ export async function showAnalysis(seed, run, showEnd) {
   byId("earlier").onclick = () => go(at - 1);
   byId("later").onclick = () => go(at + 1);
   byId("analysis").hidden = false;
-  mark();
+  await showChoice();
 }
 
 function worstButton({ round, played, loss }, onclick) {
-  const cost = element("b", {}, `−${points(loss)}`);
+  const cost = element("b", {}, `−${points(loss)}%`);
   return element("button", { onclick }, element("span", {}, `Round ${round}: ${played}`), cost);
 }
 

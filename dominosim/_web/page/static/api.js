@@ -1,18 +1,27 @@
-export const portrait = matchMedia("(max-width: 640px)");
+// Calls to the server, and which of its games is this tab's.
+import { screenKind } from "./screen.js";
 
+// Whoever has the key sees the hand, so it stays out of the address. Each tab keeps its own, and a
+// new tab finds the game that was dealt last.
 const KEPT = "dominosim-game";
+const STORES = [sessionStorage, localStorage];
 
-// The address has the key so that each tab keeps its own game; storage, so that a new tab finds one.
-export const gameKey = () => location.hash.slice(1) || localStorage.getItem(KEPT);
+export function gameKey() {
+  const key = sessionStorage.getItem(KEPT) || localStorage.getItem(KEPT);
+  if (key) sessionStorage.setItem(KEPT, key);
+  return key;
+}
 
-export function keepGame(key) {
-  localStorage.setItem(KEPT, key);
-  history.replaceState(null, "", key ? `#${key}` : location.pathname);
+export const keepGame = (key) => STORES.forEach((store) => store.setItem(KEPT, key));
+
+export function forgetGame() {
+  const key = gameKey();
+  for (const store of STORES) if (store.getItem(KEPT) === key) store.removeItem(KEPT);
 }
 
 export async function call(path, body, signal) {
   const request = body ? { method: "POST", body: JSON.stringify(body) } : {};
-  const address = `page/${path}${portrait.matches ? "?portrait" : ""}`;
+  const address = `page/${path}?screen=${screenKind()}`;
   const response = await fetch(address, { ...request, signal }).catch(() => {
     throw new Error("The server does not answer. Is dominosim serve still running?");
   });

@@ -1,5 +1,6 @@
 // The chance of winning at each of the person's choices, and then the result.
-const [WIDTH, HEIGHT, LEFT, EDGE] = [320, 150, 42, 9];
+const [WIDTH, HEIGHT, LEFT, EDGE, FOOT] = [320, 170, 46, 9, 22];
+const LABEL_PITCH = 18; // the least distance between the numbers of two rounds
 
 function shape(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -12,7 +13,7 @@ function shape(tag, attributes, ...children) {
 export function graph(decisions, win, worst, onPick) {
   const pitch = (WIDTH - LEFT - EDGE) / decisions.length;
   const x = (index) => LEFT + pitch * index;
-  const y = (chance) => EDGE + (HEIGHT - 2 * EDGE) * (1 - chance);
+  const y = (chance) => EDGE + (HEIGHT - EDGE - FOOT) * (1 - chance);
   const upright = (name, index, from = 0, to = 1) =>
     shape("path", { class: name, d: `M${x(index)} ${y(from)}V${y(to)}` });
 
@@ -20,9 +21,16 @@ export function graph(decisions, win, worst, onPick) {
     shape("path", { class: "grid", d: `M${LEFT} ${y(chance)}H${WIDTH - EDGE}` }),
     shape("text", { x: LEFT - 6, y: y(chance) + 4 }, `${100 * chance}%`),
   ]);
-  const rounds = decisions.flatMap(({ round }, index) =>
-    index && round !== decisions[index - 1].round ? [upright("grid", index - 0.5)] : [],
-  );
+  const rounds = [shape("text", { x: LEFT - 6, y: HEIGHT - 4 }, "Round")];
+  let labelled = -Infinity;
+  for (const round of new Set(decisions.map((each) => each.round))) {
+    const first = decisions.findIndex((each) => each.round === round);
+    const middle = x((first + decisions.findLastIndex((each) => each.round === round)) / 2);
+    if (first) rounds.push(upright("grid", first - 0.5));
+    if (middle - labelled < LABEL_PITCH) continue;
+    rounds.push(shape("text", { class: "round", x: middle, y: HEIGHT - 4 }, round));
+    labelled = middle;
+  }
   const chances = [...decisions.map(({ chance, loss }) => chance - loss), win];
   const points = chances.map((chance, index) => `${x(index)} ${y(chance)}`).join("L");
   const line = [

@@ -1,10 +1,12 @@
 // The course of a game. The server keeps it, and the page shows the state that it is sent.
 import { showAnalysis } from "./analysis.js";
-import { callGame, gameKey, keepGame, portrait } from "./api.js";
+import { callGame, forgetGame, gameKey, keepGame } from "./api.js";
 import { byId, percent, say, showButtons } from "./dom.js";
-import { markMove, moveFocus, putBack, showHand } from "./hand.js";
+import { advise, moveFocus, showHand } from "./hand.js";
+import { byKeyboard } from "./input.js";
+import { onScreenChange } from "./screen.js";
 import { openSetup } from "./setup.js";
-import { showTable } from "./table.js";
+import { showRules, showTable } from "./table.js";
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const PACE_MS = 650; // between the bots' plays, so that they can be followed
@@ -14,37 +16,37 @@ let state = null;
 let timer = null;
 let jobs = Promise.resolve();
 let waiting = new AbortController(); // for the bot that is thinking
-let byKeyboard = false;
+
+const mover = () => state.seats.find((seat) => seat.toMove);
 
 /** One job at a time, so that an old reply is never drawn over a newer one. */
 function run(job, slowNotice = "Still working. Code is compiled the first time that it is used.") {
   jobs = jobs.then(async () => {
-    const slow = setTimeout(() => say(slowNotice), LONG_WAIT_MS);
+    const slow = setTimeout(() => (byId("notice").textContent = slowNotice), LONG_WAIT_MS);
     byId("trouble").hidden = true;
     byId("game").ariaBusy = "true";
     await job().catch(recover).catch(complain);
     byId("game").ariaBusy = "false";
     clearTimeout(slow);
+    byId("notice").textContent = "";
   });
 }
 
 async function recover(error) {
   if (error.status !== 404) throw error;
-  keepGame("");
-  byId("game").hidden = true;
-  await openSetup(start, error.message);
+  forgetGame();
+  if (gameKey()) return resume(); // the one that another tab has dealt since
+  state = null;
+  byId("game").hidden = byId("show-rules").hidden = true;
+  await newGame(error.message);
 }
 
 function complain(error) {
   byId("trouble").firstChild.textContent = error.message;
   byId("trouble").hidden = false;
   byId("stand-in").hidden = !(error.status === 500 && state?.phase === "wait");
-  if (state) say(state.phase === "wait" ? `${mover().name} has not moved.` : prompt());
+  if (state?.phase === "wait") say(`${mover().name} has not moved.`);
 }
-
-const mover = () => state.seats.find((seat) => seat.toMove);
-const prompt = () =>
-  state.outcome ?? (state.phase === "play" ? "Your turn." : `${mover().name} is thinking…`);
 
 /** Whatever the person does next need not wait for a bot. */
 function stopWaiting() {
@@ -53,17 +55,22 @@ function stopWaiting() {
   waiting = new AbortController();
 }
 
+function mayLeave() {
+  return !state?.underWay || confirm(`Give up the game in progress? ${state.goal}.`);
+}
+
+function newGame(notice) {
+  return openSetup(mayLeave, start, notice);
+}
+
 function start(key) {
-  stopWaiting();
-  run(async () => {
-    keepGame(key);
-    await show(await callGame());
-  });
+  keepGame(key);
+  resume();
 }
 
 function resume() {
-  if (gameKey()) start(gameKey());
-  else run(() => openSetup(start));
+  stopWaiting();
+  run(async () => (gameKey() ? show(await callGame()) : newGame()));
 }
 
 function act(action, move) {
@@ -92,23 +99,25 @@ function advance() {
 async function show(next) {
   state = next;
   clearTimeout(timer);
-  byId("analysis").hidden = true;
+  byId("analysis").hidden = byId("key").hidden = true;
+  byId("show-rules").hidden = false;
   draw();
   if (state.phase === "wait") timer = setTimeout(advance, calm.matches ? 0 : PACE_MS);
   if (state.phase === "over") await showAnalysis(state.seed, run, draw);
 }
 
 function draw() {
-  const { phase, hand, outcome, canUndo } = state;
+  const { phase, hand, tallies, canUndo, prompt } = state;
   byId("game").dataset.phase = phase;
-  showTable(state);
-  showHand(outcome ? [] : hand, phase === "play" ? (move) => act("play", move) : null);
   showButtons(...({ ended: ["deal"], over: [] }[phase] ?? ["hint", "undo"]));
   byId("hint").disabled = phase !== "play";
   byId("undo").disabled = !canUndo;
-  say(prompt());
-  if (phase === "ended") byId("deal").focus({ preventScroll: true });
-  else if (byKeyboard) moveFocus(0);
+  say(prompt);
+  showTable(state);
+  showHand(tallies ? [] : hand, phase === "play" ? (move) => act("play", move) : null);
+  // Not the button, or one Enter too many would deal before the scores were read.
+  if (phase === "ended") byId("scores").focus({ preventScroll: true });
+  else if (byKeyboard()) moveFocus(0);
 }
 
 async function hint() {
@@ -116,41 +125,15 @@ async function hint() {
   const advice = await callGame("/hint");
   const chance = advice.chance === null ? "" : ` Your chance is then ${percent(advice.chance)}.`;
   say(`${advice.name} ${advice.reason}.${chance}`);
-  markMove("advised", advice);
+  advise(advice, byKeyboard());
 }
 
-function press(id) {
-  if (!byId(id).hidden) byId(id).click();
-}
-
-function sideways(step, button) {
-  if (state.phase === "over") press(button);
-  else moveFocus(step);
-}
-
-const KEYS = {
-  ArrowLeft: () => sideways(-1, "earlier"),
-  ArrowRight: () => sideways(1, "later"),
-  Escape: putBack,
-  h: () => press("hint"),
-  u: () => press("undo"),
-};
-
-document.onpointerdown = () => (byKeyboard = false);
-document.onkeydown = (event) => {
-  byKeyboard = true;
-  const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
-  const elsewhere = byId("setup").open || event.ctrlKey || event.metaKey || event.altKey;
-  if (!action || !state || elsewhere) return;
-  event.preventDefault();
-  action();
-};
-byId("new").onclick = () => openSetup(start).catch(complain);
+byId("new").onclick = () => newGame().catch(complain);
+byId("show-rules").onclick = () => showRules(state.rules);
 byId("hint").onclick = () => run(hint);
 byId("undo").onclick = () => act("undo");
 byId("deal").onclick = () => act("deal");
 byId("stand-in").onclick = () => act("stand-in");
 byId("retry").onclick = resume;
-window.onhashchange = resume;
-portrait.onchange = () => gameKey() && resume();
+onScreenChange(() => state && resume());
 resume();

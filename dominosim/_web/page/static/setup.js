@@ -33,8 +33,10 @@ function showTable() {
     else field.placeholder = usual[field.name];
   }
   const chosen = opponents().map((select) => select.value);
+  const teams = options().find(({ name }) => name === "teams")?.value || usual.teams;
+  const pairs = teams === "true" && byId("players").value === "4";
   const fields = Array.from({ length: byId("players").value - 1 }, (_, index) => {
-    const title = usual.teams === "true" && index === 1 ? "Partner" : "Opponent";
+    const title = pairs && index === 1 ? "Partner" : "Opponent";
     return element("label", {}, title, agentField(chosen[index] ?? chosen[0] ?? USUAL_LEVEL));
   });
   byId("opponents").replaceChildren(...fields);
@@ -57,7 +59,8 @@ function filledIn() {
   };
 }
 
-export async function openSetup(onStart, notice = "") {
+/** `mayDeal` has the last word, once the form is filled in. */
+export async function openSetup(mayDeal, onStart, notice = "") {
   const offered = await call("choices"); // the server may have been restarted with other agents
   if (JSON.stringify(offered) !== JSON.stringify(choices)) {
     choices = offered;
@@ -66,16 +69,18 @@ export async function openSetup(onStart, notice = "") {
     showPreset();
   }
   byId("rules").onchange = showPreset;
-  byId("players").onchange = showTable;
+  byId("players").onchange = byId("options").onchange = showTable;
   byId("cancel").hidden = byId("game").hidden;
   byId("cancel").onclick = () => byId("setup").close();
   byId("refusal").textContent = notice;
   byId("setup").onsubmit = async (event) => {
     event.preventDefault();
+    if (!mayDeal()) return;
     byId("start").disabled = true;
     try {
       const { key } = await call("games", filledIn());
       byId("setup").close();
+      byId("seed").value = ""; // or the next game would have the same tiles
       onStart(key);
     } catch (error) {
       byId("refusal").textContent = error.message;

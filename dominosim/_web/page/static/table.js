@@ -1,44 +1,47 @@
 // All that everybody at the table sees.
-import { portrait } from "./api.js";
+import { showCloth } from "./cloth.js";
 import { byId, counted, element, picture } from "./dom.js";
 
-// The drawing shrinks to fit, but only so far: then it scrolls.
-const smallestScale = () => (portrait.matches ? 0.55 : 0.7);
-const LARGEST_SCALE = 1.45;
-
-export function showTable({ preset, goal, facts, cloth, seats, turns }) {
+export function showTable({ preset, goal, facts, cloth, ownPlace, seats, turns, why, tallies }) {
   byId("game").hidden = false;
   byId("preset").textContent = preset.replaceAll("-", " ");
   byId("goal").textContent = goal;
   byId("facts").replaceChildren(...facts.map((fact) => element("li", {}, fact)));
   byId("seats").replaceChildren(...seats.map(seatCard));
-  byId("reckoning").replaceChildren(...seats.filter((seat) => seat.left).map(reckoning));
-  byId("cloth").replaceChildren(picture(cloth));
+  byId("scores").hidden = !tallies;
+  byId("why").textContent = why ?? "";
+  byId("reckoning").replaceChildren(...(tallies ?? []).map(tallyCard));
   showTurns(turns);
-  fitCloth();
+  showCloth(cloth, ownPlace);
 }
 
 function seatCard({ name, agent, partner, score, tiles, toMove }) {
-  const about = [partner && "partner", agent].filter(Boolean);
-  const who = element("span", {}, ...about.map((word) => ` · ${word}`));
+  const about = element("small", { title: agent }, counted(tiles, "tile"));
+  if (partner) about.append(element("b", { className: "role" }, "partner"));
+  if (agent) about.append(element("span", { className: "agent" }, agent));
   return element(
     "li",
     { ariaCurrent: String(toMove), className: partner ? "partner" : "" },
     element("b", { className: "name" }, name),
     element("b", { className: "score" }, score),
-    element("small", { title: about.join(", ") }, counted(tiles, "tile"), who),
+    about,
   );
 }
 
-/** What a seat was left with when the round ended. */
-function reckoning({ name, gained, pips, left }) {
+/** What the round added to a side's score, and the tiles that it was left with. */
+function tallyCard({ name, points, items, hands }) {
+  const left = hands.map((hand) => {
+    const held = hand.tiles.length ? counted(hand.pips, "pip") : "out";
+    const caption = hands.length > 1 ? `${hand.name}: ${held}` : items.includes(held) ? "" : held;
+    return element("span", {}, ...hand.tiles.map(picture), element("small", {}, caption));
+  });
   return element(
     "li",
     {},
     element("b", {}, name),
-    element("span", { className: "left" }, ...left.map(picture)),
-    element("small", {}, left.length ? counted(pips, "pip") : "out"),
-    element("b", { className: "gained" }, `+${gained}`),
+    element("span", { className: "items" }, items.join(" + ")),
+    element("b", { className: "gained" }, `+${points}`),
+    element("span", { className: "left" }, ...left),
   );
 }
 
@@ -52,31 +55,14 @@ function showTurns(turns) {
     item.classList.toggle("news", index > own);
   });
   while (list.children.length > turns.length) list.lastChild.remove();
+  showLastTurn();
 }
 
-function fitCloth() {
-  const cloth = byId("cloth");
-  const drawing = cloth.firstElementChild;
-  if (!drawing) return;
-  const { width, height } = drawing.viewBox.baseVal;
-  const fit = Math.min(cloth.clientWidth / width, cloth.clientHeight / height, LARGEST_SCALE);
-  drawing.style.width = `${Math.floor(width * Math.max(fit, smallestScale()))}px`;
-  byId("turns").scrollTop = byId("turns").scrollHeight;
+const showLastTurn = () => byId("turns").scrollTo(0, byId("turns").scrollHeight);
+
+export function showRules(paragraphs) {
+  byId("paragraphs").replaceChildren(...paragraphs.map((text) => element("p", {}, text)));
+  byId("rulebook").showModal();
 }
 
-/** Give the class to the ends at these places alone, and return them. */
-export function markEnds(className, places) {
-  return [...byId("cloth").querySelectorAll(".place")].filter((end) =>
-    end.classList.toggle(className, places.includes(Number(end.dataset.place))),
-  );
-}
-
-export function scrollToEnd(end) {
-  if (!end) return;
-  const [inner, outer] = [end, byId("cloth")].map((each) => each.getBoundingClientRect());
-  const beyond = (low, high) =>
-    Math.min(inner[low] - outer[low] - 24, 0) + Math.max(inner[high] - outer[high] + 24, 0);
-  byId("cloth").scrollBy(beyond("left", "right"), beyond("top", "bottom"));
-}
-
-new ResizeObserver(fitCloth).observe(byId("felt"));
+new ResizeObserver(showLastTurn).observe(byId("turns"));
