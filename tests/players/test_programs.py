@@ -160,7 +160,10 @@ def test_other_commands_seat_it_and_can_be_run_again_from_their_own_line(command
     arguments += ["--against", bot(), "--win-rate=50%"] if "tune" in command else [bot(), "greedy"]
     first = json.loads(printed(*arguments, "--json"))
     again = json.loads(printed(*shlex.split(first["command_line"])[1:], "--json"))
-    assert again == first | {"folder": first["folder"] + "-2"}
+    assert again.pop("folder") == first.pop("folder") + "-2"
+    for row in (*first.get("standings", ()), *again.get("standings", ())):
+        del row["seconds_per_move"]  # which is timed
+    assert again == first
     assert started()
     assert not any(map(is_alive, started()))
 
