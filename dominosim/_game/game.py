@@ -157,17 +157,18 @@ class Game(Position):
         round: int = 0,
         outs: Sequence[int] | None = None,
         seed: int = 0,
+        forced_lead: bool | None = None,
     ) -> Self:
         """A game whose present round starts with chosen hands, one for each seat.
 
         The boneyard is drawn from its front. Tiles that are not named come after those that are,
         shuffled by `seed`, which also deals any later rounds. `leader` counts only where the
-        rules leave the first move open.
+        rules leave the first move open, and `forced_lead` where they leave that in doubt.
         """
         dealt = read_hands(hands)
         resolved = resolve_rules(rules, len(dealt) if players is None else players, options)
         state = chosen_deal(
-            resolved, dealt, boneyard, leader, round, scores, outs, None, parse_seed(seed)
+            resolved, dealt, boneyard, leader, round, scores, outs, forced_lead, parse_seed(seed)
         )
         return cls._resume(resolved, state, reach_next_move(address_of(state)))
 
