@@ -156,7 +156,7 @@ def _slides(positions: Sequence[Position]) -> Iterator[Slide]:
 def _closing(last: Account) -> Iterator[str]:
     yield " ".join([f"{capitalised(state_of_play(last))}.", *closing_words(last)])
     for seats, points, items in tallies(last):
-        made_of = f", made of {' + '.join(items)}" if items else ""
+        made_of = f" ({' + '.join(items)})" if items else ""
         yield capitalised(f"{side_name(last, seats)}: +{points}{made_of}.")
     if last.wins is not None:
         yield verdict(last)

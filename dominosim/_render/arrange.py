@@ -33,6 +33,7 @@ class Outline(NamedTuple):
 
 
 PAPER = Outline(28, 12, 0.6)
+SLIDE = Outline(40, 12, 0.6, disc=0.48)  # a screen has more width to spare than height
 LANDSCAPE = Outline(34, 12, 0.5, folds=False, disc=0.48, most_in_a_column=5)
 # A phone draws the tiles small, but its ends must still be large enough to read and to touch.
 PORTRAIT = Outline(12, 7.5, 1.2, folds=False, disc=0.66)

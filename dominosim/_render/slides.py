@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dominosim._engine.rules import Rules
 from dominosim._render import look
-from dominosim._render.arrange import PAPER
+from dominosim._render.arrange import SLIDE
 from dominosim._render.explain import wording_for
 from dominosim._render.scene import drawing_for
 from dominosim._render.snapshot import Snapshot
@@ -38,7 +38,7 @@ def slide_show(title: str, rules: Rules, slides: Iterable[Slide]) -> str:
             "caption": caption,
             "facts": facts(table),
             "closing": closing,
-            "cloth": stored(cloth_svg(table, PAPER, look.latest_tiles(table))),
+            "cloth": stored(cloth_svg(table, SLIDE, look.latest_tiles(table))),
             "hands": stored(hands_svg(table)),
         }
         for table, step, caption, closing in slides

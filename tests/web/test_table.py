@@ -258,5 +258,5 @@ def test_a_replay_of_trains_fits_a_laptop(visit, tmp_path, players):
     expect(page.locator("#key")).to_contain_text("blue disc")
     for key in ("Home", "End"):
         page.keyboard.press(key)
-        assert all(inside(box, screen_of(page)) for box in boxes(page, "svg, #closing, #key"))
-    expect(page.locator("#closing")).to_contain_text(re.compile(r"made of \d+ pips"))
+        assert all(inside(box, screen_of(page)) for box in boxes(page, "#cloth svg, aside, #key"))
+    expect(page.locator("#closing")).to_contain_text(re.compile(r"\+(\d+) \(\1 pips\)"))

@@ -35,7 +35,7 @@ from dominosim._render.text import (
 from dominosim._runs.progress import announcing_compilation
 
 HELP = (
-    "Type a move's number, or a tile such as 6-4 or 6-4@1. "
+    "Type a move's number, or a tile such as 6-4 or 6-4 on the 6. "
     "Or type hint, undo, save FILE, table, rules, help or quit."
 )
 _COMMANDS = {
