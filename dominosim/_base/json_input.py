@@ -1,11 +1,11 @@
-"""JSON from another program, checked against the few keywords of JSON Schema that we publish.
-
-A general validator would take longer than most agents take to choose a move.
-"""
+"""JSON from another program, checked against a JSON Schema."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
+
+import fastjsonschema
+from fastjsonschema import JsonSchemaValueException
 
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import decode_text, match_name
@@ -15,7 +15,10 @@ MAX_REQUEST_BYTES = 65_536
 TOO_LARGE = f"The request is over the limit of {MAX_REQUEST_BYTES:,} bytes."
 
 Schema = Mapping[str, Any]
-Trail = tuple["Trail", str | int] | None  # the way to a value, put in words only for an error
+
+# The keywords that are used are all in draft 4, which takes no float for an integer.
+_DRAFT = {"$schema": "http://json-schema.org/draft-04/schema"}
+_compiled: dict[int, tuple[Schema, Callable[[object], object]]] = {}  # by the schema's id
 
 _TYPES = {
     dict: "object",
@@ -34,11 +37,13 @@ def read_json(data: bytes, schema: Schema) -> dict[str, Any]:
         raise InputError(TOO_LARGE)
     try:
         value = _DECODER.decode(decode_text(data))
+        _validator(schema)(value)
+    except JsonSchemaValueException as mismatch:
+        raise InputError(_in_words(mismatch)) from None
     except RecursionError:
         raise InputError("The request is nested too deeply: three levels are enough.") from None
     except ValueError as error:
         raise InputError(f"The request is not JSON in UTF-8: {error}.") from None
-    _check(value, schema, None)
     return {key: entry for key, entry in value.items() if entry is not None}
 
 
@@ -51,36 +56,25 @@ def _number(text: str) -> float:
 _DECODER = json.JSONDecoder(parse_float=_number)
 
 
-def _check(value: Any, schema: Schema, path: Trail) -> None:
-    kind, allowed = _TYPES[type(value)], schema["type"]
-    if kind not in allowed:
-        kinds = [allowed] if isinstance(allowed, str) else [k for k in allowed if k != "null"]
-        raise InputError(f"{_name(path)} must be a JSON {listed(kinds, 'or')}, not this {kind}.")
-    if kind == "string" and len(value) > schema["maxLength"]:
-        raise InputError(f"{_name(path)} is over the limit of {schema['maxLength']:,} characters.")
-    if kind == "array":
-        if len(value) > schema["maxItems"]:
-            raise InputError(f"{_name(path)} is over the limit of {schema['maxItems']:,} items.")
-        for index, item in enumerate(value):
-            _check(item, schema["items"], (path, index))
-    elif kind == "object":
-        _check_entries(value, schema, path)
+def _validator(schema: Schema) -> Callable[[object], object]:
+    """A schema must be a constant, since it is compiled once and kept."""
+    if id(schema) not in _compiled:
+        _compiled[id(schema)] = schema, fastjsonschema.compile({**schema, **_DRAFT})
+    return _compiled[id(schema)][1]
 
 
-def _check_entries(value: dict[str, Any], schema: Schema, path: Trail) -> None:
-    known, others = schema.get("properties", {}), schema["additionalProperties"]
-    for key, entry in value.items():
-        if not (inner := known.get(key, others)):
-            meant = match_name(key[:100], known, "key")
-            raise InputError(f"Write the key '{key[:100]}' as '{meant}'.")
-        _check(entry, inner, (path, key))
-    if missing := [f"'{key}'" for key in schema.get("required", ()) if key not in value]:
-        raise InputError(f"{_name(path)} lacks {listed(missing)}.")
-
-
-def _name(path: Trail) -> str:
-    text = ""
-    while path:
-        path, step = path
-        text = (f"[{step}]" if isinstance(step, int) else f".{step[:100]}") + text
-    return f"'{text[1:]}'" if text else "The request"
+def _in_words(mismatch: JsonSchemaValueException) -> str:
+    value, wanted = mismatch.value, mismatch.rule_definition
+    path = str(mismatch.name).partition(".")[2]
+    name = f"'{path[:100]}'" if path else "The request"
+    if mismatch.rule == "type":
+        kinds = [wanted] if isinstance(wanted, str) else [k for k in wanted if k != "null"]
+        return f"{name} must be a JSON {listed(kinds, 'or')}, not this {_TYPES[type(value)]}."
+    if unit := {"maxLength": "characters", "maxItems": "items"}.get(str(mismatch.rule)):
+        return f"{name} is over the limit of {wanted:,} {unit}."
+    if mismatch.rule not in ("required", "additionalProperties"):
+        return f"{name}{mismatch.message.removeprefix(str(mismatch.name))}."
+    known = mismatch.definition["properties"]
+    if strays := [key[:100] for key in value if key not in known]:
+        return f"Write the key '{strays[0]}' as '{match_name(strays[0], known, 'key')}'."
+    return f"{name} lacks {listed([repr(key) for key in wanted if key not in value])}."
