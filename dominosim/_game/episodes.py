@@ -11,7 +11,7 @@ from dominosim._game.encoding import Shape, Trail, encode_row, find_action, shap
 from dominosim._game.steps import deal_on, play_on, state_at
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.fields import F32, I8
-from dominosim._jit.intrinsics import at_address
+from dominosim._jit.intrinsics import at_address, copy, on_stack
 from dominosim._jit.records import Record, dtype_of
 
 
@@ -34,6 +34,7 @@ class Episodes(Record):
     deal_key: int
     agent_key: int
     next_deal: int
+    reseeded: bool  # so a game that is restarted gets the deal that it would if all were
 
 
 class Outcome(Record):
@@ -49,6 +50,7 @@ class Outcome(Record):
 
 _EPISODE_BYTES = dtype_of(Episode).itemsize
 _episode_at, _episodes_at = at_address(Episode), at_address(Episodes)
+_new_episode = on_stack(Episode)
 
 
 @inline
@@ -133,11 +135,15 @@ def restart_episodes(
     masks: list[I8],
 ) -> None:
     """Start the chosen episodes anew, and show all."""
-    episodes = _episodes_at(address)
+    episodes, spare = _episodes_at(address), _new_episode()
     for index in range(episodes.count):
         if chosen[index]:
             _start(episodes, _nth(episodes, index))
+        elif episodes.reseeded:
+            copy(spare, _nth(episodes, index))
+            _start(episodes, spare)
         _show(episodes, index, outcomes[index], observations, masks)
+    episodes.reseeded = False
 
 
 @kernel

@@ -63,20 +63,24 @@ class DominoVectorEnv(VectorEnv[Arrays, Any, NDArray[Any]]):
     ) -> tuple[Arrays, Arrays]:
         """Start a seed's first deals, or without one the next deals.
 
-        `options["reset_mask"]` picks the games to start; by default, all.
+        `options["reset_mask"]` picks the games to start; by default, all. With a seed, each gets
+        the deal that it would get if all were started.
         """
         chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
         if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
             raise InputError(f"reset_mask must be an array of {self.num_envs} booleans.")
+        episodes, taken = self._episodes, 0
         if not chosen.all():
             self._need_games()
+            taken = episodes.next_deal  # the games that carry on must not come round again
         if seed is not None:
             self._use_seed(engine_seed(seed))
-            self._episodes.next_deal, self._seeded = 0, True
+            episodes.next_deal, episodes.reseeded, self._seeded = 0, True, True
             super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
         elif not self._seeded:  # drawn only now, so that forked processes do not share it
             self._use_seed(random_seed())
         _, outcomes, observation = self._run(restart_episodes, chosen.copy())
+        episodes.next_deal = max(episodes.next_deal, taken)
         return observation, self._info(outcomes, chosen)
 
     def step(self, actions: Any) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], Arrays]:

@@ -241,3 +241,15 @@ def test_any_seed_is_taken_and_copies_of_an_unseeded_environment_deal_their_own_
     assert first_hand(copy.deepcopy(env)) == first_hand(env) != hands[2]
     with pytest.raises(InputError, match="seed must be"):
         env.reset(seed=-1)
+
+
+def test_a_seed_gives_a_game_the_same_deal_whichever_others_are_reset_with_it():
+    env = DominoVectorEnv("muggins", 4)
+    first, info = env.reset(seed=1)
+    last = {"reset_mask": np.arange(4) == 3}
+    again, same = env.reset(seed=1, options=last)
+    assert [*same["deal"]] == [*info["deal"]] == [0, 1, 2, 3]
+    np.testing.assert_equal(again, first)
+    assert [*env.reset(options={"reset_mask": np.arange(4) == 0})[1]["deal"]] == [4, 1, 2, 3]
+    env.reset(seed=1, options=last)
+    assert [*env.reset(options=last)[1]["deal"]] == [4, 1, 2, 5]
