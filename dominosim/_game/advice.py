@@ -21,7 +21,7 @@ from dominosim._jit.intrinsics import at_address, clear, copy
 from dominosim._jit.records import Record, dtype_of
 from dominosim._players.definition import CallPython, Seating
 from dominosim._players.player import Player, files_in, resolve_agent
-from dominosim._players.reads import blame
+from dominosim._players.provenance import blame
 
 
 class Guest(Record):

@@ -12,7 +12,7 @@ from referee.line import LineRound
 from referee.table import Foul, Row, full_set
 from referee.train import TrainRound
 
-from dominosim import Event, IllegalMoveError, InputError, Move, Tile, View
+from dominosim import Event, Game, IllegalMoveError, InputError, Move, Tile, View
 
 
 def rebuild(view, history):
@@ -217,3 +217,13 @@ def test_a_train_round_needs_the_right_engine():
         train("mexican-train", "")
     with pytest.raises(IllegalMoveError, match="outranks 4-4"):
         train("mexican-train", "0 engine 4-4")
+
+
+def test_a_later_lead_at_jamaican_is_free_unless_the_request_says_that_it_is_forced():
+    asked = {"seat": 2, "hand": "6-6 5-0 3-2 2-2 1-0 0-0 4-1", "round": 3, "scores": [2, 0, 2, 0]}
+    assert len(View.from_history("jamaican", **asked).moves) == 7
+    assert View.from_history("jamaican", **asked, forced_lead=True).moves == (Move(6, 6, 0),)
+    hands = ["5-5 1-0", "6-6 2-0", "3-0 4-0", "5-0 6-0"]
+    for forced, leader in ((None, 0), (True, 1)):
+        dealt = Game.from_deal("jamaican", hands, options={"hand": 2}, round=1, forced_lead=forced)
+        assert dealt.turn == leader

@@ -31,7 +31,6 @@ from dominosim._jit.intrinsics import at_address, on_stack
 
 StepFields = tuple[int, int, int, int, int, int]
 
-LEADS = {None: EITHER, False: FREE, True: FORCED}  # by what `forced_lead` says
 _ACTION_CODES = {word: code for code, word in ACTION_WORDS.items()}
 follower_at, _new_step = at_address(FollowerState), on_stack(Step)
 
@@ -69,6 +68,10 @@ def step_fields(event: Event) -> StepFields:
     return event.seat, _ACTION_CODES[event.action], event.a, event.b, event.place, points
 
 
+def lead_told(forced: bool | None) -> int:
+    return EITHER if forced is None else FORCED if forced else FREE
+
+
 @lru_cache(maxsize=64)
 def blank_follower(rules: Rules) -> FollowerState:
     """To be copied. It holds all that the kernels need of the rules."""
@@ -76,8 +79,8 @@ def blank_follower(rules: Rules) -> FollowerState:
     set_rules(follower.game.shown.table.rules, rules)
     leads, out, block = follower.leads, forced(False, False), forced(False, True)
     leads.has_engine, leads.rotate = rules.has_engine, rules.due_leader(0) is not None
-    leads.first = LEADS[forced(True, False)]
-    leads.later = LEADS[out] | LEADS[block] | LEADS[forced(False, True, tied=True)]
+    leads.first = lead_told(forced(True, False))
+    leads.later = lead_told(out) | lead_told(block) | lead_told(forced(False, True, tied=True))
     leads.often_in_doubt = out != block
     return follower
 
@@ -108,7 +111,7 @@ class Follower:
 
     def start_play(self, seat: int, tile: Tile | None = None, forced: bool | None = None) -> None:
         """Set the table for the first turn, as a first event by that seat, of that tile, would."""
-        self._record.lead = LEADS[forced]
+        self._record.lead = lead_told(forced)
         self._check(_start_play(self._address, seat, tile_code(tile) if tile else NO_TILE))
 
     def follow(self, event: Event) -> Event:

@@ -12,7 +12,7 @@ from dominosim._engine.records import NO_TILE, PLAYING, InfoState
 from dominosim._engine.rules import Rules
 from dominosim._game.codes import tiles_record
 from dominosim._game.history.causes import Causes, impossible
-from dominosim._game.history.follower import LEADS, blank_follower, follower_at, step_fields
+from dominosim._game.history.follower import blank_follower, follower_at, lead_told, step_fields
 from dominosim._game.memory import address_of, blank, clone, copy_of, overwrite
 from dominosim._inference import faults
 from dominosim._inference.follower import FollowerState
@@ -100,7 +100,7 @@ def follow_history(
             most = request.round + 1 if name == "outs" else MAX_SCORE
             given: BySeat = getattr(request, name)
             given.given, given.seat[: rules.players] = True, by_seat(rules, name, numbers, most)
-    request.lead = LEADS[None if forced_lead is None else bool(forced_lead)]
+    request.lead = lead_told(forced_lead)
     request.turn, request.first_tile = turn, first_tile
     if fault := _follow_request(address_of(follower), address_of(request)):
         raise _error(fault, rules, follower, request, events, len(tiles))
