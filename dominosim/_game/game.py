@@ -156,7 +156,6 @@ class Game(Position):
         options: Mapping[str, object] | None = None,
         round: int = 0,
         outs: Sequence[int] | None = None,
-        forced_lead: bool | None = None,
         seed: int = 0,
         forced_lead: bool | None = None,
     ) -> Self:
