@@ -24,9 +24,9 @@ def before_last_move(game: Game, seat: int, bots: Mapping[int, Player]) -> Game 
     (again, plays), (last_round, _) = rewound(game), plays_made[own[-1]]
     name_seats(again, snapshot(game).names)
     start_streams(address_of(state_of(again)))
-    for move in plays[: own[-1]]:
+    for move, (round, mover) in zip(plays[: own[-1]], plays_made, strict=False):
         # Asking moves a bot's stream on as it did then. Each round has new streams.
-        if again.round == last_round and again.turn in bots:
-            again.ask(bots[again.turn])
+        if round == last_round and mover in bots:
+            again.ask(bots[mover])
         again.play(move)
     return again

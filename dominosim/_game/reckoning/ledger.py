@@ -9,7 +9,7 @@ from dominosim._jit.records import Record
 
 
 class EffectEntry(Record):
-    count: I16
+    new_count: I16
     for_count: I16
     pass_bonus: I16
     below_entry: bool

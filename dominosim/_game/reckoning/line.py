@@ -14,8 +14,8 @@ def note_play(table: Table, move: int, effect: EffectEntry) -> None:
     """Let the rules that adjust a play's points act one at a time."""
     rules, score = table.rules, table.score[table.turn]
     again = table.layout.last_player == table.turn + 1
-    effect.count = count_after(table.layout, move)
-    effect.for_count = score_of(table, effect.count)
+    effect.new_count = count_after(table.layout, move)
+    effect.for_count = score_of(table, effect.new_count)
     earned = adjusted(rules, effect.for_count, again, False, NO_TARGET)
     entered = adjusted(rules, effect.for_count, again, score == 0, NO_TARGET)
     kept = adjusted(rules, effect.for_count, again, score == 0, rules.target - score)

@@ -10,7 +10,7 @@ from dominosim._render.snapshot import Snapshot
 class Effect(NamedTuple):
     """What one event did. Its points are the second and third together, unless they were lost."""
 
-    count: int
+    new_count: int
     for_count: int
     pass_bonus: int
     below_entry: bool

@@ -27,9 +27,9 @@ def remark(table: Account, index: int) -> str:
 
 def _how_it_scored(table: Account, index: int) -> str:
     effect, options = table.effects[index], table.rules.options
-    count = f"{effect.count} makes {effect.for_count}"
-    if effect.count == effect.for_count:
-        count = f"a count of {effect.count}"
+    count = f"{effect.new_count} makes {effect.for_count}"
+    if effect.new_count == effect.for_count:
+        count = f"a count of {effect.new_count}"
     sources = {
         count: effect.for_count,
         f"{effect.pass_bonus} {_EVERYONE_PASSED}": effect.pass_bonus,
@@ -41,7 +41,7 @@ def _how_it_scored(table: Account, index: int) -> str:
         return f"{earned}, which would pass {options['target']}"
     if effect.pass_bonus and not effect.for_count:
         return "everyone else passed"
-    return earned if effect.pass_bonus or effect.count != effect.for_count else ""
+    return earned if effect.pass_bonus or effect.new_count != effect.for_count else ""
 
 
 def turn_words(table: Account) -> list[str]:
