@@ -2,6 +2,7 @@
 
 from dominosim._report.analysis import losses, win_chance
 from dominosim._report.catalogue import figures, save
+from dominosim._report.costs import strength_and_cost
 from dominosim._report.estimates import estimates
 from dominosim._report.figures import (
     evidence,
@@ -9,7 +10,6 @@ from dominosim._report.figures import (
     learning_curve,
     levels,
     ratings,
-    strength_and_cost,
     tuning,
     turn_order,
     win_rates,

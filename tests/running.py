@@ -1,19 +1,23 @@
 """What the tests of runs, folders and clusters share."""
 
 import contextlib
+import errno
 import io
+import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 import dominosim
 from dominosim._cli.app import invoke
 
 PAIR = ["greedy", "random"]
 PROGRAM = [sys.executable, "-m", "dominosim"]
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and /proc")
 
 
 def printed(*arguments):
@@ -81,3 +85,7 @@ def write_rivals(source, helper="helper"):
         for name, text in (files | {"parts/__init__": ""}).items():
             Path(folder, f"{name}.py").write_text(text)
     return ["best/agent.py:agent", "worst/agent.py:agent"]
+
+
+def no_space(*_):
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -2,10 +2,14 @@
 
 import os
 import secrets
+import shutil
+import stat
 from contextlib import suppress
 from pathlib import Path
 
 from dominosim._base.errors import StorageError
+
+_ANYONE_WRITES = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def sync_folder(folder: Path) -> None:
@@ -18,10 +22,21 @@ def sync_folder(folder: Path) -> None:
             os.close(handle)
 
 
+def refuse_if_protected(path: Path) -> None:
+    """A rename ignores the mode of the file that it replaces, and the superuser ignores all."""
+    if path.is_file() and not (os.access(path, os.W_OK) and path.stat().st_mode & _ANYONE_WRITES):
+        raise StorageError(
+            f"'{path}' is read-only, and is left as it is. Make it writable, or write elsewhere."
+        )
+
+
 def publish(source: Path, target: Path) -> None:
-    """Move a finished file into place."""
+    """Move a finished file into place, with the mode of any file that is there."""
+    refuse_if_protected(target)
     with source.open("rb+") as file:
         os.fsync(file.fileno())
+    with suppress(OSError):  # there is no such file, or this drive has no modes
+        shutil.copymode(target, source)
     source.replace(target)
     sync_folder(target.parent)
 
@@ -36,6 +51,8 @@ def save_file(path: Path, data: bytes, what: str) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{secrets.token_hex(8)}.part")
         try:
+            if target.exists():  # it may be private
+                draft.touch(stat.S_IRUSR | stat.S_IWUSR)
             draft.write_bytes(data)
             publish(draft, target)
         finally:

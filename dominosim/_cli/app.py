@@ -5,11 +5,13 @@ import inspect
 import io
 import json
 import os
+import shlex
 import signal
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext, redirect_stdout
 from typing import Annotated, Any
 
 import typer
@@ -67,11 +69,16 @@ def _command(name: str) -> Callable[..., None]:
 
     def command(as_json: bool = False, plots: str | None = None, **given: Any) -> None:
         try:
-            if (outcome := interface.call(given)) is not None:
+            # What an agent prints is no part of a result. The other commands hold a dialogue.
+            with redirect_stdout(sys.stderr) if COMMANDS[name].json else nullcontext():
+                outcome = interface.call(given)
+            if outcome is not None:
                 _show(outcome, as_json, plots)
         except KeyboardInterrupt as interrupt:
-            # The outermost command's hint on how to resume is the last note.
-            _say(getattr(interrupt, "__notes__", ["Stopped."])[-1])
+            # The outermost command's hint is the last note. It ends with the line that resumes.
+            hints = getattr(interrupt, "__notes__", None)
+            flags = ["--json"] * as_json + ([] if plots is None else ["--plots", plots])
+            _say(f"{hints[-1]} {shlex.join(flags)}".rstrip() if hints else "Stopped.")
             raise typer.Exit(_INTERRUPTED) from None
 
     # Typer reads the flags from these two.

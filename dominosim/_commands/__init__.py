@@ -50,7 +50,9 @@ COMMANDS = {
         plays=True,
         plots=True,
     ),
-    "experiment": Command("Run a command over the sweep in a TOML file, and stack the results."),
+    "experiment": Command(
+        "Run a command over the sweep in a TOML file, and stack the results.", plots=True
+    ),
     "report": Command("Turn a stored result into one self-contained HTML page."),
     "agents": Command("List the installed agents and their parameters."),
     "check-agent": Command(

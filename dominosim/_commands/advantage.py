@@ -17,8 +17,9 @@ from dominosim._commands.plan import Plan, plays_games
 from dominosim._engine.rulebook import RulesName, changed_rules, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import resolve_agent
+from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec
 from dominosim._stats.formatting import columns, par_text, rate_cells, rate_text, signed_text
 from dominosim._stats.groups import Mean, TurnSums
@@ -38,7 +39,10 @@ _COLUMNS = {
 _TURNS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 FLAGS = {
-    "games": ("--games N", "Default: 100k. With --precision, the most to play."),
+    "games": (
+        "--games N",
+        "Default: 100k. With --precision, the most to play. A split doubles it.",
+    ),
     "precision": ("--precision P", "Play until win rates are known to this, such as 0.001."),
     "split": (
         "--split/--no-split",
@@ -96,10 +100,8 @@ def advantage(
         lineup = tuple(session.spec.agents) * resolved.players
 
         def self_play(rules: Rules, name: str | None, games: int, reach: float | None) -> Turns:
-            turns = Turns(rules)
-            with session.stream(
-                Match(rules, lineup, spec.seed, spec.log), name, read=_COLUMNS
-            ) as stream:
+            turns, match = Turns(rules), Match(rules, lineup, spec.seed, spec.log)
+            with session.stream(match, name, read=_COLUMNS, aside=rules != resolved) as stream:
                 for look in looks(games) if reach else [games]:
                     for rows in stream.until(look):
                         turns.add(rows.tables["games"], rows.tables["rounds"])
@@ -108,6 +110,11 @@ def advantage(
             return turns
 
         runs = 2 if tiles_choose and apart else 1
+        if tile and apart:
+            session.say(
+                f"The {tile.name} chooses who moves first, so each deal is played twice, to tell "
+                "the turn from the tile. --no-split plays only the games asked for."
+            )
         session.expect(runs * _likely_games(most, reach, resolved.sides))
         played = self_play(resolved, "as-ruled" if tiles_choose else None, most, reach)
         tables = {"turn_orders": played.table("game"), "rounds": played.table("round")}
@@ -131,7 +138,7 @@ def advantage(
             notes=notes,
         )
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
+    return Plan(spec, Execution(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 def _parse_precision(precision: float | str) -> float:

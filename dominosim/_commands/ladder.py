@@ -22,12 +22,20 @@ from dominosim._base.inputs import (
     parse_seed,
 )
 from dominosim._base.text import counted
-from dominosim._commands.plan import Plan, distinct_labels, fill_seats, plays_games
+from dominosim._commands.plan import (
+    TABLE_COLUMNS,
+    Plan,
+    distinct_labels,
+    fill_seats,
+    play_table,
+    plays_games,
+)
 from dominosim._commands.tune import SEARCH_SEED
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._players.player import Player, resolve_agent
+from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec, deals_for
 from dominosim._stats.formatting import columns, signed_text
 from dominosim._stats.groups import GroupSums
@@ -39,7 +47,6 @@ from dominosim._store.result import Result, ResultTable
 from dominosim_agents.bot import CHEAP_SKILL
 
 MOST_LEVELS = 20
-_COLUMNS = ["deal_id", "player", "win", "score"]
 _SKILLS = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
 _SEARCHING_SKILLS = (CHEAP_SKILL, 0.9, 1.0)
 # The confirmation gets enough games to measure a step to this share of itself, within these limits.
@@ -109,7 +116,7 @@ def ladder(
     def play(session: Session) -> Result:
         return LadderFit(session, count, asked).run()
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
+    return Plan(spec, Execution(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 class LadderFit:
@@ -219,18 +226,18 @@ class LadderFit:
         rules, names = self._run.rules, distinct_labels(agents)
         tables = balanced_tables(len(agents), rules.sides)
         matches = [self._match(agents, table, stage) for table in tables]
-        deals, sums = deals_for(matches[0], games), [GroupSums(rules.players) for _ in tables]
-        played = deals * rules.players * len(tables)
+        deals = deals_for(matches[0], games)
+        played = deals * matches[0].games_per_deal * len(tables)
         self._session.expect(played)
         if stage:
+            sums = [GroupSums(rules.players) for _ in tables]
             for at, batch in self._session.play((match, 0, deals) for match in matches):
-                sums[at].add(*(batch.tables["games"][column] for column in _COLUMNS))
+                sums[at].add(*(batch.tables["games"][column] for column in TABLE_COLUMNS))
         else:
-            for table, match, own in zip(tables, matches, sums, strict=True):
-                name = "-vs-".join(names[agent] for agent in table)
-                with self._session.stream(match, name, read={"games": _COLUMNS}) as stream:
-                    for rows in stream.until(deals):
-                        own.add(*(rows.tables["games"][column] for column in _COLUMNS))
+            sums = [
+                play_table(self._session, match, deals, "-vs-".join(names[a] for a in table))
+                for table, match in zip(tables, matches, strict=True)
+            ]
         league = League(len(agents), rules.sides, deals, rules.sign)
         for table, own in zip(tables, sums, strict=True):
             league.add(table, own)

@@ -11,14 +11,17 @@ from typing import ParamSpec, cast
 from dominosim._commands import module_of
 from dominosim._engine.rules import Rules
 from dominosim._players.player import Player
+from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec, deals_for
+from dominosim._stats.groups import GroupSums
 from dominosim._stats.sequential import looks
 from dominosim._stats.tally import Tally
 from dominosim._store.result import Result
 
 P = ParamSpec("P")
+TABLE_COLUMNS = ("deal_id", "player", "win", "score")
 
 
 @dataclass(frozen=True)
@@ -26,18 +29,18 @@ class Plan:
     """A command whose arguments have passed every check. Making one plays and stores nothing."""
 
     spec: RunSpec
-    venue: Venue
+    execution: Execution
     play: Callable[[Session], Result]
 
     def __post_init__(self) -> None:
-        spec, venue = self.spec, self.venue
+        spec, execution = self.spec, self.execution
         for player in spec.agents:
-            venue.backend_for(
+            execution.backend_for(
                 Match(spec.rules, (player,) * spec.rules.players, spec.seed, spec.log)
             )
 
     def run(self) -> Result:
-        with Session(self.spec, self.venue) as session:
+        with Session(self.spec, self.execution) as session:
             return self.play(session)
 
 
@@ -85,21 +88,32 @@ def name_opponents(rules: Rules, label: str) -> str:
     return label if rules.sides == 2 else f"{rules.sides - 1} copies of {label}"
 
 
-def tally_games(session: Session, match: Match, games: int, name: str | None = None) -> Tally:
+def tally_games(
+    session: Session, match: Match, games: int, name: str | None = None, aside: bool = False
+) -> Tally:
     tally = Tally(match.rules.players, match.games_per_deal)
-    with session.stream(match, name, read={"games": tally.columns}) as stream:
+    with session.stream(match, name, read={"games": tally.columns}, aside=aside) as stream:
         for rows in stream.until(deals_for(match, games)):
             tally.add(rows.tables["games"])
     return tally
+
+
+def play_table(session: Session, match: Match, deals: int, name: str) -> GroupSums:
+    """Play one table of a round robin."""
+    sums = GroupSums(match.rules.players)
+    with session.stream(match, name, read={"games": TABLE_COLUMNS}) as stream:
+        for rows in stream.until(deals):
+            sums.add(*(rows.tables["games"][column] for column in TABLE_COLUMNS))
+    return sums
 
 
 @contextmanager
 def tally_at_looks(
     session: Session, match: Match, most_games: int, name: str | None = None
 ) -> Iterator[Iterator[Tally]]:
-    """Give an iterator over the tally at each look. Games are played only as it is advanced."""
+    """For a search: an iterator over the tally at each look, which plays as it is advanced."""
     tally = Tally(match.rules.players, match.games_per_deal)
-    with session.stream(match, name, read={"games": tally.columns}) as stream:
+    with session.stream(match, name, read={"games": tally.columns}, aside=True) as stream:
 
         def tallies() -> Iterator[Tally]:
             for look in looks(deals_for(match, most_games)):

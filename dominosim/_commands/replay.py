@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from dominosim._base import version
 from dominosim._base.errors import DominosimError, IllegalMoveError, InputError, StorageError
 from dominosim._base.inputs import Count, parse_agents, parse_count, parse_path
 from dominosim._base.text import printable
@@ -16,9 +17,10 @@ from dominosim._engine.rulebook import restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.replay import Excerpt, Replay
 from dominosim._players.restore import restore_lineup
+from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
 from dominosim._runs.progress import announcing_compilation
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec
 from dominosim._stats.tally import Columns
 from dominosim._store.stored import StoredRun, parts_of
@@ -141,14 +143,17 @@ def _play_again(
     run: StoredRun, rules: Rules, game_id: int, stored: dict[str, Columns], given: list[object]
 ) -> Columns:
     info = run.info
-    match = Match(rules, restore_lineup(info["agents"], given, rules), info["seed"], "moves")
-    if match.games_per_deal != info["games_per_deal"]:
+    lineup, rotations = restore_lineup(info["agents"], given, rules), info["games_per_deal"]
+    match = Match(rules, lineup, info["seed"], "moves", every_rotation=rotations == rules.players)
+    if match.games_per_deal != rotations:
         raise InputError(
             "The agents given are not those of the run, in which "
-            f"{'all were alike' if info['games_per_deal'] == 1 else 'they differed'}. "
+            f"{'all were alike' if rotations == 1 else 'they differed'}. "
             "Pass each of the run's agents once."
         )
-    with Session(RunSpec("replay", rules, match.players, match.seed), Venue(threads=1)) as session:
+    with Session(
+        RunSpec("replay", rules, match.players, match.seed), Execution(threads=1)
+    ) as session:
         [(_, batch)] = session.play([(match, game_id // match.games_per_deal, 1)])
     fresh = {table: _rows_of(columns, game_id) for table, columns in batch.tables.items()}
     change = _what_changed(match, info)
@@ -177,7 +182,7 @@ def _what_changed(match: Match, info: dict[str, Any]) -> str | None:
             return f"the {what} of {player.label} has changed since the run"
         if entry.get("inputs", player.inputs) != player.inputs:
             return f"the data or code that {player.label} reads has changed since the run"
-    if match.fingerprint != info["fingerprint"]:
+    if info.get("engine_version") != version.ENGINE_VERSION:
         return f"the engine has changed since the run (dominosim {printable(info['version'])})"
     return None
 

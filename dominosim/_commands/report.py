@@ -10,6 +10,7 @@ from dominosim._base.inputs import Out, parse_path
 from dominosim._commands import Printout
 from dominosim._commands.run import summarise
 from dominosim._report.page import render
+from dominosim._store.differences import seating_flaw
 from dominosim._store.files import writing
 from dominosim._store.result import Result
 from dominosim._store.stored import StoredRun
@@ -33,6 +34,9 @@ def report(folder: str | os.PathLike[str], *, out: Out = None) -> Path:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out names the page, so it must end in .html, unlike '{path}'.")
     result = _result_of(run)
+    if flaw := seating_flaw(run.folder, run.info):
+        warning = f"This run was made by dominosim {run.info['version']}, and {flaw}. Play it anew."
+        result = replace(result, notes=[warning, *result.notes])
     try:
         page = render(result, run)
     except (AttributeError, LookupError, TypeError, ValueError) as error:

@@ -1,5 +1,6 @@
 """Playing one line-up."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -19,10 +20,12 @@ from dominosim._commands.plan import Plan, plays_games, tally_games
 from dominosim._engine.rulebook import RulesName, resolve_rules, restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.player import resolve_agent
+from dominosim._runs.caveats import Caveats
+from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec, deals_for
-from dominosim._stats.formatting import digits_for, percent, percent_range
+from dominosim._stats.formatting import columns, digits_for, percent, percent_range
 from dominosim._stats.tally import Tally
 from dominosim._store.result import Result, ResultTable, build_result
 from dominosim._store.stored import StoredRun, parts_of
@@ -64,30 +67,38 @@ def run(
         result = session.finish(
             **_findings(resolved, [each.label for each in match.players], tally)
         )
-        return replace(result, backend=session.venue.backend_for(match))
+        return replace(result, backend=session.execution.backend_for(match))
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
+    return Plan(spec, Execution(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 def summarise(stored: StoredRun) -> Result:
     """Return the win rates over whatever games a folder holds, finished or not."""
     info = stored.info
     rules = restore_rules(info["rules"])
-    tally = Tally(rules.players, parts_of(stored).games_per_deal)
+    tally, caveats = Tally(rules.players, parts_of(stored).games_per_deal), Caveats(rules)
     for rows in parts_of(stored).scan({"games": tally.columns}):
         tally.add(rows.tables["games"])
+        caveats.add(rows.tables["games"])
     if not tally.deals:
         raise StorageError(f"'{stored.folder}' holds no games yet.")
     findings = _findings(rules, [agent["label"] for agent in info["agents"]], tally)
+    findings["values"]["unfinished"] = caveats.unfinished
+    findings["notes"][:0] = caveats.notes()
     return build_result("run", info["command_line"], rules, info["seed"], stored.folder, **findings)
 
 
 def _findings(rules: Rules, labels: Sequence[str], tally: Tally) -> dict[str, Any]:
     rows = [
-        {"player": index, "agent": label, **estimates}
-        for index, (label, estimates) in enumerate(zip(labels, tally.rows(), strict=True))
+        {
+            "player": entry,
+            "agent": label,
+            **columns("win_rate", tally.win_rate(entry)),
+            **columns("score", tally.score(entry).within(0, math.inf)),
+        }
+        for entry, label in enumerate(labels)
     ]
-    digits = max(digits_for(row["low"], row["high"]) for row in tally.rows())
+    digits = max(digits_for(row["low"], row["high"]) for row in rows)
     par = 1 / rules.sides
     notes = ["Players 0 and 2 are partners, against 1 and 3."] if rules.teams else []
     if rules.sign < 0:
@@ -107,12 +118,12 @@ def _shown(row: Mapping[str, Any], digits: int) -> dict[str, str]:
         "agent": row["agent"],
         "win rate": percent(row["win_rate"], digits),
         "95% interval": percent_range(row["low"], row["high"], digits),
-        "mean score": _score(row),
+        "mean score": _score(row["score"], row["score_low"], row["score_high"]),
     }
 
 
-def _score(row: Mapping[str, Any]) -> str:
-    reach = (row["score_high"] - row["score_low"]) / 2
-    digits = 1 if reach >= 0.5 else 2 if reach >= 0.05 else 3
-    spread = f" ± {reach:.{digits}f}" if reach < float("inf") else ""
-    return f"{row['score']:.{digits}f}{spread}"
+def _score(value: float, low: float, high: float) -> str:
+    if math.isinf(high):
+        return f"{value:.1f}"
+    digits = 1 if high - low >= 1 else 2 if high - low >= 0.1 else 3
+    return f"{value:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"

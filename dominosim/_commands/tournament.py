@@ -17,33 +17,26 @@ from dominosim._base.inputs import (
     parse_seed,
 )
 from dominosim._base.text import counted, listed
-from dominosim._commands.plan import Plan, distinct_labels, fill_seats, plays_games
+from dominosim._commands.plan import Plan, distinct_labels, fill_seats, play_table, plays_games
 from dominosim._engine.rulebook import RulesName, resolve_rules
-from dominosim._engine.rules import Rules
 from dominosim._players.player import Player, resolve_agent
+from dominosim._runs.cost import seconds_per_move
+from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec, deals_for
 from dominosim._stats.formatting import (
     columns,
-    digits_for,
     duration_text,
     par_text,
-    percent,
     rate_text,
     signed_text,
 )
-from dominosim._stats.groups import GroupSums
 from dominosim._stats.intervals import Estimate
 from dominosim._stats.league import League, balanced_tables
 from dominosim._store.result import Result, ResultTable
 
 MOST_AGENTS = 32
-_ENOUGH_SECONDS = 0.05
-_ENOUGH_MOVES = 40
-_MOST_DEALS = 1 << 18
-_COLUMNS = ["deal_id", "player", "win", "score"]
-
 
 FLAGS = {"games": ("--games N", "Games at each table.")}
 
@@ -94,9 +87,12 @@ def tournament(
         session.expect(per_table * len(tables))
         for number, (table, match) in enumerate(zip(tables, matches, strict=True), start=1):
             name = f"{number}-{'-vs-'.join(names[agent] for agent in table)}"
-            league.add(table, _play_table(session, match, name, deals))
-        costs = [_cost(session, index, name) for index, name in enumerate(names)]
-        standings = Standings(league, names)
+            league.add(table, play_table(session, match, deals, name))
+        costs = [
+            session.remember(f"cost of {name}", partial(seconds_per_move, session, player))
+            for name, player in zip(names, entrants, strict=True)
+        ]
+        standings = Standings(league, names, math.inf)
         where = f"each of {len(tables)} tables" if len(tables) > 1 else "one table"
         return session.finish(
             tables={
@@ -108,7 +104,7 @@ def tournament(
             notes=[*standings.notes(), f"Played {counted(per_table, 'game')} at {where}."],
         )
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
+    return Plan(spec, Execution(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 def _entrants(agents: Sequence[object]) -> tuple[Player, ...]:
@@ -125,58 +121,24 @@ def _entrants(agents: Sequence[object]) -> tuple[Player, ...]:
     return entrants
 
 
-def _play_table(session: Session, match: Match, name: str, deals: int) -> GroupSums:
-    sums = GroupSums(match.rules.players)
-    with session.stream(match, name, read={"games": _COLUMNS}) as stream:
-        for rows in stream.until(deals):
-            sums.add(*(rows.tables["games"][column] for column in _COLUMNS))
-    return sums
-
-
-def _cost(session: Session, index: int, name: str) -> float:
-    """Release 0.1.0 noted each cost by the entrant's place in the list, which can now change."""
-    spec, key = session.spec, f"cost of {name}"
-    by_place = None if session.entrants_changed else session.recall(f"cost-{index}")
-    if by_place is not None and session.recall(key) is None:
-        return float(by_place)
-    measure = partial(seconds_per_move, session, spec.rules, spec.agents[index], spec.seed)
-    return float(session.remember(key, measure))
-
-
-def seconds_per_move(session: Session, rules: Rules, player: Player, seed: int) -> float:
-    """Return the CPU time of self-play, over the moves that had a choice.
-
-    The games are whole, since a network for many rounds does not fit a game of one.
-    """
-    match = Match(rules, (player,) * rules.players, seed, "games")
-    deals = 1
-    while True:
-        # Only the last and longest trial counts, so that warming up does not.
-        before = session.cpu_seconds
-        trial = session.play([(match, 0, deals)], counts=False)
-        moves = sum(int(sum(batch.decisions)) for _, batch in trial)
-        seconds = session.cpu_seconds - before
-        enough = deals > 1 and seconds >= _ENOUGH_SECONDS and moves >= _ENOUGH_MOVES
-        if enough or deals >= _MOST_DEALS:
-            return seconds / moves if moves else math.nan
-        deals *= 2
-
-
 class Standings:
     """The agents of a finished league, best first."""
 
-    def __init__(self, league: League, names: list[str]) -> None:
-        self._league, self._names = league, names
+    def __init__(self, league: League, names: list[str], highest_score: float) -> None:
+        self._league, self._names, self._highest = league, names, highest_score
         self._ratings = league.ratings()
         self._leads = league.clear_leads()
         self._wins = [league.wins(agent).share() for agent in range(league.agents)]
         self._order = sorted(range(league.agents), key=lambda agent: -self._wins[agent].value)
         self._rank = {agent: place + 1 for place, agent in enumerate(self._order)}
 
+    def _margin(self, agent: int, other: int | None = None) -> Estimate:
+        return self._league.margin(agent, other).within(-self._highest, self._highest)
+
     def overall(self, costs: list[float]) -> ResultTable:
         rows, shown = [], []
         for agent in self._order:
-            rating, margin = self._ratings.rating(agent), self._league.margin(agent)
+            rating, margin = self._ratings.rating(agent), self._margin(agent)
             beaten = [self._rank[other] for other in self._order if (agent, other) in self._leads]
             rows.append(
                 {
@@ -218,7 +180,7 @@ class Standings:
                         "agent": self._names[agent],
                         "opponent": self._names[other],
                         **columns("win_rate", share),
-                        **columns("margin", self._league.margin(agent, other)),
+                        **columns("margin", self._margin(agent, other)),
                         **columns("rating_gap", self._ratings.gap(agent, other)),
                         "clear": bool({(agent, other), (other, agent)} & self._leads),
                     }
@@ -263,10 +225,7 @@ class Standings:
 
 
 def _share_text(share: Estimate) -> str:
-    if math.isnan(share.value):
-        return "no wins"
-    digits = digits_for(share.low, share.high)
-    return f"{percent(share.value, digits)} ±{100 * share.reach:.{digits}f}"
+    return "no wins" if math.isnan(share.value) else rate_text(share)
 
 
 def _spans(ranks: list[int]) -> str:

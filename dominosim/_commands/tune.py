@@ -24,8 +24,9 @@ from dominosim._commands.plan import (
 )
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._players.player import resolve_agent
+from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec
 from dominosim._stats.formatting import columns, par_text, rate_cells, rate_text
 from dominosim._stats.intervals import Estimate
@@ -110,7 +111,7 @@ def tune(
     def play(session: Session) -> Result:
         return Tuning(session, target, asked).run()
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
+    return Plan(spec, Execution(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 class Tuning:

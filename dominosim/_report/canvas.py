@@ -1,7 +1,7 @@
 """The look that all figures share, and the marks that they are made of."""
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -74,19 +74,21 @@ def ends(frame: pd.DataFrame, name: str) -> tuple[Any, Any, Any]:
 
 def _whiskers(frame: pd.DataFrame, name: str, series: int) -> tuple[Any, Any, dict[str, Any]]:
     value, low, high = ends(frame, name)
+    series %= len(COLOURS)
     style = {"color": COLOURS[series], "marker": MARKERS[series], "ms": 5, "capsize": 4}
     return value, np.abs([value - low, high - value]), style
 
 
 def points(
     axes: Axes, x: Any, frame: pd.DataFrame, name: str, series: int = 0, **options: Any
-) -> None:
-    """Draw estimates upright, with their intervals."""
+) -> str:
+    """Draw estimates upright, with their intervals, and return their colour."""
     value, whiskers, style = _whiskers(frame, name, series)
     axes.errorbar(x, value, yerr=whiskers, **{"linestyle": "none", **style, **options})
+    return str(style["color"])
 
 
-def forest(axes: Axes, labels: Sequence[object], frame: pd.DataFrame, name: str) -> None:
+def forest(axes: Axes, labels: Iterable[object], frame: pd.DataFrame, name: str) -> None:
     """Draw one labelled estimate to a line, from the top down."""
     value, whiskers, style = _whiskers(frame, name, 0)
     axes.errorbar(value, range(len(value)), xerr=whiskers, linestyle="none", **style)
@@ -110,7 +112,11 @@ def rate_axis(axes: Axes, which: str, label: str, par: float | None = None) -> N
 
 
 def legend(figure: Figure) -> None:
-    """Explain the first panel's marks, below the figure."""
-    handles, labels = figure.axes[0].get_legend_handles_labels()
-    columns = 4 if max(map(len, labels)) < 22 else 2
-    figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
+    """Explain the marks, below the figure."""
+    marks = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    columns = 4 if max(map(len, marks)) < 22 else 2
+    figure.legend(marks.values(), marks, loc="outside lower center", ncols=columns, frameon=False)

@@ -11,29 +11,25 @@ from dominosim._base.disk import save_file
 from dominosim._base.inputs import parse_path
 from dominosim._report.analysis import captioned, losses, mistakes, win_chance
 from dominosim._report.canvas import require
+from dominosim._report.costs import strength_and_cost
 from dominosim._report.figures import (
     evidence,
     head_to_head,
     learning_curve,
     levels,
     ratings,
-    strength_and_cost,
     tuning,
     turn_and_tile,
     turn_order,
     win_rates,
 )
+from dominosim._report.series import compares_agents
 from dominosim._report.sweeps import sweep
 from dominosim._store.result import Result
 
 _FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
     "run": (win_rates,),
-    "tournament": (
-        ratings,
-        win_rates,
-        head_to_head,
-        strength_and_cost,
-    ),
+    "tournament": (ratings, win_rates, head_to_head, strength_and_cost),
     "compare": (evidence,),
     "advantage": (turn_order,),
     "tune": (tuning,),
@@ -50,6 +46,8 @@ def charts(result: Result) -> dict[str, Figure]:
     drawings = _FIGURES.get(result.command, ())
     if result.command == "advantage" and "split" in result.tables:
         drawings += (turn_and_tile,)
+    if result.command == "experiment" and compares_agents(result):
+        drawings += (strength_and_cost,)
     return {draw.__name__: draw(result) for draw in drawings}
 
 

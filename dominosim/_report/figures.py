@@ -84,33 +84,6 @@ def head_to_head(result: Result) -> Figure:
     return figure
 
 
-def strength_and_cost(result: Result) -> Figure:
-    """A `tournament`'s ratings against each agent's CPU time for a move."""
-    require(result, "tournament")
-    table = result.standings.dropna(subset="seconds_per_move")
-    figure, (axes,) = canvas(result, "Strength against cost", max(4.5, 1.5 + 0.22 * len(table)))
-    costs = table["seconds_per_move"].to_numpy(float)
-    points(axes, costs, table, "rating")
-    axes.set(xlabel="CPU time for a move", ylabel="rating (Elo scale), with 95% interval")
-    if len(table):
-        axes.set(xscale="log", xlim=(costs.min() / 4, costs.max() * 4))
-    axes.xaxis.set_major_formatter(EngFormatter("s"))
-    axes.xaxis.set_minor_formatter(NullFormatter())
-    # Names go in a column beside the plot, in order of rating, where they cannot collide.
-    heights = np.linspace(1, 0, len(table) + 2)[1:-1]
-    for agent, cost, rating, y in zip(table["agent"], costs, table["rating"], heights, strict=True):
-        axes.annotate(
-            literal(agent, 28),
-            (cost, rating),
-            (1.03, y),
-            textcoords="axes fraction",
-            va="center",
-            fontsize=9,
-            arrowprops={"arrowstyle": "-", "color": "#AAAAAA", "lw": 0.6, "relpos": (0, 0.5)},
-        )
-    return figure
-
-
 def evidence(result: Result) -> Figure:
     """How the interval of a `compare` narrowed, look by look."""
     require(result, "compare")

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import shlex
 from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
@@ -45,7 +46,7 @@ def render(result: Result, run: StoredRun) -> str:
         else _table(_run_rows(result, run), style="prose"),
         _tag("h2", "To reproduce"),
         _tag("pre", _command_line(result.command_line, result.rules)),
-        _table(_agent_rows(run.info), style="prose"),
+        _table(_agent_rows(result, run), style="prose"),
         _tag("p", f"Made by dominosim {run.info['version']}.", "note"),
         _tag("h2", "All the numbers"),
         *(_details(name, table) for name, table in tables_of(result).items()),
@@ -63,7 +64,8 @@ def render(result: Result, run: StoredRun) -> str:
 
 def _command_line(line: str, rules: Mapping[str, Any] | None) -> str:
     """A line that was stored before its preset was corrected needs the old rule spelled out."""
-    return f"{line} {rule_flags(corrected_since(rules) if rules else {})}".strip()
+    flags = rule_flags(corrected_since(rules)) if rules else ""
+    return line if flags in line else f"{line} {flags}"
 
 
 def _tag(name: str, text: object, style: str = "") -> str:
@@ -135,8 +137,12 @@ def _run_rows(result: Result, run: StoredRun) -> list[dict[str, str]]:
     ]
 
 
-def _agent_rows(info: Mapping[str, Any]) -> list[dict[str, str]]:
-    agents = {agent["label"]: agent["params"] for agent in info.get("entrants") or ()}
+def _agent_rows(result: Result, run: StoredRun) -> list[dict[str, str]]:
+    """The agents that played, if the result names them. A search tries others on its way."""
+    cells = result.table.filter(["agent", "opponent"]).to_numpy().ravel()
+    named = {*cells, *shlex.split(result.command_line)}
+    seated = (each.info for each in (run, *run.lineups.values()) if each.info["games_per_deal"])
+    agents = {a["label"]: a["params"] for info in seated for a in info["agents"]}
     return [
         {
             "agent": label,
@@ -144,4 +150,5 @@ def _agent_rows(info: Mapping[str, Any]) -> list[dict[str, str]]:
             or "none",
         }
         for label, params in agents.items()
+        if label in named
     ]

@@ -71,6 +71,7 @@ class Match:
     seed: int
     log: str = "games"
     backend: str = "scalar"  # or "lanes", which gives the same rows
+    every_rotation: bool = False  # even those that repeat a game, as stored runs may have them
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "players", tuple(self.players))
@@ -79,7 +80,12 @@ class Match:
 
     @cached_property
     def games_per_deal(self) -> int:
-        return 1 if len(set(self.players)) == 1 else len(self.players)
+        """One for each rotation of the line-up. Two pairs of twins come round again after two."""
+        players = self.players
+        if len(set(players)) == 1:
+            return 1
+        twins = self.rules.teams and players[:2] == players[2:]
+        return 2 if twins and not self.every_rotation else len(players)
 
     @property
     def fingerprint(self) -> str:
@@ -180,10 +186,8 @@ class Match:
         """Have a kernel play a schedule, giving it more room for rows whenever it comes back."""
         games, log = deals * self.games_per_deal, schedule.log
         schedule.deal_key, schedule.next_deal = stream_key(self.seed, "deals"), first
-        schedule.games_per_deal, schedule.first_game = (
-            self.games_per_deal,
-            first * self.games_per_deal,
-        )
+        schedule.games_per_deal = self.games_per_deal
+        schedule.first_game = first * self.games_per_deal
         schedule.end_game = schedule.first_game + games
         tables = {"games": _columns(log, "games", games * self.rules.players, {})}
         growing = LOG_LEVELS[1 : LOG_LEVELS.index(self.log) + 1]

@@ -11,7 +11,8 @@ from dominosim._base.text import as_typed, plain
 from dominosim._engine.rules import Rules
 from dominosim._players.player import Player
 from dominosim._runs.match import Match
-from dominosim._store.manifest import IDENTITY, Manifest, new_manifest
+from dominosim._store.differences import IDENTITY
+from dominosim._store.manifest import Manifest, new_manifest
 
 _NAME_LENGTH = 80
 
@@ -110,9 +111,6 @@ class RunSpec:
     def folder_name(self) -> str:
         """Name a folder after the arguments and the code. More games do not change the name."""
         manifest = self.manifest()
-        manifest["rules"] = self._main_rules
-        for entrant in manifest["entrants"]:
-            entrant.pop("version", None)  # its fingerprint says as much
         identity = json_digest(*(manifest[key] for key in (*IDENTITY, "code")))
         return f"{self.command}-{self._title}-seed{self.seed}-{identity[:6]}"
 
@@ -126,12 +124,9 @@ class RunSpec:
 
         The digest at its end stays the same from release to release, though the title may not.
         """
-        about = (self._main_rules, [p.label for p in self.agents], self.seed, self.log)
+        rules = self.rules.to_dict() | {"options": self.rules.main_options}
+        about = (rules, [p.label for p in self.agents], self.seed, self.log)
         return f"{self._title}-{json_digest(*about, self._settings)[:8]}"
-
-    @property
-    def _main_rules(self) -> dict[str, Any]:
-        return self.rules.to_dict() | {"options": self.rules.main_options}
 
     @property
     def _title(self) -> str:

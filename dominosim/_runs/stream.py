@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from dominosim._base.text import counted
+from dominosim._runs.caveats import Caveats
 from dominosim._runs.match import Batch, Match
 from dominosim._runs.pool import Played, Pool, Request
 from dominosim._runs.progress import Progress
@@ -26,6 +27,7 @@ class Stream:
         folders: list[Folder],
         pool: Pool,
         progress: Progress,
+        caveats: Caveats,
     ) -> None:
         """`folders` are the command's own and then, if it is another, the line-up's."""
         self.match = match
@@ -35,6 +37,7 @@ class Stream:
         self._folders = folders
         self._pool = pool
         self._progress = progress
+        self._caveats = caveats
         self._pace = Pace()
         self._parts = Parts(folders[-1].path, folders[-1].manifest) if folders else None
         self._writer: PartWriter | None = None
@@ -69,8 +72,7 @@ class Stream:
             if self._parts and ahead and ahead[0].first <= self.deals:
                 for rows in self._parts.scan(self._read, self.deals, min(deals, ahead[0].end)):
                     self._progress.skip(rows.deals * self.match.games_per_deal)
-                    self.deals = rows.end
-                    yield rows
+                    yield self._delivered(rows)
             else:
                 self._playing = self._play(min([deals, *(part.first for part in ahead)]), deals)
                 yield from self._playing
@@ -97,9 +99,13 @@ class Stream:
             for _, played in shards:
                 rows = self._store(played)
                 self.cpu_seconds += played.cpu_seconds
-                self.deals = rows.end
                 self._progress.advance(rows.deals * self.match.games_per_deal)
-                yield replace(rows, tables=select(rows.tables, self._read))
+                yield self._delivered(replace(rows, tables=select(rows.tables, self._read)))
+
+    def _delivered(self, rows: Rows) -> Rows:
+        self.deals = rows.end
+        self._caveats.add(rows.tables["games"])
+        return rows
 
     def _start_writing(self, goal: int) -> None:
         if self._parts is None or self._writer is not None:

@@ -82,7 +82,8 @@ class Mean:
     def points(self, spare: float) -> Estimate:
         """Return the interval of an unbounded mean. `spare` is as in `Moments.estimate`."""
         scatter = self.variance * self.deals * (self.deals - 1) + max(spare, 1.0)
-        return mean_interval(self.value, scatter, self.deals)
+        cubes = math.fsum((self.errors * self.deals) ** 3)
+        return mean_interval(self.value, scatter, self.deals, cubes)
 
     def share(self, alpha: float = ALPHA) -> Estimate:
         """Return the interval of a mean in [0, 1]."""

@@ -32,6 +32,12 @@ class Estimate(NamedTuple):
     def holds(self, value: float) -> bool:
         return self.low <= value <= self.high
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """Cut off values that are impossible, unless the interval says nothing anyway."""
+        if math.isinf(self.high):
+            return self
+        return Estimate(self.value, max(self.low, least), min(self.high, most))
+
 
 def normal_quantile(alpha: float = ALPHA) -> float:
     """Return the multiple of a standard error that leaves `alpha` in the two tails."""
@@ -53,12 +59,17 @@ def student_quantile(freedom: int) -> float:
     return sum(term / freedom**power for power, term in enumerate(terms))
 
 
-def mean_interval(mean: float, scatter: float, deals: int) -> Estimate:
-    """Return Student's interval, given the sum of squared deviations. One deal bounds nothing."""
+def mean_interval(mean: float, scatter: float, deals: int, cubes: float = 0.0) -> Estimate:
+    """Return Student's interval, given the sums of squared and of cubed deviations.
+
+    A sample that missed part of a long tail looks too narrow, so that side reaches farther, by
+    Johnson's correction for skew. One deal bounds nothing.
+    """
     if deals < 2:
         return Estimate(mean, -math.inf, math.inf)
-    half = student_quantile(deals - 1) * math.sqrt(scatter / (deals - 1) / deals)
-    return Estimate(mean, mean - half, mean + half)
+    t, error = student_quantile(deals - 1), math.sqrt(scatter / (deals - 1) / deals)
+    tail = cubes and cubes / scatter**1.5 * (2 * t**2 + 1) / 6
+    return Estimate(mean, mean - (t + max(-tail, 0)) * error, mean + (t + max(tail, 0)) * error)
 
 
 def unseen_share(deals: float, alpha: float = ALPHA) -> float:

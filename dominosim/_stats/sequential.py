@@ -1,8 +1,7 @@
 """Intervals that stay valid however often one looks, and the rules for stopping early."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -66,16 +65,6 @@ class ConfidenceSequence:
     def _pays(self, returns: Floats) -> bool:
         growth = (np.log1p(np.outer(self._stakes, returns - 1)) * self._counts).sum(axis=1)
         return bool(np.logaddexp.reduce(growth + self._log_weights) >= math.log(2 / ALPHA))
-
-
-def earlier_answer_stands(stored: Mapping[str, Any], margin: float, games: int) -> bool:
-    """Whether a stored `compare` was judged without `any_margin`, and answers this question.
-
-    Judged anew, it could need games that the folder does not hold.
-    """
-    if stored.get("any_margin") or stored.get("margin") != margin:
-        return False
-    return bool(stored["verdict"] != "undecided" or games <= stored["games"])
 
 
 def _edge(rules_out: Callable[[float], bool], outside: float, inside: float) -> float:

@@ -64,13 +64,18 @@ class Moments:
         self.squares += other.squares
 
     @property
-    def scatter(self) -> float:
-        """The sum of squared deviations from the mean."""
-        return (self.count * self.squares - self.total**2) / self.count
-
-    @property
     def variance(self) -> float:
-        return self.scatter / self.count
+        return (self.count * self.squares - self.total**2) / self.count**2
+
+
+class Scores(Moments):
+    """With the sum of cubes too, for an interval that allows for skew."""
+
+    cubes = 0
+
+    def add(self, values: Ints) -> None:
+        super().add(values)
+        self.cubes += exact_dot(values * values, values)
 
     def estimate(self, divisor: int, spare: float) -> Estimate:
         """Estimate the mean of the values over `divisor`.
@@ -78,8 +83,10 @@ class Moments:
         `spare`, a variance typical of such values, is added to the scatter: it vanishes among many
         deals, and keeps a few that happen to agree from claiming certainty.
         """
-        scatter = self.scatter / divisor**2 + max(spare, 1.0)
-        return mean_interval(self.total / (self.count * divisor), scatter, self.count)
+        count, total = self.count, self.total
+        scatter = count * self.variance / divisor**2 + max(spare, 1.0)
+        cubes = (count**2 * self.cubes - 3 * count * total * self.squares + 2 * total**3) / count**2
+        return mean_interval(total / (count * divisor), scatter, count, cubes / divisor**3)
 
 
 Columns = Mapping[str, NDArray[Any]]
@@ -98,6 +105,13 @@ def whole_deals(games: Columns, names: tuple[str, ...], rows_per_deal: int) -> I
         yield {name: games[name][start : start + step].reshape(-1, rows_per_deal) for name in names}
 
 
+def by_deal(games: Columns, by: str, players: int, games_per_deal: int) -> Iterator[Ints]:
+    """Yield the parts of wins and the scores of some deals at a time, each by key and deal."""
+    for piece in whole_deals(games, (by, "win", "score"), players * games_per_deal):
+        keys, win, score = (column.ravel() for column in piece.values())
+        yield sum_deals(keys, win, score, players, len(piece["win"]))
+
+
 class Tally:
     """The wins and scores of each line-up entry or, with `by="turn_order"`, each turn order."""
 
@@ -106,7 +120,7 @@ class Tally:
         self.games_per_deal = games_per_deal
         self.columns = (by, "win", "score")
         self.wins = [Shares(WIN_PARTS * games_per_deal) for _ in range(players)]
-        self._scores = [Moments() for _ in range(players)]
+        self._scores = [Scores() for _ in range(players)]
 
     @property
     def deals(self) -> int:
@@ -118,9 +132,7 @@ class Tally:
 
     def add(self, games: Columns) -> None:
         """Count a batch of whole deals, whose rows are in game order."""
-        for piece in whole_deals(games, self.columns, self.players * self.games_per_deal):
-            keys, win, score = (column.ravel() for column in piece.values())
-            wins, scores = sum_deals(keys, win, score, self.players, len(piece["win"]))
+        for wins, scores in by_deal(games, self.columns[0], self.players, self.games_per_deal):
             for shares, parts in zip(self.wins, wins, strict=True):
                 shares.add(parts)
             for moments, points in zip(self._scores, scores, strict=True):
@@ -132,11 +144,3 @@ class Tally:
     def score(self, entry: int) -> Estimate:
         typical = sum(moments.variance for moments in self._scores) / self.players
         return self._scores[entry].estimate(self.games_per_deal, typical / self.games_per_deal**2)
-
-    def rows(self) -> list[dict[str, float]]:
-        """Return each entry's win rate and mean score, with their 95% intervals."""
-        names = ("win_rate", "low", "high", "score", "score_low", "score_high")
-        return [
-            dict(zip(names, (*self.win_rate(entry), *self.score(entry)), strict=True))
-            for entry in range(self.players)
-        ]

@@ -65,6 +65,8 @@ def is_litter(path: Path) -> bool:
 
 def write_file(path: Path, data: bytes) -> None:
     with writing(path.parent):
+        if path.is_file() and path.read_bytes() == data:
+            return
         source = staged(path.parent, path.name)
         source.write_bytes(data)
         publish(source, path)

@@ -1,9 +1,8 @@
 """Taking charge of a folder: refusing anyone else's, locking it, and keeping its records true."""
 
-import json
 import os
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
@@ -11,42 +10,34 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from dominosim._base.disk import sync_folder
+from dominosim._base.disk import refuse_if_protected, sync_folder
 from dominosim._base.errors import StorageError
 from dominosim._base.inputs import DEFAULT_FOLDER, LOG_LEVELS, Out, parse_path
-from dominosim._store.files import STAGING, is_litter, write_json, writing
-from dominosim._store.manifest import (
-    IDENTITY,
-    MANIFEST,
-    Manifest,
-    differences,
-    read_manifest,
-    version_changes,
-)
+from dominosim._store.differences import differences, seating_flaw, version_changes
+from dominosim._store.files import STAGING, is_litter, staged, write_json, writing
+from dominosim._store.journal import JOURNAL
+from dominosim._store.manifest import MANIFEST, Manifest, read_manifest
 from dominosim._store.result import SUMMARY
 
 LOCK = ".lock"
-JOURNAL = "journal.jsonl"
 
 
-def resolve_folder(out: Out, name: str, pattern: str, holds: Callable[[Path], bool]) -> Path | None:
+def resolve_folder(
+    out: Out, name: str, pattern: str, holds: Callable[[Path], bool], reuse: bool
+) -> Path | None:
     """Return the folder that `out` means, for a run that would be called `name`.
 
-    An earlier release may have called it anything that matches `pattern`.
+    An earlier release may have called it anything that matches `pattern`. Unless it may `reuse`
+    one, a default folder is new.
     """
-    if out is None:
-        return None
     if out is not DEFAULT_FOLDER:
-        return parse_path(out, "out")
+        return None if out is None else parse_path(out, "out")
+    if not reuse:
+        names = chain([name], (f"{name}-{number}" for number in count(2)))
+        return next(path for each in names if not os.path.lexists(path := Path(out, each)))
     if os.path.exists(usual := Path(out, name)):
         return usual
     return next(filter(holds, sorted(Path(out).glob(pattern))), usual)
-
-
-def unused_folder(name: str) -> Path:
-    """Return a default folder that does not exist yet."""
-    names = chain([name], (f"{name}-{number}" for number in count(2)))
-    return next(path for each in names if not os.path.lexists(path := Path(DEFAULT_FOLDER, each)))
 
 
 def inspect(path: Path, wanted: Manifest) -> Manifest | None:
@@ -61,7 +52,8 @@ def inspect(path: Path, wanted: Manifest) -> Manifest | None:
         )
     if MANIFEST in names:
         stored = read_manifest(path)
-        _refuse_differences(path, stored, {key: wanted[key] for key in IDENTITY})
+        _refuse_obsolete(path, stored)
+        _refuse_differences(path, differences(stored, wanted))
         return stored
     if names:
         raise StorageError(
@@ -72,15 +64,26 @@ def inspect(path: Path, wanted: Manifest) -> Manifest | None:
 
 
 def holds(path: Path, wanted: Manifest) -> bool:
-    """Whether `path` holds the wanted run, of whatever length."""
+    """Whether `path` holds the wanted run, of whatever length, as today's code would play it."""
     try:
-        return inspect(path, wanted) is not None
+        stored = inspect(path, wanted)
     except StorageError:
         return False
+    return stored is not None and not version_changes(stored, wanted)
 
 
-def _refuse_differences(path: Path, stored: Manifest, wanted: Mapping[str, Any]) -> None:
-    if found := differences(stored, wanted):
+def _refuse_obsolete(path: Path, stored: Manifest) -> None:
+    reason = seating_flaw(path, stored)
+    if reason or stored["version"] == "0.1.0":
+        raise StorageError(
+            f"'{path}' was made by dominosim {stored['version']}, and cannot be carried on: "
+            f"{reason or 'it records too little to tell whether its games would be the same today'}"
+            ". It is left as it is, and `report` still reads it. Give another folder as --out."
+        )
+
+
+def _refuse_differences(path: Path, found: list[str]) -> None:
+    if found:
         raise StorageError(
             f"'{path}' holds another run: {'; '.join(found)}. "
             "It is left as it is; give another folder as --out."
@@ -132,7 +135,8 @@ class Folder:
             self.refuse_if_outdated()
             self.update(**lineup)
         else:
-            _refuse_differences(self.path, self.manifest, lineup)
+            keys = ("agents", "games_per_deal")
+            _refuse_differences(self.path, differences(self.manifest, lineup, keys))
 
     def refuse_if_outdated(self, what: str = "extended") -> None:
         """Games of two versions of play must not mix, so such a folder can only be read."""
@@ -157,9 +161,11 @@ class Folder:
     def reopen(self, **changes: Any) -> None:
         """Mark the run as unfinished, under the present command line, before it grows."""
         self.refuse_if_outdated()
+        refuse_if_protected(summary := self.path / SUMMARY)
         self.update(**self._asked | changes, finished=False)
         with writing(self.path):
-            (self.path / SUMMARY).unlink(missing_ok=True)
+            if summary.exists():  # the next is drafted in that very file, and so keeps its mode
+                summary.replace(staged(self.path, SUMMARY))
 
     def complete(self, **changes: Any) -> None:
         self.update(**self._asked | changes, finished=True)
@@ -183,41 +189,3 @@ class Folder:
             return False
         kept = (JOURNAL, SUMMARY, *self.manifest["lineups"])
         return not any((self.path / name).exists() for name in kept)
-
-
-class Journal:
-    """The finished steps of a search, a JSON line each, so that a resumed command skips them.
-
-    Without a folder it is kept in memory only.
-    """
-
-    def __init__(self, folder: Path | None) -> None:
-        self._path = folder and folder / JOURNAL
-        self.steps: dict[str, Any] = {}
-        if self._path and self._path.exists():
-            with writing(self._path.parent), self._path.open("rb+") as file:
-                sound = 0
-                for line in file:
-                    if not self._take(line):
-                        break
-                    sound += len(line)
-                # A line torn by a crash is cut off, and its step is played again.
-                file.truncate(sound)
-
-    def add(self, key: str, value: Any) -> None:
-        line = (json.dumps([key, value], default=lambda array: array.tolist()) + "\n").encode()
-        self._take(line)
-        if self._path:
-            with writing(self._path.parent), self._path.open("ab") as file:
-                file.write(line)
-                file.flush()
-                os.fsync(file.fileno())
-                sync_folder(self._path.parent)
-
-    def _take(self, line: bytes) -> bool:
-        try:
-            key, value = json.loads(line[: line.index(b"\n")])
-            self.steps[key] = value
-        except (TypeError, ValueError):
-            return False
-        return True

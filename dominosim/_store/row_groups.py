@@ -14,6 +14,9 @@ import pyarrow.parquet as pq
 
 from dominosim._store.columns import TEXT_COLUMNS
 
+# For every Parquet file that we write: fastparquet misreads pages of version 2, in silence.
+PAGE_VERSION = "1.0"
+
 _MAGIC = b"PAR1"
 # Where these repeat or hardly vary, compression alone makes them small.
 _REPETITIVE = {
@@ -26,6 +29,7 @@ _REPETITIVE = {
 # to the offsets: a row group's, a column chunk's, and those of its data and dictionary pages.
 _BYTE, _I16, _I64, _DOUBLE, _BINARY, _LIST, _STRUCT = 3, 4, 6, 7, 8, 9, 12
 _OFFSETS = {(4, 5), (4, 1, 2), (4, 1, 3, 9), (4, 1, 3, 11)}
+_ORDINAL = (4, 7)  # a row group's place in its file
 
 
 def encode(table: str, rows: Any) -> bytes:
@@ -37,13 +41,11 @@ def encode(table: str, rows: Any) -> bytes:
 
 
 def _writer(sink: Any, table: str, schema: Any) -> Any:
-    """These are the cheapest compact encodings that older readers know too."""
+    """These are the cheapest compact encodings that every reader knows."""
     encodings = {
-        field.name: "PLAIN"
-        if field.name in _REPETITIVE[table]
-        else "DELTA_BINARY_PACKED"
-        if pa.types.is_integer(field.type)
-        else "BYTE_STREAM_SPLIT"
+        field.name: "DELTA_BINARY_PACKED"
+        if pa.types.is_integer(field.type) and field.name not in _REPETITIVE[table]
+        else "PLAIN"
         for field in schema
         if field.name not in TEXT_COLUMNS
     }
@@ -53,6 +55,7 @@ def _writer(sink: Any, table: str, schema: Any) -> Any:
         use_dictionary=[name for name in schema.names if name in TEXT_COLUMNS],
         column_encoding=encodings,
         compression="lz4",
+        data_page_version=PAGE_VERSION,
         write_statistics=["game_id"],
         write_batch_size=1 << 14,
         write_page_checksum=True,
@@ -72,7 +75,8 @@ class JoinedFile:
 
     def append(self, encoded: bytes) -> None:
         start = len(encoded) - 8 - struct.unpack_from("<i", encoded, len(encoded) - 8)[0]
-        footer = _FooterShift(encoded[start:-8], self._file.tell() - len(_MAGIC)).shifted()
+        shifts = dict.fromkeys(_OFFSETS, self._file.tell() - len(_MAGIC))
+        footer = _FooterShift(encoded[start:-8], shifts | {_ORDINAL: len(self._footers)}).shifted()
         self._footers.append(pq.read_metadata(pa.BufferReader(_framed(footer))))
         self._file.write(memoryview(encoded)[len(_MAGIC) : start])
 
@@ -95,10 +99,10 @@ def _framed(footer: bytes) -> bytes:
 
 
 class _FooterShift:
-    """Copies a footer, adding a distance to each offset in it."""
+    """Copies a footer, adding to the numbers at some paths."""
 
-    def __init__(self, footer: bytes, distance: int) -> None:
-        self._footer, self._distance = footer, distance
+    def __init__(self, footer: bytes, shifts: Mapping[tuple[int, ...], int]) -> None:
+        self._footer, self._shifts = footer, shifts
         self._at = self._copied = 0
         self._out = bytearray()
 
@@ -118,8 +122,8 @@ class _FooterShift:
                 self._value(max(header & 15, _BYTE), path)  # in a list, a flag takes a byte
         elif _I16 <= kind <= _I64:
             start, number = self._at, self._varint()
-            if number and path in _OFFSETS:  # 0 stands for none
-                self._replace(start, number + 2 * self._distance)  # the lowest bit is the sign
+            if path in self._shifts and (number or path == _ORDINAL):  # an offset of 0 is none
+                self._replace(start, number + 2 * self._shifts[path])  # the lowest bit is the sign
         else:
             size = self._varint() if kind == _BINARY else {_BYTE: 1, _DOUBLE: 8}.get(kind, 0)
             self._at += size

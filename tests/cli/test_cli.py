@@ -130,3 +130,38 @@ def test_agents(cli):
     for name, agent in json.loads(cli("agents", "--json").out)["agents"].items():
         page = cli("agents", name).out
         assert all(text in page for text in (agent["summary"], *agent["parameters"]))
+
+
+@pytest.mark.parametrize(
+    ("rule", "value"), [("set=double-9", 9), ("target=none", 0), ("hand=7/5/5", 5)]
+)
+def test_a_rule_as_the_rules_page_writes_it(cli, rule, value):
+    flags = ("--rule", rule, "--rule=rounds=2", "--games=3", "--json")
+    result = json.loads(cli("run", "muggins", "greedy", "random", "random", *flags).out)
+    assert result["rules"]["options"][rule.partition("=")[0]] == value
+
+
+def test_changed_rules_are_not_headed_as_the_preset(cli):
+    usual, changed = (cli("rules", "block", *more).out for more in ((), ("--rule=draws=all",)))
+    assert changed.splitlines()[0] != usual.splitlines()[0]
+    assert "draws=all" in changed.splitlines()[0]
+
+
+def test_the_line_that_resumes_has_every_flag(cli, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Match, "prepare", interrupted)
+    flags = "--threads 3 --worker-timeout 9 --backend scalar --out out --json --plots figures"
+    hint = cli("compare", "block", *PAIR, *flags.split(), code=130).err
+    assert hint.endswith(f"--seed 0 {flags}\n")
+
+
+@pytest.mark.parametrize(("flags", "warned"), [((), True), (("--no-split",), False)])
+def test_advantage_says_at_the_start_that_it_plays_each_deal_twice(cli, monkeypatch, flags, warned):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Match, "prepare", interrupted)
+    notices = cli("advantage", "partnership", "greedy", *flags, code=130).err
+    assert ("each deal is played twice" in notices) == warned

@@ -1,5 +1,6 @@
 import codecs
 import json
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -127,7 +128,7 @@ def test_a_study_may_grow_and_shrink_but_not_become_another():
     study(SWEEP, "out")
     changed = study(SWEEP.replace("[2, 3]", "[3, 4]").replace("60", "120"), "out")
     assert changed.games == 480
-    assert "keeps 2 runs" in changed.notes[0]
+    assert "keeps 2 runs" in changed.notes[-1]
     before = snapshot("out")
     with pytest.raises(StorageError, match="another experiment: its seed is 0, not 1"):
         study(SWEEP, "out", seed=1)
@@ -187,3 +188,24 @@ def test_a_sweep_of_advantage_names_the_fairest_setting_and_those_level_with_it(
     (best,) = table.index[table.fairest]
     assert f"The fairest setting is head_start={best}" in result.answer
     assert f"cannot tell it from head_start={11 - best}." in result.answer
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        (".".join(["a"] * 50_000) + " = 1", "32 parts"),
+        (" . ".join(['"a"'] * 20_000) + " = 1", "32 parts"),
+        ("[" + ".".join(["a"] * 3000) + "]", "32 parts"),
+        ("games = " + "[" * 3000 + "]" * 3000, "32 levels"),
+        ("games = " + "{a=" * 100 + "1" + "}" * 100, "32 levels"),
+        ("seed = 0x" + "f" * 5000, "100 digits"),
+        ("seed = " + "9" * 5000, "100 digits"),
+    ],
+    ids=["key", "quoted key", "header", "lists", "tables", "hexadecimal", "decimal"],
+)
+def test_an_experiment_file_past_a_limit_is_refused_at_once(text, limit):
+    Path("study.toml").write_text(f'command = "run"\n{text}\n')
+    experiment, started = dominosim.experiment, time.process_time()
+    with pytest.raises(InputError, match=rf"study\.toml.*{limit}"):
+        experiment("study.toml")
+    assert time.process_time() - started < 2

@@ -1,16 +1,15 @@
 """Adding entrants to a stored tournament."""
 
-import shutil
 from pathlib import Path
 
 import pytest
-from running import printed, snapshot
+from running import snapshot
 
 import dominosim
 from dominosim import AgentError, StorageError
 from dominosim._runs.match import Match
+from dominosim._runs.progress import Progress
 
-RELEASED = Path(__file__).parents[1] / "data/0.1.0/results/runs"
 THREE = ["greedy", "random", "heuristic"]
 
 
@@ -26,7 +25,7 @@ def untimed(result):
 
 @pytest.fixture(autouse=True)
 def brief_timing(monkeypatch):
-    monkeypatch.setattr("dominosim._commands.tournament._ENOUGH_SECONDS", 0)
+    monkeypatch.setattr("dominosim._runs.cost._ENOUGH_SECONDS", 0)
 
 
 @pytest.fixture
@@ -75,29 +74,6 @@ def test_it_can_grow_in_games_too_with_all_its_entrants_or_some(tmp_path):
     assert len(dominosim.load(tmp_path).lineups) == 3
 
 
-def test_a_released_tournament_grows(tmp_path, played):
-    [folder] = RELEASED.glob("tournament-*")
-    out = shutil.copytree(folder, tmp_path / "league")
-    grown = tournament(["easy", *THREE], out, games=6)
-    assert played == {("easy", other) for other in THREE}
-    assert untimed(grown) == untimed(tournament(["easy", *THREE], games=6))
-
-
-def test_a_default_folder_takes_the_tables_of_others(tmp_path, monkeypatch, played):
-    monkeypatch.chdir(tmp_path)
-    printed("tournament", "block", *THREE, "--games", "12")
-    [first] = Path("results/runs").iterdir()
-    files = snapshot(first)
-    played.clear()
-    printed("tournament", "block", *THREE, "easy", "--games", "12")
-    assert played == {(other, "easy") for other in THREE}
-    printed("tournament", "block", *THREE, "easy", "--games", "20")
-    assert snapshot(first) == files
-    [second] = set(Path("results/runs").iterdir()) - {first}
-    shutil.rmtree(first)
-    assert untimed(dominosim.load(second).result) == untimed(tournament([*THREE, "easy"], games=20))
-
-
 def test_a_new_entrant_that_fails_can_be_mended_or_left_out(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     before, file = tournament(THREE[:2], "league"), Path("mine.py")
@@ -129,3 +105,10 @@ def test_any_other_change_is_still_refused(tmp_path, agents, more, complaint):
     with pytest.raises(StorageError, match=complaint):
         tournament(agents, tmp_path, **more)
     assert snapshot(tmp_path) == files
+
+
+def test_a_tournaments_bar_ends_at_its_total(monkeypatch):
+    ends = []
+    monkeypatch.setattr(Progress, "close", lambda bar: ends.append((bar._done, bar._total)))
+    dominosim.tournament("block", ["greedy", "random", "heuristic"], games=10, progress=False)
+    assert ends == [(30, 30)]

@@ -9,10 +9,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from running import invoke
+from running import invoke, printed, run
 
 import dominosim
 from dominosim import InputError, StorageError, replay
+from dominosim._game import logged
 
 AGENT = textwrap.dedent(
     """
@@ -239,3 +240,18 @@ def test_mistakes_exit_2_and_print_no_game(capsys, arguments, complaint):
     out, err = capsys.readouterr()
     assert out == ""
     assert complaint in err
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+def test_replaying_one_round_steps_no_farther(monkeypatch, flags):
+    run("out", games=2, options={"target": 0, "rounds": 50}, log="moves")
+    stepped = set()
+
+    def reach_position(reader, real=logged.LogReader.reach_position):
+        reached = real(reader)
+        stepped.add(reader.state.shown.table.round)
+        return reached
+
+    monkeypatch.setattr(logged.LogReader, "reach_position", reach_position)
+    assert printed("replay", "out", "0", "--round=0", *flags)
+    assert stepped == {0, 1}  # the next deal is how it knows that the round is whole

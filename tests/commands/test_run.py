@@ -104,3 +104,11 @@ def test_an_agent_that_fails_at_once_can_be_mended_and_run_in_the_same_folder(tm
         run(tmp_path / "out", agents=agents, games=4)
     file.write_text("def mine(view, rng):\n    return view.moves[0]\n")
     assert run(tmp_path / "out", agents=agents, games=4).games == 4
+
+
+@pytest.mark.parametrize("backend", ["lanes", "scalar"])
+def test_the_games_of_two_pairs_are_all_different(tmp_path, backend):
+    how = {"rules": "dominican", "agents": PAIR * 2, "log": "rounds", "backend": backend}
+    result = run(tmp_path, games=40, **how)
+    courses = tables(tmp_path)["rounds"].groupby("game_id").pips_left.agg(tuple)
+    assert (result.games, result.deals, courses.nunique()) == (40, 20, 40)

@@ -3,7 +3,6 @@
 import io
 import warnings
 
-import pandas as pd
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
@@ -13,7 +12,6 @@ from running import run
 import dominosim
 from dominosim import plots
 from dominosim._render import fonts
-from dominosim._report.sweeps import _row_names
 
 STUDY = """
 title = "Who goes first"
@@ -35,10 +33,6 @@ def test_a_sweep_keeps_its_title_and_counts_turns_from_0(tmp_path):
 def test_turn_orders_are_plotted_at_their_numbers_in_the_table():
     result = dominosim.advantage("block", "greedy", players=3, games=20, progress=False)
     assert list(plots.turn_order(result).axes[0].get_xticks()) == [0, 1, 2]
-
-
-def test_rows_that_name_no_agent_are_numbered():
-    assert _row_names(pd.DataFrame({"run": [*"aabb"]})) == ["row 0", "row 1"] * 2
 
 
 @pytest.fixture

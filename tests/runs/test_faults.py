@@ -20,7 +20,7 @@ pytestmark = [
     pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and fork"),
 ]
 
-QUICK_PARTS = "from dominosim._runs import writer; writer.PART_SECONDS = 0.05"
+QUICK_PARTS = "from dominosim._store import writer; writer.PART_SECONDS = 0.05"
 
 # Each attempt is a fork of one warm process, so that dozens of kills take seconds.
 KILLER = """

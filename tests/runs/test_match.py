@@ -1,6 +1,7 @@
 """Line-ups at the table: who sits where, and games that stay the same from release to release."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -36,7 +37,7 @@ def test_every_order_around_the_table_is_as_common():
 
 
 def test_partners_sit_opposite_each_other_in_both_orders():
-    seated = seatings(match_of("block", 4, teams=True), 40)
+    seated = seatings(match_of("block", 4, ["greedy", "random", "random"], teams=True), 40)
     assert (seated[..., :2] ^ 2 == seated[..., 2:]).all()
     assert len(np.unique(seated.reshape(-1, 4), axis=0)) == 8
 
@@ -69,3 +70,20 @@ def test_a_stop_ends_play():
     stop.set()
     with pytest.raises(Stopped):
         match_of("muggins", 2).play(0, 1000, stop)
+
+
+def test_two_pairs_of_twins_play_the_two_different_games_of_a_deal():
+    match = match_of("dominican", 4, log="moves")
+    two, four = match.play(0, 10).tables, replace(match, every_rotation=True).play(0, 10).tables
+    for table, column in (("games", "score"), ("moves", "a")):
+        by_rotation = [four[table][column][four[table]["game_id"] % 4 // 2 == n] for n in (0, 1)]
+        assert np.array_equal(two[table][column], by_rotation[0])
+        assert np.array_equal(*by_rotation)
+    assert np.array_equal(np.unique(two["games"]["game_id"]), np.arange(20))
+
+
+@pytest.mark.parametrize(
+    ("agents", "teams"), [("greedy random", False), ("greedy random random random", True)]
+)
+def test_other_line_ups_keep_every_rotation(agents, teams):
+    assert match_of("block", 4, agents.split(), teams=teams).games_per_deal == 4

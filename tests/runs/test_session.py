@@ -8,9 +8,10 @@ import dominosim
 from dominosim import StorageError
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._players.player import resolve_agent
+from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
 from dominosim._runs.pool import Played, ThreadPool
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.session import Session
 from dominosim._runs.shards import Pace
 from dominosim._runs.spec import RunSpec
 from dominosim._store import writer
@@ -22,7 +23,7 @@ MATCH = Match(RULES, PLAYERS, 0, "moves")
 
 def session(out, **settings):
     return Session(
-        RunSpec("study", RULES, PLAYERS, 0, "moves", settings), Venue(out, progress=False)
+        RunSpec("study", RULES, PLAYERS, 0, "moves", settings), Execution(out, progress=False)
     )
 
 
@@ -62,7 +63,7 @@ def test_line_ups_get_a_folder_each(tmp_path):
     names = ["a/b", "a:b", "A_b", "..", "é" * 300]
     with session(tmp_path, size=1) as work:
         for deals, name in enumerate(names, 1):
-            with work.stream(MATCH, name) as stream:
+            with work.stream(MATCH, name, read={"games": None}) as stream:
                 list(stream.until(deals))
         work.finish(tables={}, values={})
     lineups = dominosim.load(tmp_path).lineups.values()
@@ -76,7 +77,7 @@ def test_a_summary_is_stored_when_one_line_up_grows_and_another_shrinks(tmp_path
     for lengths in ({"a": 5, "b": 2}, {"a": 2, "b": 5}):
         with session(tmp_path) as work:
             for name, deals in lengths.items():
-                with work.stream(MATCH, name) as stream:
+                with work.stream(MATCH, name, read={"games": None}) as stream:
                     list(stream.until(deals))
             work.finish(tables={}, values=lengths)
     assert dominosim.load(tmp_path).result.b == 5

@@ -3,6 +3,8 @@ import shutil
 from pathlib import Path
 
 import duckdb
+import fastparquet
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -14,6 +16,8 @@ import dominosim
 from dominosim import InputError, StorageError
 from dominosim._runs import shards
 from dominosim._store import writer
+from dominosim._store.columns import to_arrow
+from dominosim._store.row_groups import encode
 
 COLUMNS = {
     "games": "game_id deal_id seat player agent turn_order score win rounds",
@@ -39,17 +43,26 @@ def copy(folder, tmp_path):
     return shutil.copytree(folder, tmp_path / "Mes données")
 
 
+def by_fastparquet(*files):
+    frames = []
+    for path in files:
+        with path.open("rb") as file:
+            frames.append(fastparquet.ParquetFile(file).to_pandas())
+    return pd.concat(frames, ignore_index=True)
+
+
 def edit(folder, **changes):
     path = folder / "run.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
 @pytest.mark.parametrize("table", COLUMNS)
-def test_pandas_polars_and_duckdb_read_the_same_rows(copy, table):
+def test_every_reader_gets_the_same_rows(copy, table):
     expected = getattr(dominosim.load(copy), table).to_dict("list")
     assert list(expected) == COLUMNS[table].split()
     assert pd.read_parquet(copy / table).to_dict("list") == expected
     assert pl.read_parquet(copy / table).to_dict(as_series=False) == expected
+    assert by_fastparquet(*parts(copy, table)).to_dict("list") == expected
     for pattern in ("*.parquet", "*"):
         assert duckdb.read_parquet(str(copy / table / pattern)).df().to_dict("list") == expected
 
@@ -160,6 +173,23 @@ def test_row_groups_that_were_encoded_apart_join_into_one_file_for_every_reader(
         expected = pq.read_table(whole)
         assert pq.read_table(joined, page_checksum_verification=True).equals(expected)
         assert pl.read_parquet(joined).equals(pl.from_arrow(expected))
+        assert (by_fastparquet(joined) == expected.to_pandas()).all(axis=None)
+        ordinals = [group.ordinal for group in fastparquet.ParquetFile(joined).row_groups]
+        assert ordinals in ([*range(len(ordinals))], [None] * len(ordinals))
         differing = f"from '{joined}' except all from '{whole}'"
         assert duckdb.sql(f"select count(*) from ({differing})").fetchall() == [(0,)]
         assert duckdb.sql(f"select count(*) from '{joined}'").fetchall() == [(len(expected),)]
+
+
+@pytest.mark.parametrize("first", [0, 2**31 - 9, 10**12])
+@pytest.mark.parametrize("rows", [1, 2, 129, 40_000])
+def test_fastparquet_reads_any_ids_and_scores(tmp_path, first, rows):
+    rng = np.random.default_rng(rows)
+    columns = {
+        "game_id": first + np.arange(rows) // 4,
+        "score": rng.integers(0, 2 ** rng.integers(1, 22, rows), dtype=np.int32),
+        "turn_order": rng.integers(-1, 8, rows, dtype=np.int8),
+        "win": rng.choice([0, 1 / 3, 1], rows),
+    }
+    (tmp_path / "part").write_bytes(encode("games", pa.Table.from_batches([to_arrow(columns, [])])))
+    assert (by_fastparquet(tmp_path / "part") == pd.DataFrame(columns)).all(axis=None)

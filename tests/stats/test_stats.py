@@ -51,7 +51,11 @@ def test_neither_cuts_nor_their_order_change_an_estimate(cuts):
         piece = {name: column[start * 9 : stop * 9] for name, column in games.items()}
         cut.add(piece)
         cut_sums.add(*piece.values())
-    assert cut.rows() == whole.rows()
+    for entry in range(3):
+        assert (cut.win_rate(entry), cut.score(entry)) == (
+            whole.win_rate(entry),
+            whole.score(entry),
+        )
     assert np.array_equal(cut_sums.wins, whole_sums.wins)
     assert np.array_equal(cut_sums.points, whole_sums.points)
 
@@ -64,9 +68,9 @@ def test_the_tally_matches_plain_means_and_students_interval():
     by_deal = games["score"][own].reshape(-1, 3).mean(axis=1)
     assert tally.games == 48_000
     assert tally.win_rate(1).value == pytest.approx(games["win"][own].mean())
-    assert tally.score(1)[1:] == pytest.approx(
-        stats.ttest_1samp(by_deal, 0).confidence_interval(), abs=1e-5
-    )
+    low, high = stats.ttest_1samp(by_deal, 0).confidence_interval()
+    tail = stats.moment(by_deal, 3) / by_deal.var() * (2 * 1.96**2 + 1) / (6 * len(by_deal))
+    assert tally.score(1)[1:] == pytest.approx((low + min(tail, 0), high + max(tail, 0)), abs=1e-5)
 
 
 def test_part_of_a_deal_is_refused():

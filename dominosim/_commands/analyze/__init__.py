@@ -23,10 +23,12 @@ from dominosim._players.player import Player, resolve_agent
 from dominosim._review.games import ManyGames, OneGame
 from dominosim._review.grading import Grader
 from dominosim._review.review import Review
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.execution import Execution
+from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec
 from dominosim._store.files import staged, writing
 from dominosim._store.result import Result
+from dominosim._store.row_groups import PAGE_VERSION
 
 _DECISIONS = "decisions.parquet"
 
@@ -62,7 +64,7 @@ def analyze(
     grader, number = resolve_agent(judge), parse_seed(seed)
     with open_source(source, rules, parse_players(players), options) as games:
         spec = _spec_of(source, games, grader, number)
-        with Session(spec, Venue(out, threads=1, progress=progress)) as session:
+        with Session(spec, Execution(out, threads=1, progress=progress)) as session:
             with session.compiling(), _decision_file(session.path) as store:
                 review = Review(Grader(grader, games.rules, number), store, session.count)
                 review.add(games)
@@ -99,7 +101,8 @@ def _decision_file(folder: Path | None) -> Iterator[Callable[[pd.DataFrame], Non
         def store(decisions: pd.DataFrame) -> None:
             table = pa.Table.from_pandas(decisions, preserve_index=False)
             if not writers:
-                writers.append(stack.enter_context(pq.ParquetWriter(draft, table.schema)))
+                writer = pq.ParquetWriter(draft, table.schema, data_page_version=PAGE_VERSION)
+                writers.append(stack.enter_context(writer))
             writers[0].write_table(table)
 
         yield store

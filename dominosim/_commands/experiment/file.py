@@ -15,7 +15,7 @@ from dominosim._base.inputs import match_name, read_text
 from dominosim._base.toml import parse_toml
 from dominosim._commands import COMMANDS
 from dominosim._commands.plan import Plan, planner_of
-from dominosim._runs.session import Venue
+from dominosim._runs.execution import Execution
 
 MAX_RUNS = 10_000
 _SWEPT = [name for name, command in COMMANDS.items() if command.plays]
@@ -25,7 +25,7 @@ PLACEHOLDER = re.compile(r"\{\s*(\w+)\s*\}")
 
 _LIST_KEYS = {"agents": '["greedy", "random"]', "param": '["pips", "block"]'}
 # Where and how fast a study is played is no part of it.
-_NOT_IN_FILES = [field.name for field in fields(Venue)]
+_NOT_IN_FILES = [field.name for field in fields(Execution)]
 
 
 @dataclass(frozen=True)

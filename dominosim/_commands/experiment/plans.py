@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -109,10 +110,11 @@ def _clean(key: str, values: Mapping[str, Any], arguments: Mapping[str, Any], sp
     """Return a value as the command understood it, so that its spelling leaves no trace."""
     if key.startswith(OPTION):
         return spec.rules.options.get(key.removeprefix(OPTION))
-    if key == "agents":
-        return " ".join(player.label for player in arguments[key])
-    if key in AGENT_KEYS:
-        return arguments[key].label if key in arguments else None
+    if key in AGENT_KEYS and key in arguments:
+        # An agent with a placeholder stays as written: that is what its runs have in common.
+        texts, players = (e[key] if key == "agents" else [e[key]] for e in (values, arguments))
+        written = zip(chain(texts, repeat(texts[-1])), players, strict=False)
+        return " ".join(t.strip() if PLACEHOLDER.search(t) else p.label for t, p in written)
     understood = {**spec.settings, **spec.limits, "seed": spec.seed, "log": spec.log}
     in_file = is_rules_file(values["rules"]) and (spec.rules.name or Path(values["rules"]).stem)
     understood |= {"rules": in_file or spec.rules.preset, "players": spec.rules.players}

@@ -24,9 +24,10 @@ from dominosim._commands.plan import Plan, against_copies, name_opponents, plays
 from dominosim._commands.witness import check_witness
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._players.player import Player, resolve_agent
+from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
 from dominosim._runs.recheck import plays_differently, users_agents
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec
 from dominosim._stats.formatting import columns, par_text, rate_cells, rate_text
 from dominosim._stats.tally import Tally
@@ -106,25 +107,26 @@ def optimize(
             f"than the {total:,} asked for in all. Raise --games or lower --batch."
         )
     each = asked_batch or min(_USUAL_BATCH, max(1, total // (size * _FEWEST_GENERATIONS)))
-    deals = -(-each // resolved.players)
-    generations = max(1, total // (size * deals * resolved.players))
+    deals = -(-each // resolved.sides)  # a deal has a game for each side
+    generations = max(1, total // (size * deals * resolved.sides))
     confirming = max(1, total // _CONFIRMATION_SHARE)
 
     def play(session: Session) -> Result:
-        session.expect(generations * size * deals * resolved.players)
+        session.expect(generations * size * deals * resolved.sides)
         start, opponent = session.spec.agents
         check_witness(session, _match(spec, start, opponent, "games"), _FIRST_SEARCH_DEAL)
         fitted = _search(session, Fit(start, names, spec.seed), generations, deals)
         # Against itself the starting agent is at par by symmetry, and need not play.
         confirmed = [fitted] if opponent == start else [fitted, start]
         session.expect(confirming * len(confirmed))
+        matches = {each: _match(spec, each, opponent, spec.log) for each in confirmed}
         tallies = [
-            tally_games(session, _match(spec, player, opponent, spec.log), confirming, player.label)
-            for player in confirmed
+            tally_games(session, matches[each], confirming, each.label, aside=bool(index))
+            for index, each in enumerate(confirmed)
         ]
         return _finish(session, fitted, names, tallies, generations)
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
+    return Plan(spec, Execution(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 def _match(spec: RunSpec, candidate: Player, opponent: Player, log: str) -> Match:
@@ -138,7 +140,7 @@ def _search(session: Session, fit: Fit, generations: int, deals: int) -> Player:
     """
     keys = [f"generation {generation} of {deals} deals" for generation in range(generations)]
     stored = [*takewhile(bool, map(session.recall, keys))]
-    if len(stored) == generations and all(isinstance(step, dict) for step in stored):
+    if len(stored) == generations:
         _recheck(session, fit, len(stored) - 1, deals, stored[-1])
         return fit.average([step["mean"] for step in stored])
     means = []
@@ -146,10 +148,12 @@ def _search(session: Session, fit: Fit, generations: int, deals: int) -> Player:
         candidates = fit.ask()
         if generation < len(stored):
             step = stored[generation]
-            if not isinstance(step, dict):  # release 0.1.0 kept only the scores
-                step = {"candidates": candidates, "scores": step}
             if step["candidates"] != candidates:
-                raise _other_search(session)
+                raise StorageError(
+                    f"'{session.path}' holds a search whose candidates this version of cma or "
+                    "NumPy does not repeat. It is left as it is. Install the versions that began "
+                    "it, or give another folder as --out."
+                )
             if generation == len(stored) - 1:
                 _recheck(session, fit, generation, deals, step)
             means.append(fit.tell(step["scores"]))
@@ -167,23 +171,12 @@ def _play_generation(
 
 
 def _recheck(session: Session, fit: Fit, generation: int, deals: int, step: dict[str, Any]) -> None:
-    """Score a few candidates again, unless both the agents and the candidates are sure."""
-    users = users_agents(session.spec.agents)
-    if session.path and session.can_replay and (users or "mean" not in step):
+    """Score a few candidates again, since a user's agent may have changed."""
+    if session.path and session.can_replay and users_agents(session.spec.agents):
         players = [*map(fit.player, step["candidates"][:_RECHECKED])]
         scores = _win_rates(session, generation, deals, players)
         if not np.allclose(scores, step["scores"][:_RECHECKED], rtol=0, atol=1e-12):
-            if users:
-                raise plays_differently(session.path, session.spec.agents, "the search")
-            raise _other_search(session)
-
-
-def _other_search(session: Session) -> StorageError:
-    return StorageError(
-        f"'{session.path}' holds a search whose candidates this version of cma or NumPy does not "
-        "repeat. It is left as it is. Install the versions that began it, or give another folder "
-        "as --out."
-    )
+            raise plays_differently(session.path, session.spec.agents, "the search")
 
 
 def _win_rates(
