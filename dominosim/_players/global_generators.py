@@ -9,7 +9,7 @@ import random
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,77 +19,78 @@ from dominosim._players.patience import seconds_a_move
 
 T = TypeVar("T")
 
-_PYTHONS: Any = random.random.__self__  # type: ignore[attr-defined]
-_NUMPYS = np.random.random.__self__  # type: ignore[attr-defined]
+_PYTHON: Any = random.random.__self__  # type: ignore[attr-defined]
+_NUMPY = np.random.random.__self__  # type: ignore[attr-defined]
 # Compiled code has twins of the two, in each thread.
-_NUMBAS = (_helperlib.rnd_get_py_state_ptr, _helperlib.rnd_get_np_state_ptr)
-_HEADER = object.__basicsize__
+_NUMBA = (_helperlib.rnd_get_py_state_ptr, _helperlib.rnd_get_np_state_ptr)
+_NUMBA_BYTES = 8  # the position and the first word
+
+# By thread, since when its agent has been thinking. The watched take no lock unless one is drawing.
+_watched: dict[int, float] = {}
+_drawing: dict[int, float] = {}
+_changed = threading.Condition()
 
 
-def _states() -> list[object]:
-    """The generators' own bytes, since `getstate` would cost as much as a quick agent's move."""
-    shared = (_PYTHONS, _NUMPYS, np.random.get_bit_generator())
-    return [
-        _PYTHONS.gauss_next,
-        *(ctypes.string_at(id(each) + _HEADER, each.__sizeof__() - _HEADER) for each in shared),
-        *(ctypes.string_at(address(), 8) for address in _NUMBAS),  # the position and first word
-    ]
+def _memory(address: int, size: int) -> memoryview:
+    return memoryview((ctypes.c_char * size).from_address(address))
 
 
-class _Turns(threading.local):
-    """Who is thinking. Each thread has its own `depth` and `patience`, and shares the rest."""
-
-    depth = 0
+class _ThisThread(threading.local):
     patience: float | None = None  # seconds, after which another agent is taken to have hung
-    _changed = threading.Condition()
-    _thinking: dict[int, tuple[bool, float]] = {}  # noqa: RUF012  # by thread: alone, and since
+    _bits: object = None
 
-    def begin(self, alone: bool) -> None:
-        with self._changed:
-            while self._thinking and (seconds := self._longest_wait(alone)) > 0:
-                self._changed.wait(seconds)
-            self._thinking[threading.get_ident()] = alone, time.monotonic()
+    def states(self) -> tuple[object, bytes]:
+        """The generators' own bytes, since `getstate` would cost as much as an agent's move."""
+        if self._bits is not (bits := np.random.get_bit_generator()):
+            self._bits, skip = bits, object.__basicsize__
+            shared = [_memory(id(g) + skip, g.__sizeof__() - skip) for g in (_PYTHON, _NUMPY, bits)]
+            self._parts = shared + [_memory(address(), _NUMBA_BYTES) for address in _NUMBA]
+        return _PYTHON.gauss_next, b"".join(self._parts)
 
-    def end(self) -> None:
-        with self._changed:
-            self._thinking.pop(threading.get_ident(), None)
-            self._changed.notify_all()
-
-    def _longest_wait(self, alone: bool) -> float:
-        starts = [since for drawing, since in self._thinking.values() if alone or drawing]
-        if not starts:
-            return 0
-        return max(starts) + (self.patience or seconds_a_move()) - time.monotonic()
+    def wait_for(self, others: dict[int, float]) -> None:
+        while starts := [*others.values()]:
+            seconds = max(starts) + (self.patience or seconds_a_move()) - time.monotonic()
+            if seconds <= 0:
+                return
+            _changed.wait(seconds)
 
 
-_turns = _Turns()
+_this_thread = _ThisThread()
 
 
 def wait_at_most(seconds: float) -> None:
     """Let this thread's agents go ahead once another has thought for so long."""
-    _turns.patience = seconds
+    _this_thread.patience = seconds
+
+
+def _leave(thinkers: dict[int, float], thread: int) -> None:
+    thinkers.pop(thread, None)
+    if _drawing or thinkers is _drawing:
+        with _changed:
+            _changed.notify_all()
 
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Have the generators alone, seeded. Afterwards they carry on from where they were."""
-    if _turns.depth:  # an agent is asking another, and answers for what that one draws
+    thread = threading.get_ident()
+    if thread in _watched or thread in _drawing:  # an agent answers for those that it asks
         yield
         return
-    _turns.begin(alone=True)
-    pythons, numpys = random.getstate(), np.random.get_bit_generator()
-    try:
-        _turns.depth = 1
+    with ExitStack() as afterwards:
+        afterwards.callback(_leave, _drawing, thread)
+        with _changed:
+            _this_thread.wait_for(_drawing)
+            _drawing[thread] = time.monotonic()
+            _this_thread.wait_for(_watched)
+            _drawing[thread] = time.monotonic()
+        afterwards.callback(random.setstate, random.getstate())
+        afterwards.callback(np.random.set_bit_generator, np.random.get_bit_generator())
         random.seed(seed)
         np.random.set_bit_generator(np.random.PCG64([seed, 1]))  # not the agent's own `rng`
-        for address in _NUMBAS:
+        for address in _NUMBA:
             _helperlib.rnd_seed(address(), random.getrandbits(32))
         yield
-    finally:
-        _turns.depth = 0
-        random.setstate(pythons)
-        np.random.set_bit_generator(numpys)
-        _turns.end()
 
 
 class Watch:
@@ -99,25 +100,29 @@ class Watch:
 
     def repeatably(self, think: Callable[[], T], seed: int) -> T:
         """A thought that is the first to draw is thought again, with the generators seeded."""
-        if _turns.depth:
+        thread, states = threading.get_ident(), _this_thread.states
+        if thread in _watched or thread in _drawing:
             return think()
         if not self.draws:
-            _turns.begin(alone=False)
-            before = _states()
+            _watched[thread] = time.monotonic()
+            if _drawing:
+                _leave(_watched, thread)
+                with _changed:
+                    _this_thread.wait_for(_drawing)
+                    _watched[thread] = time.monotonic()
+            before = states()
             try:
-                _turns.depth = 1
                 thought = think()
-                if _states() == before:
+                if states() == before:
                     return thought
             except Exception:
-                if _states() == before:
+                if states() == before:
                     raise
             finally:
-                _turns.depth = 0
-                _turns.end()
+                _leave(_watched, thread)
         with seeded(seed):
             if self.draws:
                 return think()
-            before, thought = _states(), think()
-            self.draws = _states() != before  # or else it was another thread that drew
+            before, thought = states(), think()
+            self.draws |= states() != before  # or else it was another thread that drew
             return thought

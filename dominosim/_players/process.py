@@ -2,23 +2,18 @@
 
 import os
 import shutil
-import subprocess
-import sys
 import threading
-import time
 import weakref
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from queue import Empty, SimpleQueue
-from subprocess import DEVNULL, PIPE
 
 from dominosim._base.errors import AgentError
+from dominosim._players.children import end, how_it_ended, start
 from dominosim._players.patience import PATIENCE, seconds_a_move
 
 MAX_REPLY_BYTES = 65_536
 IDLE_SECONDS = 5.0
-_SECONDS_TO_LEAVE = 0.5
 
 Words = tuple[str, ...]
 
@@ -31,32 +26,12 @@ def quoted(output: bytes) -> str:
     return repr(output[:200].decode(errors="replace").strip())
 
 
-@cache
-def _keeper() -> "subprocess.Popen[bytes]":
-    """In a session of its own, so that it outlives the terminal too."""
-    from dominosim._players import keeper  # psutil is slow to load
-
-    command = [sys.executable, "-P", keeper.__file__]
-    return subprocess.Popen(command, 0, stdin=PIPE, stdout=DEVNULL, start_new_session=True)
-
-
-def _tell_keeper(pid: int) -> None:
-    with suppress(OSError):  # somebody has killed it
-        if pipe := _keeper().stdin:
-            pipe.write(b"%+d\n" % pid)
-
-
 class _Child:
     """A thread tends each of its pipes, since Windows cannot wait on one for a limited time."""
 
     def __init__(self, words: Words) -> None:
-        # Popen alone would not find a .cmd file, and would pass on what the command line has set
-        # for its own libraries with `putenv`.
-        command = [shutil.which(words[0]) or words[0], *words[1:]]
-        self.popen = subprocess.Popen(
-            command, stdin=PIPE, stdout=PIPE, env=os.environ, start_new_session=True
-        )
-        _tell_keeper(+self.popen.pid)
+        # Windows would not find a .cmd file by itself.
+        self.popen = start([shutil.which(words[0]) or words[0], *words[1:]])
         self.requests: SimpleQueue[bytes] = SimpleQueue()  # an empty one closes the pipe
         self.replies: SimpleQueue[bytes] = SimpleQueue()  # likewise
         for tend in (self._write, self._read):
@@ -79,21 +54,9 @@ class _Child:
 
 
 def _end(children: list[_Child], owner: int) -> None:
-    """Close their input, as a sign to leave. Then kill them, and whatever they have started."""
-    if not children or os.getpid() != owner:  # a forked copy of us drops the other threads' data
-        return
-    from dominosim._players.keeper import family_of, kill
-
-    families = [family_of(child.popen.pid) for child in children]
-    deadline = time.monotonic() + _SECONDS_TO_LEAVE
-    for child in children:
-        child.requests.put(b"")
-    for child, family in zip(children, families, strict=True):
-        with suppress(subprocess.TimeoutExpired):
-            child.popen.wait(deadline - time.monotonic())
-        kill(child.popen.pid, family)
-        child.popen.wait()
-        _tell_keeper(-child.popen.pid)
+    """Close their input, as a sign to leave."""
+    if os.getpid() == owner:  # a forked copy of us drops the other threads' data
+        end([each.popen for each in children], lambda: [c.requests.put(b"") for c in children])
 
 
 class Process:
@@ -134,10 +97,8 @@ class Process:
 
     def _gone(self, received: bytes) -> ProgramError:
         self.end()
-        code = self.child.popen.wait()
-        how = f"exited with status {code}" if code >= 0 else f"was ended by signal {-code}"
         wrote = f" It wrote {quoted(received)}." if received else ""
-        return ProgramError(f"it {how} before it had replied.{wrote}")
+        return ProgramError(f"it {how_it_ended(self.child.popen)} before it had replied.{wrote}")
 
 
 _of_thread = threading.local()

@@ -1,6 +1,7 @@
 """Agents that overrun their arrays, or draw from the global generators."""
 
 import random
+import time
 from pathlib import Path
 from random import choice
 
@@ -62,6 +63,17 @@ def only_now_and_then(view, rng):
     return view.moves[int(len(view.hand) == 3 and random.random() < 0.5)]
 
 
+def with_pauses(view, rng):
+    first = random.random()
+    time.sleep(0.0005)  # which lets other threads in
+    return view.moves[int(first < random.random())]
+
+
+def never_draws(view, rng):
+    time.sleep(0.0005)
+    return view.moves[0]
+
+
 def by_asking_another(view, rng):
     return view.ask(by_random)
 
@@ -72,11 +84,17 @@ def compiled(view, rng):
 
 
 @pytest.mark.parametrize(
-    "agent", [by_random, by_numpy, only_now_and_then, by_asking_another, compiled]
+    "agent", [by_random, by_numpy, only_now_and_then, with_pauses, by_asking_another, compiled]
 )
 def test_a_seed_fixes_the_games_of_an_agent_that_uses_a_global_generator(agent):
     for threads in (1, 3):
-        run(f"on{threads}", agents=[agent, by_numpy], games=24, threads=threads, log="moves")
+        run(
+            f"on{threads}",
+            agents=[agent, by_numpy, never_draws],
+            games=24,
+            threads=threads,
+            log="moves",
+        )
     assert_same_rows("on1", "on3")
 
 
