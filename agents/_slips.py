@@ -14,7 +14,7 @@ from dominosim._engine.records import (
 from dominosim._engine.rng import Rng, below, uniform
 from dominosim._engine.tiles import add, contains, showing, touching
 from dominosim._engine.turn import list_moves
-from dominosim._inference.clues import start_clues
+from dominosim._inference.suggested.clues import start_clues
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import clear
 from dominosim._jit.records import Record
@@ -95,7 +95,7 @@ def _size_up(
         for index in range(view.moves.count):
             worths.of[index] = greed(view.table, view.moves.move[index], True)
     elif uniform(rng) < 2 * lapse:  # it forgets what draws and passes have shown
-        start_clues(view.table, opinion.clues)
+        start_clues(view.table, judges.network.weights, 0, opinion.clues)
         judge_choice(judges, view.table, opinion.clues, view.hand, view.moves, worths)
     else:
         for index in range(view.moves.count):
@@ -124,10 +124,10 @@ def _where_it_scores(view: InfoState, chances: Chances, choice: int) -> int:
     return choice
 
 
-@compiled_agent(version=1, setup=load_judges)
+@compiled_agent(version=2, setup=load_judges)
 def slipping(view: InfoState, rng: Rng, params: SlipSettings) -> int:
     opinion, noticed, worths = new_opinion(), new_tiles(), new_chances()
-    form_opinion(view, params.judges, opinion)
+    form_opinion(view, params.judges, view.table.turn, opinion)
     finishing = _finishing_move(view, opinion.chances)
     if finishing >= 0:
         return finishing

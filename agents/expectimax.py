@@ -1,6 +1,6 @@
 """Depth-limited search over the searcher's choices and the chances of all that it cannot see."""
 
-from dominosim._engine.records import DRAW, NO_TILE, PASS, PLAY, InfoState, new_moves
+from dominosim._engine.records import DRAW, NO_TILE, NOBODY, PASS, PLAY, InfoState, new_moves
 from dominosim._engine.rng import Rng, random_bits
 from dominosim._engine.turn import list_moves, stuck_action
 from dominosim._jit.decorators import inline, routine
@@ -147,11 +147,11 @@ def _search_root(
         set_estimate(view, index, priors[index] + _FAITH * gains.of[index], 0.0)
 
 
-@compiled_agent(version=2, setup=load_judges)
+@compiled_agent(version=3, setup=load_judges)
 def expectimax(view: InfoState, rng: Rng, params: ExpectimaxSettings) -> int:
     """Searches a few turns ahead, averaging over the unseen tiles and the draws."""
     opinion, root = new_opinion(), new_node()
-    form_opinion(view, params.judges, opinion)
+    form_opinion(view, params.judges, NOBODY, opinion)
     window = _WINDOW * params.judges.error * opinion.worth if params.prune else 1.0
     solved = solve_endgame(view, params.judges, opinion.clues, params.nodes // 2, rng)
     # Other players' opening chains have far too many branches to search.

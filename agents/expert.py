@@ -1,18 +1,15 @@
 """The strongest player here."""
 
-from dominosim._engine.records import InfoState
+from dominosim._engine.records import NOBODY, InfoState
 from dominosim._engine.rng import Rng
 from dominosim._jit.records import Record
 from dominosim._players.definition import compiled_agent, parameter
 
-from ._judgement.contract import plays_tell_much
 from ._judgement.judge import Judges, form_opinion, load_judges, network_parameter, new_opinion
 from ._search.choice import MAX_BUDGET, best_valued, budget_of
 from ._search.endgame import nodes_parameter, solve_endgame
 from ._search.flat import drop_parameter, new_flat_search, search_flat
 from ._search.playout import LEARNED, horizon_parameter, set_style
-
-_TRIES = 16
 
 
 class ExpertSettings(Record):
@@ -25,23 +22,19 @@ class ExpertSettings(Record):
     horizon: int = horizon_parameter(2)
     drop: float = drop_parameter(2.5)
     reads: bool = parameter(True, "in line games, favour worlds that explain opponents' plays")
-    grabbers: float = parameter(
-        0.6, "the chance, before any play, that the opponents are greedy", low=0, high=1
-    )
     nodes: int = nodes_parameter(100_000)
     network: int = network_parameter()
     judges: Judges
 
 
-@compiled_agent(version=2, setup=load_judges)
+@compiled_agent(version=3, setup=load_judges)
 def expert(view: InfoState, rng: Rng, params: ExpertSettings) -> int:
     """A deeper Monte Carlo search, that reads the opponents' plays."""
     judges, opinion, search = params.judges, new_opinion(), new_flat_search()
-    form_opinion(view, judges, opinion)
+    form_opinion(view, judges, NOBODY, opinion)
     if not solve_endgame(view, judges, opinion.clues, params.nodes, rng):
         search.samples = budget_of(view, params.samples)
-        search.drop, search.grabbers, search.reads = params.drop, params.grabbers, params.reads
-        search.tries = _TRIES if params.reads and plays_tell_much(view.table) else 1
+        search.drop, search.reads = params.drop, params.reads
         set_style(search.style, view.table.turn, LEARNED, LEARNED, params.horizon)
         search_flat(view, judges, opinion, search, rng)
     return best_valued(view, rng)

@@ -2,7 +2,7 @@
 
 from dominosim._engine.records import InfoState
 from dominosim._engine.rng import Rng
-from dominosim._inference.belief import form_belief, new_belief
+from dominosim._inference.proved.voids import form_belief, new_belief
 from dominosim._players.definition import compiled_agent
 
 from ._judgement.ply import weigh_move

@@ -12,7 +12,13 @@ from dominosim._engine.records import NOBODY, InfoState, Moves, new_moves
 from dominosim._engine.rng import Rng
 from dominosim._engine.rules import MAX_TILES
 from dominosim._engine.tiles import weight
-from dominosim._inference.sampler import Filling, Sampler, fill_hidden, next_filling, start_sampler
+from dominosim._inference.proved.sampler import (
+    Filling,
+    Sampler,
+    fill_hidden,
+    next_filling,
+    start_sampler,
+)
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I32
 from dominosim._jit.intrinsics import copy, on_stack
@@ -33,7 +39,6 @@ from ._judgement.judge import (
 )
 from ._judgement.ply import weigh_move
 from ._search.choice import BEYOND, MAX_BUDGET, best_valued, budget_of, is_close, set_estimate
-from ._search.declined import doubt_declined
 from ._search.endgame import nodes_parameter, solve_endgame
 from ._search.playout import (
     GREEDY,
@@ -215,7 +220,6 @@ def _grow(
     root, world, tree, seat = new_world(), new_world(), tree_at(params.tree), view.table.turn
     set_style(search.style, seat, params.policy, params.opponents, params.horizon)
     start_sampler(view, search.sampler)
-    doubt_declined(view, search.sampler.slots)
     start_world(view, opinion.clues, root)
     plant(tree, params.capacity)
     for _ in range(budget_of(view, params.iterations)):
@@ -254,15 +258,15 @@ def _report(view: InfoState, params: IsmctsSettings, opinion: Opinion, search: _
         set_estimate(view, index, level + edge / scale, error)
 
 
-@compiled_agent(version=2, setup=_set_up)
+@compiled_agent(version=3, setup=_set_up)
 def ismcts(view: InfoState, rng: Rng, params: IsmctsSettings) -> int:
     """Grows one search tree over many samples of the hidden tiles."""
     judges, opinion, search = params.judges, new_opinion(), _new_search()
-    form_opinion(view, judges, opinion)
+    form_opinion(view, judges, NOBODY, opinion)
     window = params.drop * judges.error * opinion.worth if params.drop else 1.0
     solved = solve_endgame(view, judges, opinion.clues, params.nodes, rng)
     if not solved and is_close(view, opinion, window):
-        search.points_per_chance = judges.network.spread / (opinion.worth * unit(view.table))
+        search.points_per_chance = judges.network.scales.spread / (opinion.worth * unit(view.table))
         for index in range(view.moves.count):
             search.root_priors.of[index], search.squares.of[index] = opinion.chances.of[index], 0.0
         _against_best(search.root_priors, view.moves.count, search.points_per_chance)

@@ -1,6 +1,6 @@
 """Flat Monte Carlo search."""
 
-from dominosim._engine.records import InfoState
+from dominosim._engine.records import NOBODY, InfoState
 from dominosim._engine.rng import Rng
 from dominosim._jit.records import Record
 from dominosim._players.definition import compiled_agent, parameter
@@ -28,14 +28,14 @@ class MonteCarloSettings(Record):
     judges: Judges
 
 
-@compiled_agent(version=2, setup=load_judges)
+@compiled_agent(version=3, setup=load_judges)
 def montecarlo(view: InfoState, rng: Rng, params: MonteCarloSettings) -> int:
     """Samples the hidden tiles, and plays the moves that are in doubt out on the same samples."""
     judges, opinion, search = params.judges, new_opinion(), new_flat_search()
-    form_opinion(view, judges, opinion)
+    form_opinion(view, judges, NOBODY, opinion)
     if not solve_endgame(view, judges, opinion.clues, params.nodes, rng):
         search.samples, search.drop = budget_of(view, params.samples), params.drop
-        search.reads, search.tries, search.grabbers = True, 1, 0.0
+        search.reads = True
         set_style(search.style, view.table.turn, params.policy, params.opponents, params.horizon)
         search_flat(view, judges, opinion, search, rng)
     return best_valued(view, rng)

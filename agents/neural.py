@@ -14,8 +14,8 @@ class NeuralSettings(Record):
     judges: Judges
 
 
-@compiled_agent(version=1, setup=load_judges)
+@compiled_agent(version=2, setup=load_judges)
 def neural(view: InfoState, rng: Rng, params: NeuralSettings) -> int:
     """Takes the move after which a network trained by self-play gives it the best chance."""
-    form_opinion(view, params.judges, new_opinion())
+    form_opinion(view, params.judges, view.table.turn, new_opinion())
     return best_valued(view, rng)

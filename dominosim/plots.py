@@ -1,6 +1,7 @@
 """Figures of what a command or `estimate` returned. None of them opens a window."""
 
 from dominosim._report.analysis import losses, win_chance
+from dominosim._report.beliefs import beliefs
 from dominosim._report.catalogue import figures, save
 from dominosim._report.costs import strength_and_cost
 from dominosim._report.estimates import estimates
@@ -17,6 +18,7 @@ from dominosim._report.figures import (
 from dominosim._report.sweeps import sweep
 
 __all__ = [
+    "beliefs",
     "estimates",
     "evidence",
     "figures",

@@ -18,7 +18,12 @@ from dominosim._engine.records import Hidden
 from dominosim._engine.rng import new_rng
 from dominosim._game.memory import address_of
 from dominosim._game.steps import view_at
-from dominosim._inference.sampler import fill_hidden, new_sampler, next_filling, start_sampler
+from dominosim._inference.proved.sampler import (
+    fill_hidden,
+    new_sampler,
+    next_filling,
+    start_sampler,
+)
 from dominosim._jit.records import dtype_of
 
 

@@ -2,9 +2,8 @@
 
 from dominosim._engine.contract import by_family
 from dominosim._engine.records import Table, Tiles
-from dominosim._inference.belief import Belief
+from dominosim._inference.proved.voids import Belief
 
-from .layers import FirstLayer, Forecast
 from .weights import Weights
 
 # mypy: disable-error-code="empty-body"
@@ -28,32 +27,10 @@ def unit(table: Table) -> float:
 
 
 @_by_family
-def read_forecast(table: Table, out: Forecast) -> None:
-    """Turn the network's outputs into a forecast in these rules' points."""
-
-
-@_by_family
 def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles) -> float:
     """The heuristic's value, in units, of the position after the seat's play."""
 
 
 @_by_family
-def first_layer(
-    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: FirstLayer
-) -> int:
-    """Feed the position's features to the network. Return the address of its next layer."""
-
-
-@_by_family
-def spread(table: Table) -> float:
-    """The standard deviation of the margin between two sides in one round."""
-
-
-@_by_family
 def playout_cost(table: Table) -> int:
     """What a line of play costs a search, against one of a line game. Budgets are cut by it."""
-
-
-@_by_family
-def plays_tell_much(table: Table) -> bool:
-    """Whether it pays to seek the worlds that explain the opponents' plays."""

@@ -2,11 +2,11 @@
 
 from dominosim._engine.records import PLAYING, Table, Tiles, new_table, new_tiles
 from dominosim._engine.turn import play
-from dominosim._inference.belief import Belief
+from dominosim._inference.proved.voids import Belief
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import copy
 from dominosim._jit.records import dtype_of
-from dominosim._network.judge import finish_turn
+from dominosim._network.contract import finish_turn
 
 from .contract import is_over_for, last_value, unit, weigh
 from .weights import Weights

@@ -21,8 +21,8 @@ from dominosim._engine.rounds import settle
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
 from dominosim._engine.tiles import add, contains, make_move, remove, showing, touching, up_to
 from dominosim._engine.turn import list_moves, show_stuck, stuck_action
-from dominosim._inference.belief import open_numbers, unseen_suit
-from dominosim._inference.clues import Clues, clue_play, clue_stuck, likelihood
+from dominosim._inference.suggested.clues import Clues, clue_play, clue_stuck, likelihood
+from dominosim._inference.unseen import open_numbers, unseen_suit
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import F32, I16, U8
 from dominosim._jit.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest

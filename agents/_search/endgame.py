@@ -20,14 +20,14 @@ from dominosim._engine.rounds import settle
 from dominosim._engine.rules import NO_TARGET
 from dominosim._engine.tiles import add
 from dominosim._engine.turn import list_moves, play, show_stuck, stuck_action
-from dominosim._inference.clues import Clues
-from dominosim._inference.sampler import (
+from dominosim._inference.proved.sampler import (
     any_filling,
     fill_hidden,
     hands_are_known,
     new_sampler,
     start_sampler,
 )
+from dominosim._inference.suggested.clues import Clues
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import copy, on_stack
 from dominosim._jit.records import Record

@@ -10,7 +10,8 @@ from typing import Annotated, Any
 from dominosim._engine.game import stopped
 from dominosim._engine.records import MAX_MOVES, InfoState
 from dominosim._engine.rng import Rng, new_rng, random_bits
-from dominosim._inference.sampler import fill_hidden, new_filling, new_sampler, start_sampler
+from dominosim._inference.proved.sampler import fill_hidden
+from dominosim._inference.suggested.reader import NO_MODEL, new_reader, next_world, start_reader
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import clear, copy, on_stack
 from dominosim._jit.records import Record
@@ -18,9 +19,7 @@ from dominosim._players.definition import parameter
 
 from .._judgement.judge import Judges, Opinion
 from .choice import set_estimate
-from .declined import doubt_declined
-from .opponent_model import likely_filling, new_opponent_model, read_opponents
-from .playout import GREEDY, Style, World, new_world, play_in, playout, start_world
+from .playout import Style, World, new_world, play_in, playout, start_world
 
 _FIRST_LOOK = 8  # samples
 _USUAL_LUCK = 0.3  # of one playout, in spreads; it stands in until there are a few
@@ -29,9 +28,7 @@ _USUAL_LUCK = 0.3  # of one playout, in spreads; it stands in until there are a 
 class FlatSearch(Record):
     samples: int
     drop: float  # standard deviations behind the best move; 0 drops nothing
-    tries: int  # possible worlds that each sample is picked from; 1 ignores the model
     reads: bool
-    grabbers: float  # the prior chance that the opponents play greedily, whatever `style` says
     style: Style
 
 
@@ -130,26 +127,13 @@ def _sample(
     left: _Candidates,
     rng: Rng,
 ) -> None:
-    sampler, model, filling, sampled = (
-        new_sampler(),
-        new_opponent_model(),
-        new_filling(),
-        new_world(),
-    )
-    start_sampler(view, sampler)
-    model.grabbers.count = model.thinkers.count = 0
-    if search.tries > 1:
-        read_opponents(view, sampler.slots, model)
-    elif search.reads:
-        doubt_declined(view, sampler.slots)
+    reader, sampled = new_reader(), new_world()
+    start_reader(view, judges.network.weights if search.reads else NO_MODEL, reader)
     start_world(view, opinion.clues, sampled)
-    style, opponents, next_look = search.style, search.style.opponents, _FIRST_LOOK
+    style, next_look = search.style, _FIRST_LOOK
     for sample in range(1, search.samples + 1):
-        grabbing = likely_filling(
-            sampler, model, search.grabbers, search.tries, sample > 1, rng, filling
-        )
-        style.opponents = GREEDY if grabbing else opponents
-        fill_hidden(view, sampler.slots, filling, sampled.hidden)
+        next_world(reader, rng)
+        fill_hidden(view, reader.sampler.slots, reader.sampler.filling, sampled.hidden)
         _run_once(view, judges, style, sampled, opinion.best, left, random_bits(rng))
         if sample == next_look:
             next_look += max(_FIRST_LOOK, min(sample // 4, 256))

@@ -12,7 +12,7 @@ from dominosim._engine.rounds import settle
 from dominosim._engine.rules import MAX_TILES
 from dominosim._engine.train.rules import OPENING_CHAIN, OPENING_LONGEST
 from dominosim._engine.turn import advance, play
-from dominosim._inference.clues import Clues, clue_play, clue_stuck
+from dominosim._inference.suggested.clues import Clues, clue_play, clue_stuck
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import F32, I32
 from dominosim._jit.intrinsics import clear, copy, on_stack

@@ -11,7 +11,7 @@ from dominosim._jit.records import Record
 MAX_MOVES = MAX_PLACES * SUITS
 # Each tile is drawn and played at most once, and fewer than two laps of passes follow a play.
 MAX_EVENTS = MAX_TILES * (2 * MAX_PLAYERS + 4)
-MAX_PARAMETERS = 64
+MAX_PARAMETERS = 128
 
 NOBODY = -1
 NO_TILE = -1

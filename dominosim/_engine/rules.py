@@ -16,6 +16,7 @@ Values = dict[str, Value]
 ByPlayers = Value | tuple[Value, ...]  # a tuple has a value for each player count, from two up
 
 SUITS = 16
+WHOLE_SUIT = (1 << SUITS) - 1  # the mask of all its halves
 MAX_TILES = SUITS * (SUITS + 1) // 2
 MAX_PLAYERS = 8
 MAX_ROUNDS = 1000

@@ -14,7 +14,7 @@ from dominosim._engine.tiles import is_double, place_of, showing, touching, turn
 from dominosim._engine.turn import show_entry
 from dominosim._game.memory import address_of, blank
 from dominosim._game.steps import new_state, tiles_at, view_at
-from dominosim._inference.belief import Bounds, start_bounds, tighten_bounds
+from dominosim._inference.proved.bounds import Bounds, start_bounds, tighten_bounds
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.fields import F32, I8, U8
 from dominosim._jit.intrinsics import at_address, copy, on_stack

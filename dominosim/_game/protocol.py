@@ -10,11 +10,12 @@ from dominosim._base.inputs import parse_seed
 from dominosim._engine.records import ACTIONS
 from dominosim._engine.rulebook import is_rules_file, resolve_rules
 from dominosim._engine.rules import Rules
+from dominosim._game.beliefs import USUAL_SAMPLES
 from dominosim._game.history.request import follow_history
 from dominosim._game.memory import address_of
 from dominosim._game.steps import action_if_stuck
 from dominosim._game.table import record_of
-from dominosim._game.view import View, advise
+from dominosim._game.view import View, advise, beliefs_of
 
 SCHEMAS = json.loads(files(__package__).joinpath("protocol.schema.json").read_bytes())["$defs"]
 
@@ -48,6 +49,16 @@ def _view_of(request: dict[str, Any]) -> View:
 def answer(request: dict[str, Any], agent: object) -> dict[str, Any]:
     """The reply to a request that fits the schema."""
     seed, view = parse_seed(request.get("seed", 0)), _view_of(request)
+    reply = _move_for(view, agent, seed)
+    if request.get("beliefs"):
+        beliefs = beliefs_of(view, True, USUAL_SAMPLES, seed).items()
+        reply["beliefs"] = {
+            tile: {str(k): v for k, v in owners.items()} for tile, owners in beliefs
+        }
+    return reply
+
+
+def _move_for(view: View, agent: object, seed: int) -> dict[str, Any]:
     if not view.moves and view.turn == view.seat:
         return {"move": None, "action": ACTIONS[action_if_stuck(address_of(record_of(view).table))]}
     advice = advise(view, agent, seed)

@@ -1,10 +1,12 @@
-"""A whole game that fits one seat's view, drawn by the engine's sampler."""
+"""Whole games that fit one seat's view, and how often each hand holds each tile in those."""
 
+from dominosim._engine.game import GameState
 from dominosim._engine.records import (
     DRAW,
     NO_TILE,
     NOBODY,
     PLAY,
+    PLAYING,
     Hidden,
     InfoState,
     Tiles,
@@ -14,12 +16,27 @@ from dominosim._engine.rng import Rng, new_rng, random_bits
 from dominosim._engine.tiles import add, contains, tile_of
 from dominosim._engine.turn import list_moves
 from dominosim._game.steps import go_on, show_view, start_streams, state_at, view_at
-from dominosim._inference.belief import Slots, find_slots
-from dominosim._inference.sampler import Sampler, fill_hidden, new_sampler, next_filling
+from dominosim._inference.proved.sampler import (
+    Holders,
+    Sampler,
+    count_holders,
+    fill_hidden,
+    next_filling,
+)
+from dominosim._inference.proved.slots import Slots, find_slots
+from dominosim._inference.suggested.reader import (
+    Reader,
+    fresh_world,
+    new_reader,
+    next_world,
+    start_reading,
+)
 from dominosim._jit.decorators import inline, kernel, routine
-from dominosim._jit.intrinsics import clear, copy
+from dominosim._jit.intrinsics import clear, copy, on_stack
 
 _MOST_TRIES = 10_000
+
+_new_state = on_stack(GameState)
 
 
 @inline
@@ -68,26 +85,43 @@ def _name_own_draws(
         _name_draws(public, sampler, seat, hidden)
 
 
+@routine
+def _start_worlds(view: InfoState, seat: int, model: int, reader: Reader) -> None:
+    table, slots, tiles = view.table, reader.sampler.slots, new_tiles()
+    find_slots(view, seat, slots)
+    if table.forced_lead != NO_TILE and not table.layout.laid and table.turn != seat:
+        clear(tiles)
+        add(tiles, table.forced_lead)
+        _give(slots, tiles, table.turn, False)
+    reader.sampler.samples = reader.sampler.sweeps = reader.sampler.refusals = 0
+    start_reading(view, seat, model, reader)
+
+
+@routine
+def _mover_can_play(
+    public: InfoState, hand: Tiles, seat: int, sampler: Sampler, hidden: Hidden
+) -> bool:
+    """Fill in the sampler's latest world, from a view that shows no hand, and look."""
+    fill_hidden(public, sampler.slots, sampler.filling, hidden)
+    copy(hidden.hands[seat], hand)
+    return list_moves(public.table, hidden.hands[public.table.turn], public.moves) > 0
+
+
 @kernel
-def sample_game(target: int, source: int, seat: int, mover_has_move: bool, key: int) -> int:
+def sample_game(
+    target: int, source: int, seat: int, mover_has_move: bool, model: int, key: int
+) -> int:
     """Fill a blank state from a seat's view and a random key. Count the mover's moves."""
-    state, view, sampler, rng = state_at(target), view_at(source), new_sampler(), new_rng()
-    public, dealer, tiles = state.shown, state.dealer, new_tiles()
+    state, view, reader, rng = state_at(target), view_at(source), new_reader(), new_rng()
+    public, dealer, sampler, tiles = state.shown, state.dealer, reader.sampler, new_tiles()
     table, hidden = public.table, dealer.hidden
     rng.state = key
     clear(tiles)
     show_view(public, view, tiles, False)
-    find_slots(view, seat, sampler.slots)
-    if table.forced_lead != NO_TILE and not table.layout.laid and table.turn != seat:
-        add(tiles, table.forced_lead)
-        _give(sampler.slots, tiles, table.turn, False)
-    sampler.samples = sampler.refusals = 0
+    _start_worlds(view, seat, model, reader)
     for _ in range(_MOST_TRIES):
-        sampler.sweeps = 0  # afresh, so that no two samples are related
-        next_filling(sampler, rng)
-        fill_hidden(public, sampler.slots, sampler.filling, hidden)
-        copy(hidden.hands[seat], view.hand)
-        if not mover_has_move or list_moves(table, hidden.hands[table.turn], public.moves):
+        fresh_world(reader, rng)
+        if _mover_can_play(public, view.hand, seat, sampler, hidden) or not mover_has_move:
             break
     for other in range(table.rules.players):
         if other != seat:
@@ -96,3 +130,30 @@ def sample_game(target: int, source: int, seat: int, mover_has_move: bool, key: 
     dealer.deal_key, dealer.agent_key = random_bits(rng), random_bits(rng)
     start_streams(target)
     return go_on(state)
+
+
+@kernel
+def count_worlds(
+    source: int, seat: int, mover_has_move: bool, model: int, key: int, holders: Holders
+) -> None:
+    """Count who holds each tile that a seat cannot see, in `holders.worlds` worlds."""
+    view, state, reader, rng, tiles = (
+        view_at(source),
+        _new_state(),
+        new_reader(),
+        new_rng(),
+        new_tiles(),
+    )
+    rng.state = key
+    clear(tiles)
+    show_view(state.shown, view, tiles, False)
+    _start_worlds(view, seat, model, reader)
+    checks = mover_has_move and view.table.ending == PLAYING and view.table.turn != seat
+    for _ in range(holders.worlds):
+        for _ in range(_MOST_TRIES):
+            next_world(reader, rng)
+            if not checks or _mover_can_play(
+                state.shown, view.hand, seat, reader.sampler, state.dealer.hidden
+            ):
+                break
+        count_holders(reader.sampler, holders)

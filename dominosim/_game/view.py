@@ -16,6 +16,7 @@ from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Advice, consult
+from dominosim._game.beliefs import USUAL_SAMPLES, Beliefs, find_beliefs, model_for
 from dominosim._game.codes import move_code, tiles_record
 from dominosim._game.history.exchange import read_view, view_to_dict
 from dominosim._game.history.request import follow_history
@@ -27,6 +28,8 @@ from dominosim._game.steps import points_for
 from dominosim._game.table import SeatTable
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from dominosim._game.game import Game
 
 
@@ -79,8 +82,25 @@ class View(SeatTable):
         """The view as plain data, for JSON."""
         return view_to_dict(self, self._mover_has_move)
 
-    def sample(self, rng: np.random.Generator | int) -> "Game":
-        """A game with random hidden tiles that fit all that this view knows, and fresh luck."""
+    def beliefs(
+        self, *, reads: bool = True, samples: int = USUAL_SAMPLES, seed: int = 0
+    ) -> "pd.DataFrame":
+        """The chance that each unseen tile (a row) is with each other seat, or in the "boneyard".
+
+        With `reads`, a world counts by how well it explains the plays that the others chose.
+        Without, every possible world counts alike.
+        """
+        import pandas as pd  # slow to import, and agents do not need it
+
+        owners = [*(seat for seat in range(self.players) if seat != self.seat), "boneyard"]
+        found = beliefs_of(self, reads, samples, seed)
+        return pd.DataFrame([*found.values()], pd.Index([*found], name="tile"), owners, float)
+
+    def sample(self, rng: np.random.Generator | int, reads: bool = False) -> "Game":
+        """A game with random hidden tiles that fit all that this view knows, and fresh luck.
+
+        All such games are equally likely, unless it `reads` the plays as `beliefs` does.
+        """
         if not isinstance(rng, np.random.Generator):
             if not isinstance(rng, int | np.integer):
                 raise InputError(f"rng must be a numpy.random.Generator or a seed, not {rng!r}.")
@@ -88,8 +108,9 @@ class View(SeatTable):
         if not self._moves and self.ending is not None:
             raise IllegalMoveError(f"There is nothing to sample: {why_no_move(self)}.")
         state, key = blank(GameState), int(rng.bit_generator.random_raw()) % 2**63
+        model = model_for(self._rules, reads)
         moves = sample_game(
-            address_of(state), address_of(self._copy), self._seat, self._mover_has_move, key
+            address_of(state), address_of(self._copy), self._seat, self._mover_has_move, model, key
         )
         return _game_class()._resume(self._rules, state, moves)
 
@@ -127,6 +148,13 @@ class View(SeatTable):
 def _game_class() -> "type[Game]":
     """A game gives views, and a view gives games, so one of the two has to look the other up."""
     return cast("type[Game]", import_module("dominosim._game.game").Game)
+
+
+def beliefs_of(view: View, reads: bool, samples: int, seed: int) -> Beliefs:
+    model = model_for(view._rules, reads)
+    return find_beliefs(
+        view._copy, view._seat, view._mover_has_move, model, samples, parse_seed(seed)
+    )
 
 
 def advise(view: View, agent: object, seed: int = 0) -> Advice:

@@ -4,8 +4,8 @@ from dominosim._engine.game import UNNAMED, GameState
 from dominosim._engine.records import DRAW, NOBODY, PLAY, InfoState
 from dominosim._engine.tiles import contains, tile_of
 from dominosim._engine.turn import show_entry
-from dominosim._inference.belief import BONEYARD, Slots, find_slots
-from dominosim._inference.sampler import can_fill
+from dominosim._inference.proved.sampler import can_fill
+from dominosim._inference.proved.slots import BONEYARD, Slots, find_slots
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import clear, copy, on_stack
 

@@ -1,4 +1,4 @@
-"""Rows of 32-bit floats for kernels, held in vector registers.
+"""Rows of 32-bit floats for training, held in vector registers.
 
 Operators take a row on their left, and a plain number stands for a whole row. Each operation is
 one that IEEE 754 defines exactly, in a fixed order, so all processors get the same bits.
@@ -110,11 +110,19 @@ def _store(_context: Any, record: Any, row: Any) -> Any:
     return (types.void(record, row), emit) if record.size == 4 * row.width else None
 
 
+def _as_floats(_context: Any, whole: Any) -> Any:
+    """Of a row from `shorts`."""
+    row = _Row(whole.vector.count)
+    return row(whole), lambda context, builder, _signature, args: builder.sitofp(
+        args[0], context.get_value_type(row)
+    )
+
+
+as_floats: Callable[[Any], Any] = intrinsic(_as_floats)
 load = _on_rows(lambda _builder, row: row)
 store: Callable[[Any, Any], None] = intrinsic(_store)
 multiply_add = _on_rows(lambda builder, *rows: _call(builder, "fma", *rows))
 square_root = _on_rows(lambda builder, row: _call(builder, "sqrt", row))
-rectified = _on_rows(lambda builder, row: _where_positive(builder, row, row))
 where_positive = _on_rows(_where_positive)  # the second row, and 0 where the first is not
 total = _on_rows(_total, types.float32)
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from dominosim._engine.contract import by_family
 from dominosim._engine.records import (
     MAX_MOVES,
     NO_TILE,
+    NOBODY,
     PLAYING,
     TARGET,
     Moves,
@@ -15,26 +15,22 @@ from dominosim._engine.records import (
     new_tiles,
 )
 from dominosim._engine.turn import play
-from dominosim._inference.clues import Clues
-from dominosim._inference.guesses import Guesses
+from dominosim._inference.suggested.clues import EVERYONE, Clues
 from dominosim._jit.decorators import inline, routine
-from dominosim._jit.intrinsics import clear, copy, on_stack
+from dominosim._jit.intrinsics import copy, on_stack
 from dominosim._jit.records import Record
+from dominosim._network.contract import describe_hands, describe_table, finish_turn
 from dominosim._network.network import (
-    INPUTS,
     Activity,
     Inputs,
     Network,
+    Survey,
     Wide,
     add_inputs,
     output_of,
     weights_at,
 )
 from dominosim._network.race import Odds, describe_interval, describe_race, logistic
-
-# mypy: disable-error-code="empty-body"
-
-_by_family = by_family(INPUTS)
 
 # No estimate comes nearer than this to 0 or 1, so a sure thing always counts for more.
 DOUBT = 1e-4
@@ -49,32 +45,20 @@ class Outlook(Record):
 
     odds: Odds
     shared: int  # how many they are
-    sums: Wide  # of those
+    sums: Wide  # of those, and of the rules'
     activity: Activity
-    guesses: Guesses
+    survey: Survey
     inputs: Inputs
 
 
 new_chances, new_outlook = on_stack(Chances), on_stack(Outlook)
 
 
-@_by_family
-def describe_hands(
-    table: Table, clues: Clues, seat: int, hand: Tiles, guesses: Guesses, inputs: Inputs
-) -> None:
-    """Feed the inputs that do not depend on the seat's move."""
-
-
-@_by_family
-def describe_table(
-    table: Table, clues: Clues, seat: int, hand: Tiles, laid: int, guesses: Guesses, inputs: Inputs
-) -> None:
-    """Feed the rest. `laid` is the tile that has left the hand since the first, or NO_TILE."""
-
-
-@_by_family
-def finish_turn(table: Table, hand: Tiles) -> None:
-    """Play out a turn that may lay more tiles, as well as its mover can."""
+@inline
+def seats_read(network: Network, seat: int) -> int:
+    """Those whose plays a seat's evaluations need read, or with NOBODY anyone's."""
+    others = EVERYONE if seat == NOBODY else EVERYONE & ~(1 << seat)
+    return others if network.scales.reads else 0
 
 
 @routine
@@ -90,53 +74,49 @@ def look_at_hands(
     network: Network, table: Table, clues: Clues, seat: int, hand: Tiles, outlook: Outlook
 ) -> None:
     """Call this before `chance_after` or `chance_now`."""
-    outlook.inputs.count = 0
-    describe_hands(table, clues, seat, hand, outlook.guesses, outlook.inputs)
-    outlook.shared = outlook.inputs.count
-    clear(outlook.sums)
-    add_inputs(weights_at(network.weights), outlook.inputs, 0, outlook.sums, outlook.sums)
+    survey, inputs = outlook.survey, outlook.inputs
+    survey.seat, inputs.count = seat, 0
+    copy(survey.hand, hand)
+    copy(survey.scales, network.scales)
+    describe_hands(table, clues, survey, inputs)
+    outlook.shared = inputs.count
+    add_inputs(weights_at(network.weights), inputs, 0, network.rules, outlook.sums)
 
 
 @routine
 def chance_now(
-    network: Network,
-    table: Table,
-    clues: Clues,
-    seat: int,
-    hand: Tiles,
-    laid: int,
-    outlook: Outlook,
+    network: Network, table: Table, clues: Clues, hand: Tiles, laid: int, outlook: Outlook
 ) -> float:
     """Just after the seat has laid a tile or, with NO_TILE, has passed."""
     outlook.inputs.count = outlook.shared
-    describe_table(table, clues, seat, hand, laid, outlook.guesses, outlook.inputs)
-    describe_race(network, table, seat, 0.5, outlook.inputs, outlook.odds)
+    describe_table(table, clues, outlook.survey, hand, laid, outlook.inputs)
+    describe_race(network.scales, table, outlook.survey.seat, 0.5, outlook.inputs, outlook.odds)
     return _conclude(network, outlook)
 
 
 @routine
 def chance_after(
-    network: Network, table: Table, clues: Clues, hand: Tiles, move: int, outlook: Outlook
+    network: Network, table: Table, clues: Clues, move: int, outlook: Outlook
 ) -> float:
     """For the mover, if they make a move."""
     after, rest = new_table(), new_tiles()
     copy(after, table)
-    copy(rest, hand)
+    copy(rest, outlook.survey.hand)
     play(after, rest, move)
     if after.ending == TARGET:
         return 1.0
     if after.layout.chain and after.ending == PLAYING:
         finish_turn(after, rest)
-    return chance_now(network, after, clues, table.turn, rest, move, outlook)
+    return chance_now(network, after, clues, rest, move, outlook)
 
 
 @routine
 def chance_between_rounds(network: Network, table: Table, seat: int, outlook: Outlook) -> float:
     """Once a round has been settled, in a game that goes on."""
     outlook.inputs.count = outlook.shared = 0
-    clear(outlook.sums)
+    copy(outlook.sums, network.rules)
     describe_interval(table, seat, outlook.inputs)
-    describe_race(network, table, seat, 0.0, outlook.inputs, outlook.odds)
+    describe_race(network.scales, table, seat, 0.0, outlook.inputs, outlook.odds)
     return _conclude(network, outlook)
 
 
@@ -146,7 +126,7 @@ def chance_of_passer(
 ) -> float:
     """Just after the seat has passed."""
     look_at_hands(network, table, clues, seat, hand, outlook)
-    return chance_now(network, table, clues, seat, hand, NO_TILE, outlook)
+    return chance_now(network, table, clues, hand, NO_TILE, outlook)
 
 
 @inline
@@ -157,4 +137,4 @@ def judge_moves(
     outlook = new_outlook()
     look_at_hands(network, table, clues, table.turn, hand, outlook)
     for index in range(moves.count):
-        chances.of[index] = chance_after(network, table, clues, hand, moves.move[index], outlook)
+        chances.of[index] = chance_after(network, table, clues, moves.move[index], outlook)

@@ -11,10 +11,9 @@ from typing import Any
 import numba
 import numpy as np
 
-from dominosim._base.errors import AgentError, InputError
+from dominosim._base.errors import AgentError
 from dominosim._engine.records import MAX_PARAMETERS, Entrant, InfoState, Params
 from dominosim._engine.rng import Rng, random_bits, subkey
-from dominosim._engine.rules import Rules
 from dominosim._jit.decorators import Helper, routine
 from dominosim._jit.intrinsics import call_back, fields_of
 from dominosim._jit.read_only import guarded, read_only
@@ -29,7 +28,7 @@ from dominosim._players.definition import (
     params_record,
 )
 from dominosim._players.global_generators import Watch
-from dominosim._players.networks import NetworkFile, NetworkParameter, TrainedNetwork, shipped_for
+from dominosim._players.networks.files import NetworkParameter, seat_network
 
 
 class AnyNetwork(str):
@@ -111,21 +110,10 @@ class NumbaAgent(AgentDefinition):
         for key, value in params.items():
             record = params_record(entrant, self._dtype)
             if isinstance(self.parameters[key], NetworkParameter):
-                networks.append(self._network(key, value, seating.rules))
-                networks[-1].fill(record[key])
+                networks.append(seat_network(record[key], value, seating.rules))
             else:
                 record[key] = value
         return networks
-
-    def _network(self, key: str, given: Setting, rules: Rules) -> TrainedNetwork:
-        trained = given.for_rules(rules) if isinstance(given, NetworkFile) else shipped_for(rules)
-        if trained is None:
-            raise InputError(
-                f"{self._name} needs a network, and no shipped one fits {rules.preset} with"
-                f" {rules.players} players and these options. Train one with `dominosim learn`,"
-                f" and give its file as {key}=FILE."
-            )
-        return trained
 
 
 class _Callback(Record):

@@ -33,15 +33,13 @@ from dominosim._store.result import (
     write_summary,
 )
 
-Venue = Execution
-
 
 class Session:
     """Plays the matches of one run, inside a `with` block. Take the agents from its `spec`."""
 
     def __init__(self, spec: RunSpec, execution: Execution) -> None:
         self.cpu_seconds = 0.0
-        self.execution = self.venue = execution
+        self.execution = execution
         self.path = _folder_of(spec, execution.out)
         self.spec = spec.as_stored(stored_entrants(self.path), copies=True) if self.path else spec
         self._progress = Progress(execution.progress)

@@ -29,14 +29,16 @@ from dominosim._engine.rng import below, uniform
 from dominosim._engine.tiles import is_double, place_of, showing, touching, weight
 from dominosim._players.functions import AnyNetwork
 from dominosim.kit._evidence import belief, chance_held, event_at, event_count
-from dominosim.kit._value import move_chances, win_chance
+from dominosim.kit._value import move_chances, move_policy, win_chance
 from dominosim.kit._worlds import (
+    beliefs,
     copy,
     in_hand,
     is_over,
     margin,
     play,
     playout,
+    reader,
     sample,
     sampler,
     win_share,
@@ -68,6 +70,7 @@ __all__ = [
     "PASS",
     "PLAY",
     "belief",
+    "beliefs",
     "below",
     "boneyard_size",
     "chance_held",
@@ -87,6 +90,7 @@ __all__ = [
     "move_at",
     "move_chances",
     "move_count",
+    "move_policy",
     "on_table",
     "own_seat",
     "place_count",
@@ -95,6 +99,7 @@ __all__ = [
     "player_count",
     "playout",
     "points",
+    "reader",
     "sample",
     "sampler",
     "score",

@@ -3,7 +3,7 @@
 from dominosim._engine.reading import _checked, _tile
 from dominosim._engine.records import InfoState, Table, Tiles
 from dominosim._engine.tiles import contains
-from dominosim._inference.belief import Belief, candidates_for, form_belief
+from dominosim._inference.proved.voids import Belief, candidates_for, form_belief
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import copy
 from dominosim._jit.owned import allocating, on_heap

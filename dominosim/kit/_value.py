@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dominosim._engine.reading import _checked, player_count
+from dominosim._engine.reading import _checked, move_count, player_count
 from dominosim._engine.records import InfoState
 from dominosim._engine.rounds import game_over, win_share
-from dominosim._inference.clues import form_clues, new_clues
+from dominosim._inference.suggested.clues import form_clues, new_clues
+from dominosim._inference.suggested.model import model_at
+from dominosim._inference.suggested.policy import MoveOdds, new_move_odds, weigh_moves
 from dominosim._jit.decorators import routine
 from dominosim._jit.owned import allocating
 from dominosim._network.judge import (
@@ -15,6 +17,7 @@ from dominosim._network.judge import (
     judge_moves,
     new_chances,
     new_outlook,
+    seats_read,
 )
 from dominosim._network.network import Network
 
@@ -24,7 +27,7 @@ def _judge(network: Network, view: InfoState, chances: Chances) -> int:
     """Count the moves that were judged."""
     if view.moves.count:
         clues = new_clues()
-        form_clues(view, clues)
+        form_clues(view, network.weights, seats_read(network, view.table.turn), clues)
         judge_moves(network, view.table, clues, view.hand, view.moves, chances)
     return view.moves.count
 
@@ -53,3 +56,22 @@ def win_chance(network: Network, view: InfoState, seat: int) -> float:
     for index in range(_judge(network, view, chances)):
         best = max(best, chances.of[index])
     return best
+
+
+@routine
+def _weigh(network: Network, view: InfoState, odds: MoveOdds) -> float:
+    clues = new_clues()
+    form_clues(view, network.weights, 0, clues)
+    return weigh_moves(
+        model_at(network.weights), view.table, clues.tells, view.hand, view.moves, odds
+    )
+
+
+@allocating
+def move_policy(network: Network, view: InfoState) -> NDArray[np.float64]:
+    """For each move, about the chance that a good player would choose it."""
+    odds, found = new_move_odds(), np.empty(move_count(view))
+    total = _weigh(network, view, odds)
+    for index in range(len(found)):
+        found[index] = odds.of[index] / total
+    return found

@@ -3,6 +3,9 @@
 A world passes for the view of its mover, so every function that reads a view reads a world.
 """
 
+import numpy as np
+from numpy.typing import NDArray
+
 from dominosim._engine import turn
 from dominosim._engine.game import reach_move, record_event
 from dominosim._engine.greed import greediest
@@ -12,12 +15,17 @@ from dominosim._engine.records import PLAY, Hidden, InfoState
 from dominosim._engine.rng import Rng, below, uniform
 from dominosim._engine.rounds import game_over, settle
 from dominosim._engine.rounds import win_share as share_at
+from dominosim._engine.rules import SUITS
 from dominosim._engine.tiles import contains
-from dominosim._inference.sampler import Sampler, fill_hidden, next_filling, start_sampler
+from dominosim._inference.proved.sampler import Holders, count_holders, fill_hidden
+from dominosim._inference.proved.slots import BONEYARD
+from dominosim._inference.suggested.reader import NO_MODEL, Reader, next_world, start_reader
+from dominosim._inference.unseen import TILE_INDEX
 from dominosim._jit import intrinsics
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.owned import allocating, on_heap
 from dominosim._jit.records import Record
+from dominosim._network.network import Network
 
 
 class MadeUpGame(Record):
@@ -27,9 +35,10 @@ class MadeUpGame(Record):
 
 class WorldSource(Record):
     shown: InfoState
-    sampler: Sampler
+    reader: Reader
 
 
+_new_holders = intrinsics.on_stack(Holders)
 _new_world, _new_source = on_heap(MadeUpGame, "world"), on_heap(WorldSource, "sampler")
 
 
@@ -48,16 +57,18 @@ def _copy_view(target: InfoState, view: InfoState) -> None:
 
 
 @routine
-def _start_source(source: WorldSource, view: InfoState) -> None:
+def _start_source(source: WorldSource, view: InfoState, model: int) -> None:
     _copy_view(source.shown, view)
-    start_sampler(view, source.sampler)
+    start_reader(view, model, source.reader)
 
 
 @routine
 def _draw_world(world: MadeUpGame, source: WorldSource, rng: Rng) -> None:
     _copy_view(world.shown, source.shown)
-    next_filling(source.sampler, rng)
-    fill_hidden(source.shown, source.sampler.slots, source.sampler.filling, world.hidden)
+    next_world(source.reader, rng)
+    fill_hidden(
+        source.shown, source.reader.sampler.slots, source.reader.sampler.filling, world.hidden
+    )
 
 
 @routine
@@ -68,10 +79,53 @@ def _copy_world(target: MadeUpGame, world: MadeUpGame) -> None:
 
 @allocating
 def sampler(view: InfoState) -> WorldSource:
-    """A source of worlds that fit all that a view knows."""
+    """A source of worlds that fit all that a view knows, each as likely as any other."""
     source = _new_source()
-    _start_source(source, view)
+    _start_source(source, view, NO_MODEL)
     return source
+
+
+@inline
+def _model_of(network: Network) -> int:
+    return network.weights
+
+
+@allocating
+def reader(network: Network, view: InfoState) -> WorldSource:
+    """A sampler whose worlds are as likely as they make the plays that the others chose."""
+    source = _new_source()
+    _start_source(source, view, _model_of(network))
+    return source
+
+
+@routine
+def _count_worlds(source: WorldSource, rng: Rng, samples: int, holders: Holders) -> None:
+    if samples < 1:
+        raise ValueError("beliefs needs at least one sample")
+    intrinsics.clear(holders)
+    for _ in range(samples):
+        next_world(source.reader, rng)
+        count_holders(source.reader.sampler, holders)
+
+
+@inline
+def _players_at(source: WorldSource) -> int:
+    return source.shown.table.rules.players
+
+
+@allocating
+def beliefs(sampler: WorldSource, rng: Rng, samples: int) -> NDArray[np.float64]:
+    """At `[seat, a, b]`, the share of some worlds in which another seat holds the unseen tile a-b.
+
+    The boneyard comes after the last seat.
+    """
+    holders, players = _new_holders(), _players_at(sampler)
+    _count_worlds(sampler, rng, samples, holders)
+    shares = np.empty((players + 1, SUITS, SUITS))
+    for owner, a, b in np.ndindex(shares.shape):
+        counts = holders.owner[owner if owner < players else BONEYARD]
+        shares[owner, a, b] = counts.tile[TILE_INDEX[a * SUITS + b]] / samples
+    return shares
 
 
 @allocating

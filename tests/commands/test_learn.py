@@ -18,7 +18,7 @@ from dominosim import InputError, StorageError
 from dominosim._commands.learn import trainer
 from dominosim._engine.families import PRESETS
 from dominosim._engine.rulebook import resolve_rules
-from dominosim._players.networks import SHIPPED, open_network, shipped_for
+from dominosim._players.networks.files import SHIPPED, open_network, shipped_for
 from dominosim._players.player import resolve_agent
 
 pytestmark = pytest.mark.slow

@@ -11,7 +11,7 @@ from running import invoke
 
 import dominosim
 from dominosim import InputError
-from dominosim._players.networks import SHIPPED
+from dominosim._players.networks.files import SHIPPED
 
 pytestmark = pytest.mark.slow
 

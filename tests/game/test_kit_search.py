@@ -11,7 +11,7 @@ from positions import choices, spread_out
 from running import printed, run
 
 from dominosim import AgentError, Event, Game, InputError, kit
-from dominosim._players.networks import SHIPPED
+from dominosim._players.networks.files import SHIPPED
 from dominosim._players.player import resolve_agent
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -6,14 +6,8 @@ from dominosim._engine.line.rules import AWARD_DIFFERENCE, AWARD_NET, AWARD_NONE
 from dominosim._engine.line.scoring import PERIOD, REMAINDER, SCORING_HALVES, scoring_halves
 from dominosim._engine.records import RuleSet, Table, Tiles
 from dominosim._engine.tiles import make_move, partner
-from dominosim._inference.belief import (
-    Belief,
-    SeatBelief,
-    candidates_for,
-    none_of,
-    unseen_count,
-    unseen_suit,
-)
+from dominosim._inference.proved.voids import Belief, SeatBelief, candidates_for
+from dominosim._inference.unseen import none_of, unseen_count, unseen_suit
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import F32
 from dominosim._jit.intrinsics import clear, lowest_bit, on_stack, popcount, without_lowest

@@ -1,11 +1,9 @@
 """How line games are judged, as `contract.py` asks."""
 
-from dominosim._engine.line.rules import AWARD_POINT
 from dominosim._engine.records import PLAYING, TARGET, Table, Tiles
-from dominosim._inference.belief import Belief
+from dominosim._inference.proved.voids import Belief
 from dominosim._jit.decorators import inline
 
-from ..layers import FirstLayer, Forecast, hidden_layer
 from ..weights import Weights
 from .features import LineFeatures, describe_line, new_line_features, points_in_a_unit
 
@@ -24,15 +22,6 @@ def last_value(table: Table, seat: int, hand: Tiles, decisive: float) -> float:
 @inline
 def unit(table: Table) -> float:
     return points_in_a_unit(table.rules)
-
-
-@inline
-def read_forecast(table: Table, out: Forecast) -> None:
-    if table.rules.award == AWARD_POINT and table.rules.multiple == 0:
-        sides = 2 if table.rules.teams else table.rules.players
-        out.margin = (sides * out.win - 1) / (sides - 1)  # only winning the round counts
-    else:
-        out.margin *= unit(table)
 
 
 @inline
@@ -73,24 +62,5 @@ def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles
 
 
 @inline
-def first_layer(
-    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: FirstLayer
-) -> int:
-    seen = new_line_features()
-    describe_line(table, belief, seat, hand, seen)
-    return hidden_layer(network, seen, out)
-
-
-@inline
-def spread(table: Table) -> float:
-    return table.rules.highest * 4.5 * unit(table)  # a side also scores about that much a round
-
-
-@inline
 def playout_cost(table: Table) -> int:
     return 1
-
-
-@inline
-def plays_tell_much(table: Table) -> bool:
-    return True

@@ -5,7 +5,8 @@ from dominosim._engine.tiles import turn_order, up_to
 from dominosim._engine.train.plan import find_spares, new_plan, plan_chain
 from dominosim._engine.train.play import penalty
 from dominosim._engine.train.rules import COVER_NEXT
-from dominosim._inference.belief import Belief, none_of, numbers_at, unseen_count, unseen_suit
+from dominosim._inference.proved.voids import Belief
+from dominosim._inference.unseen import none_of, numbers_at, unseen_count, unseen_suit
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import F32
 from dominosim._jit.intrinsics import clear, lowest_bit, on_stack, popcount, without_lowest

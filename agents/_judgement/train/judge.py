@@ -2,10 +2,9 @@
 
 from dominosim._engine.records import NOBODY, PLAYING, Table, Tiles
 from dominosim._engine.train.play import penalty
-from dominosim._inference.belief import Belief
+from dominosim._inference.proved.voids import Belief
 from dominosim._jit.decorators import inline
 
-from ..layers import FirstLayer, Forecast, hidden_layer
 from ..weights import Weights
 from .features import describe_train, new_train_features
 
@@ -26,11 +25,6 @@ def last_value(table: Table, seat: int, hand: Tiles, decisive: float) -> float:
 @inline
 def unit(table: Table) -> float:
     return 1.0
-
-
-@inline
-def read_forecast(table: Table, out: Forecast) -> None:
-    """They are in points already."""
 
 
 @inline
@@ -59,24 +53,5 @@ def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles
 
 
 @inline
-def first_layer(
-    network: int, table: Table, belief: Belief, seat: int, hand: Tiles, out: FirstLayer
-) -> int:
-    seen = new_train_features()
-    describe_train(table, belief, seat, hand, seen)
-    return hidden_layer(network, seen, out)
-
-
-@inline
-def spread(table: Table) -> float:
-    return table.rules.highest * 2.5
-
-
-@inline
 def playout_cost(table: Table) -> int:
     return 4  # its playouts are longer, and fewer of its moves can be dropped
-
-
-@inline
-def plays_tell_much(table: Table) -> bool:
-    return False  # so few worlds fit the plays well that more playouts are the better buy

@@ -20,15 +20,21 @@ from dominosim._base.inputs import (
     parse_threads,
 )
 from dominosim._base.text import counted
-from dominosim._commands.learn.trainer import FIRST_DEAL, Trainer
+from dominosim._commands.learn.checkpoint import CHECKPOINT, resume, save_checkpoint
+from dominosim._commands.learn.mix import RuleMix
+from dominosim._commands.learn.trainer import Trainer, carried_over, untrained
 from dominosim._commands.plan import Plan, against_copies, name_opponents, plays_games, tally_games
+from dominosim._commands.witness import check_witness
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
-from dominosim._players.networks import TrainedNetwork, holding, open_network, shapes, shipped_for
+from dominosim._network.weights import FIRST_DEAL
+from dominosim._players.networks.files import holding, open_network, shipped_for
+from dominosim._players.networks.formats import to_bytes
+from dominosim._players.networks.trained import TrainedNetwork, family_inputs
 from dominosim._players.player import Player, resolve_agent
+from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
-from dominosim._runs.recheck import plays_differently, users_agents
-from dominosim._runs.session import Session, Venue
+from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec, deals_for
 from dominosim._stats.formatting import columns, rate_cells, rate_text
 from dominosim._stats.intervals import Estimate
@@ -36,11 +42,9 @@ from dominosim._stats.tally import Tally
 from dominosim._store.files import write_file
 from dominosim._store.result import Result, ResultTable
 
-CHECKPOINT = "checkpoint.npz"
 _CHECKPOINT_SECONDS = 5.0
 _USUAL_POSITIONS = 40_000_000
 _FIRST_CURVE_DEAL = 2 * FIRST_DEAL
-_CHECKED_DEALS = 16
 _FIRST_MARK = 16  # steps
 
 FLAGS = {
@@ -95,15 +99,17 @@ def learn(
 
     def play(session: Session) -> Result:
         rival = None if against is None else session.spec.agents[1]
-        with session.compiling(), closing(Trainer(resolved, spec.seed, rival, network)) as trainer:
-            each = trainer.syllabus.step_games
-            steps = -(-(total or round(_USUAL_POSITIONS / trainer.syllabus.positions)) // each)
+        with session.compiling(), closing(_trainer(session.spec, rival, network)) as trainer:
+            each = trainer.mix.step_games
+            steps = -(-(total or round(_USUAL_POSITIONS / trainer.mix.positions)) // each)
             folder = session.path or Path(tempfile.mkdtemp(prefix="dominosim-"))
             file = folder / f"network-{steps * each}.npz"
             # A folder that holds a longer run goes on describing that one.
             surplus = max(session.stored_values().get("training_games", 0) - steps * each, 0)
             session.leave_unused(surplus)
-            _check_opponent(session)
+            check_witness(
+                session, _match(session.spec, resolve_agent("random"), "games"), _FIRST_CURVE_DEAL
+            )
             curve = _train(session, trainer, steps, file, reopen=not surplus)
         learned = resolve_agent("neural").with_params(network=file)
         confirming = min(max(steps * each // 10, 200), 100_000)
@@ -114,7 +120,7 @@ def learn(
         tally = tally_games(session, match, confirming, learned.label)
         return _finish(session, learned, tally, curve)
 
-    return Plan(spec, Venue(out, threads, scheduler, progress, backend, worker_timeout), play)
+    return Plan(spec, Execution(out, threads, scheduler, progress, backend, worker_timeout), play)
 
 
 def _starting_point(rules: Rules, start: object) -> tuple[Player, TrainedNetwork | None]:
@@ -123,17 +129,21 @@ def _starting_point(rules: Rules, start: object) -> tuple[Player, TrainedNetwork
     if start is None:
         return neural, None
     if start == "neural":
-        if not (shipped := shipped_for(rules)):
-            raise InputError("No shipped network fits these rules. Leave out --start.")
-        return neural, shipped
+        return neural, shipped_for(rules).network
     file = open_network(str(start).strip().removeprefix("neural:network="))
     trained = file.network.rules
-    if (trained.family, shapes(trained)) != (rules.family, shapes(rules)):
+    rows = [family_inputs(each).row_count(each, file.network.by_tile) for each in (trained, rules)]
+    if trained.family != rules.family or rows[0] != rows[1]:
         raise InputError(
             f"Cannot start from '{file}': it is for {trained.family} games with "
             f"set={trained.options['set']}, and so has other inputs. Leave out --start."
         )
     return neural.with_params(network=file), file.network
+
+
+def _trainer(spec: RunSpec, rival: Player | None, start: TrainedNetwork | None) -> Trainer:
+    network = carried_over(start, spec.rules) if start else untrained(spec.rules, spec.seed)
+    return Trainer(RuleMix({spec.rules: 1}), spec.seed, rival, network)
 
 
 def _match(spec: RunSpec, learner: Player, log: str) -> Match:
@@ -147,24 +157,6 @@ def _unstored(session: Session, match: Match, first: int, games: int) -> Tally:
     return tally
 
 
-def _check_opponent(session: Session) -> None:
-    """A user's agent can change and leave no trace, so the journal keeps a few of its games."""
-    agents = session.spec.agents
-
-    def scores() -> list[int]:
-        if not users_agents(agents):
-            return []
-        match = _match(session.spec, resolve_agent("random"), "games")
-        played = session.play([(match, _FIRST_CURVE_DEAL, _CHECKED_DEALS)], counts=False)
-        return [int(score) for _, batch in played for score in batch.tables["games"]["score"]]
-
-    stored = session.recall("opponent")
-    if stored is None:
-        session.remember("opponent", scores)
-    elif session.path and stored != scores():
-        raise plays_differently(session.path, agents, "a test of the opponent")
-
-
 def _train(
     session: Session, trainer: Trainer, steps: int, file: Path, reopen: bool
 ) -> list[dict[str, Any]]:
@@ -174,24 +166,24 @@ def _train(
     if not (file.exists() and all(map(session.recall, keys.values()))):
         checkpoint = file.with_name(CHECKPOINT)
         due = min([step for step, key in keys.items() if not session.recall(key)] or [steps])
-        saving = session.path and trainer.resume(checkpoint, due)
+        saving = session.path and resume(trainer, checkpoint, due)
         if reopen:
             session.reopen()
-        trainer.seat(parse_threads(session.venue.threads))
-        session.expect(steps * trainer.syllabus.step_games)
+        trainer.seat(parse_threads(session.execution.threads))
+        session.expect(steps * trainer.mix.step_games)
         session.count(trainer.games, played=False)
         saved = time.monotonic()
         while True:
             if trainer.step in keys:
                 session.remember(keys[trainer.step], partial(_measure, session, trainer))
             if saving and (trainer.step == steps or time.monotonic() - saved > _CHECKPOINT_SECONDS):
-                trainer.save(checkpoint)
+                save_checkpoint(trainer, checkpoint)
                 saved = time.monotonic()
             if trainer.step == steps:
                 break
             trainer.advance()
-            session.count(trainer.syllabus.step_games)
-        written = holding(str(file), trainer.network().to_bytes())
+            session.count(trainer.mix.step_games)
+        written = holding(str(file), to_bytes(trainer.network()))
         session.remember(file.name, lambda: written.digest)
         write_file(file, written.data)
     elif open_network(str(file)).digest != session.recall(file.name):
@@ -203,7 +195,7 @@ def _train(
 
 def _measure(session: Session, trainer: Trainer) -> dict[str, Any]:
     """A point of the curve. All are on the same deals, which training never sees."""
-    file = holding("in training", trainer.network().to_bytes())
+    file = holding("in training", to_bytes(trainer.network()))
     match = _match(session.spec, resolve_agent("neural").with_params(network=file), "games")
     tally = _unstored(session, match, _FIRST_CURVE_DEAL, min(max(trainer.games // 20, 200), 20_000))
     rate = columns("win_rate", tally.win_rate(0))
