@@ -33,6 +33,7 @@ if _TYPE_CHECKING:
     from dominosim._game.replay import Replay
     from dominosim._game.view import View
     from dominosim._stats.estimate import estimate
+    from dominosim._store.batches import Batches
     from dominosim._store.result import Result
     from dominosim._store.stored import StoredRun, load
 
@@ -40,6 +41,7 @@ __version__ = _VERSION
 
 __all__ = [
     "AgentError",
+    "Batches",
     "ClusterError",
     "DominosimError",
     "Event",
@@ -75,6 +77,7 @@ _MODULES = {
     **dict.fromkeys(("Event", "Move", "Tile"), "_base.pieces"),
     **dict.fromkeys(("Game", "Position"), "_game.game"),
     **dict.fromkeys(("StoredRun", "load"), "_store.stored"),
+    "Batches": "_store.batches",
     "Replay": "_game.replay",
     "Result": "_store.result",
     "View": "_game.view",

@@ -4,8 +4,10 @@ import os
 import secrets
 import shutil
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from dominosim._base.errors import StorageError
 
@@ -41,19 +43,23 @@ def publish(source: Path, target: Path) -> None:
     sync_folder(target.parent)
 
 
-def save_file(path: Path, data: bytes, what: str) -> None:
-    """Write a file where the user asked for it, making its folder if need be."""
+@contextmanager
+def replacing(path: Path, what: str) -> Iterator[BinaryIO]:
+    """Open a file where the user asked for it, making its folder if need be."""
     try:
         if path.exists() and not path.is_file():  # such as /dev/stdout, which cannot be replaced
-            path.write_bytes(data)
+            with path.open("wb") as file:
+                yield file
             return
         target = path.resolve()
+        refuse_if_protected(target)
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{secrets.token_hex(8)}.part")
         try:
             if target.exists():  # it may be private
                 draft.touch(stat.S_IRUSR | stat.S_IWUSR)
-            draft.write_bytes(data)
+            with draft.open("wb") as file:
+                yield file
             publish(draft, target)
         finally:
             draft.unlink(missing_ok=True)
@@ -61,3 +67,8 @@ def save_file(path: Path, data: bytes, what: str) -> None:
         raise StorageError(
             f"Cannot write the {what} '{path}': {error.strerror}. Choose another place."
         ) from None
+
+
+def save_file(path: Path, data: bytes, what: str) -> None:
+    with replacing(path, what) as file:
+        file.write(data)

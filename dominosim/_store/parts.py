@@ -129,11 +129,6 @@ class Parts:
             }
             yield Rows(low, high - low, tables)
 
-    def arrow(self, table: str, columns: Sequence[str] | None = None) -> Iterator[Any]:
-        """Yield one table as Arrow tables of whole deals."""
-        for reader, group, _ in self._groups(0, None):
-            yield reader.read(table, group, columns)
-
     def arrow_game(self, game_id: int) -> dict[str, Any]:
         deal = game_id // self.games_per_deal
         for reader, group, _ in self._groups(deal, deal + 1):

@@ -1,8 +1,8 @@
 """What every command returns: tables, single values and an answer, all of them plain JSON."""
 
-import html
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -110,7 +110,7 @@ class Result:
         return "\n\n".join(filter(None, [self.heading, *tables, closing]))
 
     def _repr_html_(self) -> str:
-        return f"<pre style='white-space: pre-wrap'>{html.escape(repr(self))}</pre>"
+        return str(import_module("dominosim._report.notebook").result_html(self))  # a layer above
 
 
 def build_result(

@@ -4,16 +4,18 @@ import os
 import warnings
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from importlib import import_module
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
-
 from dominosim._base import public
 from dominosim._base.errors import InputError, StorageError
-from dominosim._base.inputs import LOG_LEVELS, match_name, parse_count, parse_path
+from dominosim._base.inputs import LOG_LEVELS, match_name, parse_count, parse_path, parse_seed
 from dominosim._base.text import counted
 from dominosim._engine.rulebook import restore_rules
+from dominosim._engine.rules import Rules
+from dominosim._store.batches import Batches, Games, Recipe
 from dominosim._store.manifest import MANIFEST, read_manifest
 from dominosim._store.parts import Parts
 from dominosim._store.result import Result, read_summary
@@ -65,34 +67,62 @@ class StoredRun:
     @cached_property
     def games(self) -> "pd.DataFrame":
         """One row for each game and seat."""
-        return self._whole("games")
+        return self.batches("games").to_pandas()
 
     @cached_property
     def rounds(self) -> "pd.DataFrame":
         """One row for each round and seat."""
-        return self._whole("rounds")
+        return self.batches("rounds").to_pandas()
 
     @cached_property
     def moves(self) -> "pd.DataFrame":
         """One row for each event."""
-        return self._whole("moves")
+        return self.batches("moves").to_pandas()
 
     def batches(
-        self, table: str = "games", columns: Sequence[str] | None = None
-    ) -> "Iterator[pd.DataFrame]":
-        """Yield a table in order, as DataFrames of whole deals, in bounded memory."""
-        table = self._logged(table)
-        if columns is not None and (first := next(self._parts.arrow(table), None)) is not None:
-            asked = [columns] if isinstance(columns, str) else columns
-            columns = [match_name(name, first.column_names, f"{table} column") for name in asked]
-        return (rows.to_pandas() for rows in self._parts.arrow(table, columns))
+        self, table: str = "games", columns: Sequence[str] | None = None, *, games: Games = None
+    ) -> Batches:
+        """A stored table, or some of its columns and games, to read in bounded memory.
 
-    def positions(self) -> "Iterator[pd.DataFrame]":
-        """Yield the state before each play, and who won in the end, for whole deals at a time."""
-        from dominosim._store.situations import position_batches  # it loads the engine's kernels
+        `games` is a number of games from the first, or some game ids, such as a `range`.
+        """
+        table = self._logged(table)
+        whole = self._batches(Recipe(table, {table: None}, itemgetter(table)), columns, games)
+        if columns is None:
+            return whole
+        stored = {"game_id", *("player" if name == "agent" else name for name in whole.columns)}
+        return self._batches(Recipe(table, {table: [*stored]}, itemgetter(table)), columns, games)
+
+    # The derived tables load the engine's kernels, so each is imported when it is asked for.
+    def hands(self, columns: Sequence[str] | None = None, *, games: Games = None) -> Batches:
+        """Each hand as it was dealt, and how the round and the game ended.
+
+        A run that logged only games gives their first rounds, without those rounds' outcomes.
+        """
+        from dominosim._store.derived.hands import hands_recipe
+
+        every_round = "rounds" in self._parts.tables
+        recipe = hands_recipe(self._rules, parse_seed(self.info["seed"]), every_round)
+        return self._batches(recipe, columns, games)
+
+    def positions(self, columns: Sequence[str] | None = None, *, games: Games = None) -> Batches:
+        """The state before each play, and who won in the end."""
+        from dominosim._store.derived.positions import positions_recipe
 
         self._logged("moves")
-        return position_batches(self._parts, restore_rules(self.info["rules"]), self._labels)
+        return self._batches(positions_recipe(self.folder, self._rules), columns, games)
+
+    def choices(
+        self, columns: Sequence[str] | None = None, *, games: Games = None, judge: object = None
+    ) -> Batches:
+        """Each legal move of each decision that had two or more, and which was `chosen`.
+
+        With an agent as `judge`, each also has that agent's `value` of it.
+        """
+        from dominosim._store.derived.choices import choices_recipe
+
+        self._logged("moves")
+        return self._batches(choices_recipe(self.folder, self._rules, judge), columns, games)
 
     def examples(
         self, agent: str | None = None, *, action_points: bool = False
@@ -100,15 +130,15 @@ class StoredRun:
         """Yield the plays of one agent, or of all, as batches of arrays to learn from.
 
         They are the mover's `observation` and `action_mask`, as in `dominosim.rl`, the `action`
-        taken, and the mover's `win`.
+        taken, the mover's `win`, and the ids that join them to `positions` and `choices`.
         """
-        from dominosim._store.situations import example_batches
+        from dominosim._store.derived.examples import example_batches
 
         self._logged("moves")
-        labels, rules = self._labels, restore_rules(self.info["rules"])
+        labels = self._labels
         wanted = None if agent is None else match_name(agent, dict.fromkeys(labels), "agent")
         entries = [entry for entry, label in enumerate(labels) if wanted in (None, label)]
-        return example_batches(self._parts, rules, entries, bool(action_points))
+        return example_batches(self._parts, self._rules, entries, bool(action_points))
 
     def game(self, game_id: int) -> "dict[str, pd.DataFrame]":
         """Return one game's rows of each logged table."""
@@ -126,6 +156,9 @@ class StoredRun:
         games = counted(self._games_stored, "game")
         return f"<{state} '{self.info['command']}' run of {games} in '{self.folder}'>"
 
+    def _repr_html_(self) -> str:
+        return str(import_module("dominosim._report.notebook").run_html(self))  # a layer above
+
     @property
     def _games_stored(self) -> int:
         own = self._own.deals * self._own.games_per_deal if self._own else 0
@@ -134,6 +167,11 @@ class StoredRun:
     @property
     def _labels(self) -> list[str]:
         return [agent["label"] for agent in self.info["agents"]]
+
+    @property
+    def _rules(self) -> Rules:
+        self._logged("games")  # a folder of line-ups may have no rules of its own
+        return restore_rules(self.info["rules"])
 
     @property
     def _parts(self) -> Parts:
@@ -151,11 +189,8 @@ class StoredRun:
             )
         return table
 
-    def _whole(self, table: str) -> "pd.DataFrame":
-        pieces = list(self._parts.arrow(self._logged(table)))
-        if not pieces:
-            raise StorageError(f"'{self.folder}' holds no games yet.")
-        return pa.concat_tables(pieces).to_pandas()
+    def _batches(self, recipe: Recipe, columns: Sequence[str] | None, games: Games) -> Batches:
+        return Batches(self._parts, self._labels, recipe, columns, games)
 
 
 def parts_of(run: StoredRun) -> Parts:

@@ -78,7 +78,8 @@ def test_columns_are_signed_never_null_and_wide_enough_to_add_up(folder):
     assert set(tables(folder)["rounds"].ending) == {"out", "blocked", "target"}
 
 
-def test_batches_hold_whole_deals_of_the_chosen_columns(folder):
+def test_batches_hold_whole_deals_of_the_chosen_columns(folder, monkeypatch):
+    monkeypatch.setattr("dominosim._store.batches._BATCH_ROWS", 50)
     stored = dominosim.load(folder)
     batches = list(stored.batches("rounds", ["deal_id", "points"]))
     assert len(batches) > 2

@@ -1,0 +1,1 @@
+"""The tables that are worked out from a stored run: hands, positions, choices and examples."""
