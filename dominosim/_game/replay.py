@@ -2,8 +2,9 @@
 
 import io
 import os
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ from dominosim._render.text import deed, reckoning, state_of_play, table_text, v
 
 _FORMATS = ("png", "svg", "pdf")
 _MOST_STEPS_A_PAGE = 10_000
+_MOST_STEPS_A_CELL = 3000  # of a notebook
 _SOURCES = {
     "moves": "read from its logged moves",
     "seed": "played again from its seed, to the stored outcome",
@@ -56,6 +58,18 @@ class Replay(PlayedGame):
             f"<Replay of game {self.game_id} of {self._rules.preset}:"
             f" {len(self)} positions, scores {list(self[-1].scores)}>"
         )
+
+    def _repr_html_(self) -> str:
+        """The page of `replay --html`, in a frame that keeps its script away from the notebook."""
+        ids, rounds, more = self._moves["round_id"], self.rounds, ""
+        if len(ids) > _MOST_STEPS_A_CELL:
+            rounds = max(int(ids[_MOST_STEPS_A_CELL]), 1)
+            more = f"<p>These are the first {rounds} of its {self.rounds} rounds.</p>"
+        page = escape(_page(self, islice(self._each_round(), rounds)))
+        frame = (
+            'sandbox="allow-scripts" title="Replay" style="width: 100%; height: 44rem; border: 0"'
+        )
+        return f'<iframe {frame} srcdoc="{page}"></iframe>{more}'
 
     def __getstate__(self) -> Saved:
         return {
@@ -131,9 +145,7 @@ class Excerpt:
                 f"A page holds up to {_MOST_STEPS_A_PAGE:,} steps, and this game has {rows:,}."
                 f" Add --round, 0 to {game.rounds - 1}."
             )
-        title = f"Game {game.game_id} of {game._rules.preset}"
-        slides = (slide for positions in self._rounds() for slide in _slides(positions))
-        save_file(path, slide_show(title, game._rules, slides).encode(), "page")
+        save_file(path, _page(game, self._rounds()).encode(), "page")
         return path
 
     def _rounds(self) -> Iterator[list[Position]]:
@@ -142,6 +154,11 @@ class Excerpt:
         else:
             stop = step_of(self._last)
             yield list(takewhile(lambda p: step_of(p) <= stop, self._game._round(self._last.round)))
+
+
+def _page(game: PlayedGame, rounds: Iterable[Sequence[Position]]) -> str:
+    title = f"Game {game.game_id} of {game._rules.preset}"
+    return slide_show(title, game._rules, (slide for each in rounds for slide in _slides(each)))
 
 
 def _slides(positions: Sequence[Position]) -> Iterator[Slide]:

@@ -1,8 +1,9 @@
-"""The progress bar and the notices, all on standard error."""
+"""The progress bar and the notices, on standard error; but a notebook draws its own bar."""
 
 import sys
 import time
 from contextlib import AbstractContextManager
+from html import escape
 from typing import Any
 
 from tqdm import tqdm
@@ -13,6 +14,32 @@ from dominosim._jit.decorators import compile_notice
 _QUIET_SECONDS = 0.5
 # A log file keeps every redraw, so it gets few of them.
 _LOG_SECONDS = 10.0
+
+
+class _NotebookBar(tqdm):  # type: ignore[misc]
+    """The browser's own element, redrawn in place. tqdm's notebook bar would need ipywidgets."""
+
+    _output: Any = None
+
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        shown = {}  # when it closes, so that a saved notebook has no trace of it
+        if msg is None:
+            words = self.format_meter(**self.format_dict | {"ncols": 0})
+            done = f' value="{self.n}" max="{self.total}"' if self.total else ""
+            shown = {
+                "text/plain": words,
+                "text/html": f"<progress{done}></progress> {escape(words)}",
+            }
+        if self._output is None:
+            self._output = sys.modules["IPython.display"].DisplayHandle()
+            self._output.display(shown, raw=True)
+        else:
+            self._output.update(shown, raw=True)
+
+
+def _in_notebook() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython.display" in sys.modules else None
+    return hasattr(shell, "kernel")
 
 
 class Progress:
@@ -46,8 +73,8 @@ class Progress:
             self._bar.total = total
             self._bar.update(games)
         elif self._shown and time.monotonic() - self._started >= _QUIET_SECONDS:
-            live = self._stream.isatty() or "ipykernel" in sys.modules
-            self._bar = tqdm(
+            live = self._stream.isatty() or _in_notebook()
+            self._bar = (_NotebookBar if _in_notebook() else tqdm)(
                 file=self._stream,
                 total=total,
                 initial=self._done,
