@@ -112,7 +112,7 @@ def advantage(
         runs = 2 if tiles_choose and apart else 1
         if tile and apart:
             session.say(
-                f"The {tile.name} chooses who moves first, so each deal is played twice, to tell "
+                f"The holder of the {tile.name} moves first, so each deal is played twice, to tell "
                 "the turn from the tile. --no-split plays only the games asked for."
             )
         session.expect(runs * _likely_games(most, reach, resolved.sides))

@@ -74,8 +74,9 @@ def ends(frame: pd.DataFrame, name: str) -> tuple[Any, Any, Any]:
 
 def _whiskers(frame: pd.DataFrame, name: str, series: int) -> tuple[Any, Any, dict[str, Any]]:
     value, low, high = ends(frame, name)
-    series %= len(COLOURS)
-    style = {"color": COLOURS[series], "marker": MARKERS[series], "ms": 5, "capsize": 4}
+    lap, colour = divmod(series, len(COLOURS))
+    marker = MARKERS[(colour + lap) % len(MARKERS)]
+    style = {"color": COLOURS[colour], "marker": marker, "ms": 5, "capsize": 4}
     return value, np.abs([value - low, high - value]), style
 
 
@@ -118,5 +119,5 @@ def legend(figure: Figure) -> None:
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    columns = 4 if max(map(len, marks)) < 22 else 2
+    columns = 4 if max(map(len, marks), default=0) < 22 else 2
     figure.legend(marks.values(), marks, loc="outside lower center", ncols=columns, frameon=False)

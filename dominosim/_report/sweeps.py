@@ -59,14 +59,19 @@ def sweep(result: Result) -> Figure:
         if rated:
             axes.set_ylabel(RATING_LABEL)
         else:
-            rate_axis(axes, "y", RATE_LABEL, common_par(table))
+            label_rates(axes, result, table)
         axes.label_outer()
     legend(figure)
     return figure
 
 
-def common_par(table: pd.DataFrame) -> float | None:
-    return table["par"].iloc[0] if table["par"].nunique() == 1 else None
+def label_rates(axes: Axes, result: Result, drawn: pd.DataFrame) -> None:
+    """Name the opponent that is not drawn, and mark par, if all the runs have the same."""
+    table = result.table
+    others = {*table["agent"]} - {*drawn["agent"]} if "agent" in table else set()
+    against = f" against {literal(others.pop(), 30)}" if len(others) == 1 else ""
+    par = table["par"].iloc[0] if table["par"].nunique() == 1 else None
+    rate_axis(axes, "y", f"games won{against}, with 95% interval", par)
 
 
 def _draw_series(axes: Axes, table: pd.DataFrame, series: list[str], estimate: str) -> None:

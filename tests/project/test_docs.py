@@ -1,4 +1,4 @@
-"""The manual's examples run, its links lead somewhere, and it names every command's flags.
+"""The manual's examples run, and it names every command's flags.
 
 A page's blocks are followed in order, in an empty folder. Python is run on every page. In the
 tutorial and the how-to pages, shell blocks are run too, a `text` block must be part of what the
@@ -102,13 +102,9 @@ def broken_links(page: str, path: Path) -> Iterator[str]:
             yield link
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_links_lead_to_files_and_headings(name):
-    assert [*broken_links(PAGES[name], ROOT / name)] == []
-
-
-def test_a_missing_file_or_heading_is_a_broken_link():
-    page = "[a](#limits) [b](#nowhere) [c](docs/none.md) [d](docs/tutorial.md#install)"
+def test_the_readmes_links_lead_to_files_and_headings():
+    """It is the one page that `make docs` does not check."""
+    page = PAGES["README.md"] + "[a](#nowhere) [b](docs/none.md)"
     assert [*broken_links(page, ROOT / "README.md")] == ["#nowhere", "docs/none.md"]
 
 

@@ -1,13 +1,14 @@
-"""Everything that a user's program can depend on, as a set of lines.
+"""The documented names, signatures, flags and JSON keys, a line each.
 
-`PYTHONPATH=tests python tests/released/surface.py` prints them.
-A release keeps its own in tests/data/.
+`PYTHONPATH=tests python tests/released/surface.py` rewrites their snapshot, surface.txt. It drops
+a line only once the unreleased part of the changelog names what has gone.
 """
 
 import contextlib
 import inspect
 import json
 import re
+import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
@@ -16,18 +17,22 @@ from running import printed
 
 import dominosim
 
+SNAPSHOT = Path(__file__).with_suffix(".txt")
+ROOT = Path(__file__).parents[2]
 MODULES = ("dominosim", "dominosim.kit", "dominosim.plots", "dominosim.rl")
 # Users are handed these, and never construct one.
 HANDED_OUT = ("Position", "Replay", "Result", "StoredRun", "View")
 SWEEP = 'command = "advantage"\nrules = "block"\nagent = "greedy"\ngames = 4\nsweep.seed = [1, 2]'
 COMMAND_LINES = (
-    "run block greedy random --games 4 --out run",
+    "run block greedy random --games 4 --log moves --out run",
     "tournament block greedy random --games 4",
     "compare block greedy random --games 4",
     "advantage mexican-train greedy --games 4",
     "tune block --against greedy --win-rate 45% --games 20",
     "optimize block heuristic --param pips --games 20",
+    "ladder block --levels 2 --games 20",
     "experiment sweep.toml",
+    "analyze run",
     "report run",
     "replay run 0",
     "check-agent greedy block --positions 1",
@@ -92,15 +97,38 @@ def json_keys():
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("sweep.toml").write_text(SWEEP)
         for words in map(str.split, COMMAND_LINES):
-            keys = keys_of(f"{words[0]} --json ", json.loads(printed(*words, "--json")))
-            # Every parameter is described alike, so one agent's descriptions stand for all.
-            yield from (k for k in keys if not re.search(r"agents\.(?!bot)\w+\.\w+\.\w+\.", k))
+            yield from keys_of(f"{words[0]} --json ", json.loads(printed(*words, "--json")))
         yield from keys_of("run.json ", dominosim.load("run").info)
 
 
+def name_in(line):
+    """The last flag or identifier, before any default."""
+    subject = re.split(r" = | \[(?=default|required)", line)[0]
+    flags = re.findall(r"--[a-z-]+", subject) if "--json ." not in subject else []
+    return (flags or re.findall(r"\w[\w-]*", subject))[-1]
+
+
+def names_in_code(markdown):
+    return {
+        name for code in re.findall(r"`([^`]+)`", markdown) for name in re.findall(r"[\w-]+", code)
+    }
+
+
 def surface():
-    return {*python_names(), *flags(), *json_keys()}
+    """Every public name is in the API reference, and every flag in the manual. Not so every key."""
+    manual = names_in_code("".join(page.read_text("utf-8") for page in ROOT.glob("docs/**/*.md")))
+    keys = (key for key in json_keys() if {*re.findall(r"\.([\w-]+)", key.split()[-1])} <= manual)
+    return {*python_names(), *flags(), *keys}
+
+
+def unannounced(gone, changelog):
+    announced = names_in_code(changelog.split("\n## ")[1])
+    return sorted(line for line in gone if name_in(line) not in announced)
 
 
 if __name__ == "__main__":
-    print(*sorted(surface()), sep="\n")
+    old, new = {*SNAPSHOT.read_text("utf-8").splitlines()}, surface()
+    kept = unannounced(old - new, (ROOT / "CHANGELOG.md").read_text("utf-8"))
+    SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted({*new, *kept})), "utf-8")
+    if kept:
+        sys.exit("\n".join(["These have gone, and the changelog does not say so:", *kept]))

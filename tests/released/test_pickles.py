@@ -61,7 +61,7 @@ def test_pieces_results_and_replays_load():
     loaded = pickle.loads(PICKLE)
     assert loaded["pieces"] == [Tile(6, 4), Move(4, 6, 1), Event(0, "play", 4, 6, 1, 10)]
     old, new = loaded["result"], dominosim.run("block", ["greedy", "random"], games=10)
-    widened = ["low", "high"]  # since then, where there is only one win
+    widened = ["low", "high", "score_low", "score_high"]  # since then, for so few games
     assert old.players.drop(columns=widened).equals(new.players.drop(columns=widened))
     [folder] = RELEASE.glob("results/runs/run-muggins-*")
     assert str(loaded["replay"]) == str(dominosim.replay(folder, 1))

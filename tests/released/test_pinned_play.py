@@ -1,6 +1,6 @@
 """Each version of play is tied to its games, so no change can go unnoticed.
 
-If a hash fails, either mend the change, or raise the version and add its hashes beside the old.
+If a hash fails, either mend the change, or raise the version and pin its hashes.
 `random`, `greedy`, `heuristic` and `bot` up to skill 0.8 are frozen: they keep version 1.
 """
 
@@ -15,34 +15,25 @@ from running import printed
 
 import dominosim
 
-# By agent, then by the versions of the engine and the agent: the line games and the train games.
+# The versions of the engine and the agent, and the hashes of its line games and its train games.
 PINNED = {
-    "random": {(1, 1): ("4e0fd96d6e85", "e9896238cbdd")},
-    "greedy": {(1, 1): ("8e2aa5de18ec", "1021e02384e2")},
-    "heuristic": {(1, 1): ("ceb8f2e474b4", "21067d10f2ab")},
-    "expectimax": {
-        (1, 1): ("0b5ab875dfe6", "5e5455a65b89"),
-        (1, 2): ("0845d65dea69", "4c67605c188f"),
-    },
-    "montecarlo": {
-        (1, 1): ("c0b06f48e8b5", "020c1c2c3614"),
-        (1, 2): ("565c6e5bdaab", "af6fff0c46de"),
-    },
-    "ismcts": {(1, 1): ("537f61066a35", "a9947acf6f06"), (1, 2): ("3dc3662a3778", "557ab8b982bd")},
-    "expert": {(1, 1): ("bfc11edbc919", "2c2e755366d4"), (1, 2): ("c7caf3bede2b", "72a652e07637")},
-    "bot:skill=0.05": {(1, 1): ("c3e155f7379d", "f59141d61a9a")},
-    "bot": {(1, 1): ("91175cfe7585", "e29a4d73af42")},
-    "bot:skill=0.9": {
-        (1, 1): ("0afb1798e37d", "2b9f688e3e1b"),
-        (1, 2): ("c3cbd62b14fe", "b1c0ad11c6cf"),
-    },
-    "beginner": {(1, 1): ("2b055648ed08", "01257bc394eb")},
-    "easy": {(1, 1): ("0cdd7fedc58d", "8239684e67ff")},
-    "medium": {(1, 1): ("3f9f8b29f25e", "17c45dcaf061")},
-    "hard": {(1, 1): ("bc85141ca16c", "2b75739d0810"), (1, 2): ("abd0e5ad0766", "2b75739d0810")},
-    "neural": {(1, 1): ("d758095c99e7", "5ff81f475115")},
-    "bot:slips=human": {(1, 1): ("b7992c7764f7", "ba96357dd5a1")},
-    python_agent: {(1, None): ("3bbd38232e38", "0dc8f55a662d")},
+    "random": ((1, 1), ("4e0fd96d6e85", "e9896238cbdd")),
+    "greedy": ((1, 1), ("8e2aa5de18ec", "1021e02384e2")),
+    "heuristic": ((1, 1), ("ceb8f2e474b4", "21067d10f2ab")),
+    "expectimax": ((1, 2), ("0845d65dea69", "4c67605c188f")),
+    "montecarlo": ((1, 2), ("565c6e5bdaab", "af6fff0c46de")),
+    "ismcts": ((1, 2), ("3dc3662a3778", "557ab8b982bd")),
+    "expert": ((1, 2), ("c7caf3bede2b", "72a652e07637")),
+    "bot:skill=0.05": ((1, 1), ("c3e155f7379d", "f59141d61a9a")),
+    "bot": ((1, 1), ("91175cfe7585", "e29a4d73af42")),
+    "bot:skill=0.9": ((1, 2), ("c3cbd62b14fe", "b1c0ad11c6cf")),
+    "beginner": ((1, 1), ("2b055648ed08", "01257bc394eb")),
+    "easy": ((1, 1), ("0cdd7fedc58d", "8239684e67ff")),
+    "medium": ((1, 1), ("3f9f8b29f25e", "17c45dcaf061")),
+    "hard": ((1, 2), ("abd0e5ad0766", "2b75739d0810")),
+    "neural": ((1, 1), ("d758095c99e7", "5ff81f475115")),
+    "bot:slips=human": ((1, 1), ("b7992c7764f7", "ba96357dd5a1")),
+    python_agent: ((1, None), ("3bbd38232e38", "0dc8f55a662d")),
 }
 
 
@@ -51,7 +42,7 @@ def test_an_agent_plays_the_games_of_its_version(agent, tmp_path):
     dominosim.run("block", [agent, "greedy"], games=1, out=tmp_path, progress=False)
     info = dominosim.load(tmp_path).info
     versions = info["engine_version"], info["agents"][0].get("version")
-    assert tuple(games_digest(agent, family) for family in TABLES) == PINNED[agent][versions]
+    assert (versions, tuple(games_digest(agent, family) for family in TABLES)) == PINNED[agent]
 
 
 @pytest.mark.parametrize("part", ["reads=false", "nodes=0"])

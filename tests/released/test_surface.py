@@ -1,20 +1,14 @@
-"""Programs written against a release keep working."""
+"""What programs depend on changes only on purpose, and together with the changelog."""
 
-from pathlib import Path
-
-import pytest
-from surface import surface
-
-RELEASES = sorted((Path(__file__).parents[1] / "data").glob("*/surface.txt"))
+from surface import SNAPSHOT, surface, unannounced
 
 
-@pytest.fixture(scope="module")
-def today():
-    return surface()
+def test_the_snapshot_is_todays():
+    """If not, run `PYTHONPATH=tests python tests/released/surface.py`, and read the diff."""
+    assert sorted(surface() ^ {*SNAPSHOT.read_text("utf-8").splitlines()}) == []
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.parent.name)
-def test_every_released_name_signature_flag_and_json_key_is_kept(release, today):
-    released = set(release.read_text().splitlines())
-    assert len(released) > 500
-    assert sorted(released - today) == []
+def test_a_name_may_go_only_if_the_unreleased_changes_say_so():
+    gone = ["dominosim.run keyword: games = 10", "run --json .players[].low", "run --log LEVEL"]
+    changelog = "# Log\n## Unreleased\n`run(games=)` and `--log` went.\n## 0.2.0\n`low` went."
+    assert unannounced(gone, changelog) == [gone[1]]

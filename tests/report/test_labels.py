@@ -66,3 +66,10 @@ def test_a_chinese_name_finds_an_installed_font():
         warnings.filterwarnings("error", "Glyph")
         figure.savefig(io.BytesIO(), format="png")
     assert "A Test Sans" in figure.axes[0].get_yticklabels()[0].get_fontfamily()
+
+
+def test_a_head_to_head_cell_has_the_interval_that_its_plot_has():
+    result = dominosim.tournament("muggins", ["heuristic", "random"], games=100, progress=False)
+    low, high = (f"{100 * end:.1f}" for end in result.head_to_head.loc[0, ["low", "high"]])
+    assert f"({low} to {high}%)" in str(result).partition("Head to head")[2]
+    assert f"{low}\u2013{high}" in plots.head_to_head(result).axes[0].texts[0].get_text()

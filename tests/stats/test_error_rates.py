@@ -9,6 +9,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from dominosim._engine.rulebook import resolve_rules
+from dominosim._players.player import resolve_agent
+from dominosim._runs.match import Match
 from dominosim._stats.groups import GroupSums, Mean, TurnSums
 from dominosim._stats.intervals import share_interval
 from dominosim._stats.league import League, balanced_tables
@@ -16,7 +19,7 @@ from dominosim._stats.ratings import ELO
 from dominosim._stats.search import Probe, find_setting
 from dominosim._stats.sequential import ConfidenceSequence, looks, precise_enough
 from dominosim._stats.sums import WIN_PARTS
-from dominosim._stats.tally import Shares, Tally
+from dominosim._stats.tally import Scores, Shares, Tally
 
 pytestmark = pytest.mark.slow
 
@@ -69,6 +72,19 @@ def run_hits(strengths, deals, trials):
 )
 def test_a_run_covers_the_truth(strengths, deals):
     check_rates(f"run {strengths}, {deals} deals", run_hits(strengths, deals, 1500))
+
+
+def test_the_skewed_scores_of_a_lopsided_match_are_covered():
+    """Nearly every game ends on the target. Samples are drawn from many real deals."""
+    lineup = [*map(resolve_agent, ("heuristic", "random"))] * 2
+    games = Match(resolve_rules("jamaican"), lineup, seed=3).play(0, 5000).tables["games"]
+    by_deal = games["score"][games["player"] == 0].reshape(-1, 2).sum(axis=1, dtype=np.int64)
+    rng, hits = np.random.default_rng(9), []
+    for _ in range(2000):
+        scores = Scores()
+        scores.add(rng.choice(by_deal, 50))
+        hits.append(scores.estimate(2, spare=1).holds(by_deal.mean() / 2))
+    check_rates("jamaican, 100 games", {"score": hits})
 
 
 @pytest.mark.parametrize("deals", [1, 3, 10])
