@@ -51,6 +51,14 @@ def find_move(view: SeatTable, given: object) -> tuple[int, Move]:
     return index, move_from(code)
 
 
+def move_index(view: SeatTable, given: object) -> int:
+    """Likewise, and quicker for an agent that hands back one of the view's own moves."""
+    for index, move in enumerate(view.moves):
+        if move is given:
+            return index
+    return find_move(view, given)[0]
+
+
 def seat_name(seat: int, names: Sequence[str]) -> str:
     return names[seat] if names else f"seat {seat}"
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from dominosim._jit.records import address_in_memory, dtype_of
+from dominosim._jit.records import dtype_of
 
 R = TypeVar("R")
 
@@ -50,9 +50,9 @@ def as_numpy(record: type[R], value: R) -> R:
     return cast(R, np.recarray(1, dtype_of(record), buf=bytes_of(value))[0])
 
 
-def from_numpy(record: type[R], value: R) -> R:
-    """A structure over the memory of a NumPy record, which the caller keeps alive."""
-    return cast(R, _structure(cast(Any, record)).from_address(address_in_memory(value)))
+def at(record: type[R], address: int) -> R:
+    """A structure over memory that the caller keeps alive."""
+    return cast(R, _structure(cast(Any, record)).from_address(address))
 
 
 def blanks(record: type[R], count: int) -> Any:

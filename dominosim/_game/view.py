@@ -21,8 +21,9 @@ from dominosim._game.codes import move_code, tiles_record
 from dominosim._game.history.exchange import read_view, view_to_dict
 from dominosim._game.history.request import follow_history
 from dominosim._game.history.saved import Saved, restore_table, save_table
-from dominosim._game.legality import find_move, why_no_move
-from dominosim._game.memory import address_of, blank, from_numpy
+from dominosim._game.lazy_generator import LazyGenerator
+from dominosim._game.legality import find_move, move_index, why_no_move
+from dominosim._game.memory import address_of, at, blank
 from dominosim._game.sample import sample_game
 from dominosim._game.steps import points_for
 from dominosim._game.table import SeatTable
@@ -169,10 +170,10 @@ def call_python(
     function: Callable[..., Any],
     params: Mapping[str, object],
     rules: Rules,
-    record: InfoState,
+    address: int,
     entropy: int,
 ) -> int:
-    """The index of the function's move. Raises, saying why, if that is not a legal one."""
-    live = from_numpy(InfoState, record)
+    """The index of the function's move, in the view at an address. Raises if it is not legal."""
+    live = at(InfoState, address)
     view = View(rules, live, live.table.turn, live.hand)
-    return find_move(view, function(view, np.random.default_rng(entropy), **params))[0]
+    return move_index(view, function(view, LazyGenerator(entropy), **params))

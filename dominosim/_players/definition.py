@@ -59,8 +59,8 @@ def parameter(default: Setting, summary: str, **limits: Any) -> Any:
     return Parameter(default, summary, **limits)
 
 
-# Given a Python agent, its parameters, the rules, its view and a seed: the index of its move.
-CallPython = Callable[[Callable[..., Any], Mapping[str, Setting], Rules, InfoState, int], int]
+# Given a Python agent, its parameters, the rules, its view's address and a seed: its move's index.
+CallPython = Callable[[Callable[..., Any], Mapping[str, Setting], Rules, int, int], int]
 
 
 class Seating(NamedTuple):

@@ -17,7 +17,7 @@ from dominosim._engine.rng import Rng, random_bits, subkey
 from dominosim._jit.decorators import Helper, routine
 from dominosim._jit.intrinsics import call_back, fields_of
 from dominosim._jit.read_only import guarded, read_only
-from dominosim._jit.records import Record, dtype_of, numba_type
+from dominosim._jit.records import Record, address_in_memory, dtype_of, numba_type
 from dominosim._network.network import Network
 from dominosim._players.compiling import compile_for_view, draws_globally
 from dominosim._players.definition import (
@@ -117,8 +117,8 @@ class NumbaAgent(AgentDefinition):
 
 
 class _Callback(Record):
-    address: int
     entropy: int  # from the seat's stream, to seed the generator that the function is handed
+    address: int
 
 
 @routine
@@ -132,13 +132,14 @@ class PythonSeat:
 
     def __init__(self, choose: Callable[[int], int], record: _Callback) -> None:
         self.error: BaseException | None = None
-        self._choose, self._record = choose, record
+        self._choose = choose
+        self._entropy = ctypes.c_uint64.from_address(address_in_memory(record))
         self._callback = ctypes.CFUNCTYPE(ctypes.c_int64)(self._call)
         record.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
 
     def _call(self) -> int:
         try:
-            return self._choose(int(self._record.entropy) % 2**64)
+            return self._choose(self._entropy.value)
         except BaseException as error:
             self.error = error
             return -1
@@ -152,7 +153,8 @@ class PythonAgent(AgentDefinition):
 
     def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> PythonSeat:
         entrant.address = _ask_python.address()  # type: ignore[attr-defined]
-        choose = partial(seating.call_python, self.function, params, seating.rules, seating.view)
+        view = address_in_memory(seating.view)
+        choose = partial(seating.call_python, self.function, params, seating.rules, view)
         record = params_record(entrant, dtype_of(_Callback))
         return PythonSeat(partial(self._think, choose), record)
 
