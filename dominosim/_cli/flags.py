@@ -29,7 +29,10 @@ _SHARED = {
     "out": ("--out DIR", "The folder to store in, or to resume. Default: one under results/runs/."),
     "log": ("--log LEVEL", "games, rounds or moves; each includes those before it."),
     "threads": ("--threads N", "Threads to play on. Default: every core."),
-    "scheduler": ("--scheduler ADDRESS", "Play on the Dask cluster at this address."),
+    "scheduler": (
+        "--scheduler ADDRESS",
+        "A Dask cluster's address, or threads to keep Python agents in this process.",
+    ),
     "worker_timeout": ("--worker-timeout S", "Seconds to wait while a cluster has no workers."),
     "backend": ("--backend NAME", "auto, lanes or scalar. It changes the speed, never the rows."),
     "plots": ("--plots DIR", "Save the plots in this folder, as PNG."),
@@ -66,6 +69,8 @@ class Interface:
             arguments["options"] = _rule_options(arguments["options"])
         if "out" in given and "out" not in self._own:
             arguments.setdefault("out", DEFAULT_FOLDER)
+        if "scheduler" in given:  # a caller in Python might want to read its agents afterwards
+            arguments.setdefault("scheduler", "processes")
         return getattr(import_module(self._module), self._function.name)(**arguments)
 
     def _defaults(self) -> dict[str, Any]:

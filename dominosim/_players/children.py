@@ -41,15 +41,16 @@ def start(command: Sequence[str], environment: Mapping[str, str] = os.environ) -
     return child
 
 
-def end(children: Sequence[Child], hang_up: Callable[[], object]) -> None:
-    """`hang_up` gives them the sign to leave. Then kill them, and whatever they have started."""
+def end(children: Mapping[Child, Callable[[], None]]) -> None:
+    """Give each its sign to leave. Then kill them, and whatever they have started."""
     if not children:
         return
     from dominosim._players.keeper import family_of, kill
 
     families = [family_of(child.pid) for child in children]
     deadline = time.monotonic() + _SECONDS_TO_LEAVE
-    hang_up()
+    for hang_up in children.values():
+        hang_up()
     for child, family in zip(children, families, strict=True):
         with suppress(subprocess.TimeoutExpired):
             child.wait(deadline - time.monotonic())

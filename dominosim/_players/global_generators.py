@@ -13,7 +13,8 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
-from numba import _helperlib
+from numba._helperlib import rnd_get_np_state_ptr, rnd_get_py_state_ptr, rnd_seed
+from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
 from dominosim._players.patience import seconds_a_move
 
@@ -22,7 +23,7 @@ T = TypeVar("T")
 _PYTHON: Any = random.random.__self__  # type: ignore[attr-defined]
 _NUMPY = np.random.random.__self__  # type: ignore[attr-defined]
 # Compiled code has twins of the two, in each thread.
-_NUMBA = (_helperlib.rnd_get_py_state_ptr, _helperlib.rnd_get_np_state_ptr)
+_NUMBA = (rnd_get_py_state_ptr, rnd_get_np_state_ptr)
 _NUMBA_BYTES = 8  # the position and the first word
 
 # By thread, since when its agent has been thinking. The watched take no lock unless one is drawing.
@@ -41,7 +42,7 @@ class _ThisThread(threading.local):
 
     def states(self) -> tuple[object, bytes]:
         """The generators' own bytes, since `getstate` would cost as much as an agent's move."""
-        if self._bits is not (bits := np.random.get_bit_generator()):
+        if self._bits is not (bits := get_bit_generator()):
             self._bits, skip = bits, object.__basicsize__
             shared = [_memory(id(g) + skip, g.__sizeof__() - skip) for g in (_PYTHON, _NUMPY, bits)]
             self._parts = shared + [_memory(address(), _NUMBA_BYTES) for address in _NUMBA]
@@ -85,11 +86,11 @@ def seeded(seed: int) -> Iterator[None]:
             _this_thread.wait_for(_watched)
             _drawing[thread] = time.monotonic()
         afterwards.callback(random.setstate, random.getstate())
-        afterwards.callback(np.random.set_bit_generator, np.random.get_bit_generator())
+        afterwards.callback(set_bit_generator, get_bit_generator())
         random.seed(seed)
-        np.random.set_bit_generator(np.random.PCG64([seed, 1]))  # not the agent's own `rng`
+        set_bit_generator(np.random.PCG64([seed, 1]))  # not the agent's own `rng`
         for address in _NUMBA:
-            _helperlib.rnd_seed(address(), random.getrandbits(32))
+            rnd_seed(address(), random.getrandbits(32))
         yield
 
 

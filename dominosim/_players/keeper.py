@@ -15,7 +15,8 @@ import psutil
 
 def family_of(pid: int) -> list[psutil.Process]:
     with suppress(psutil.Error):
-        return [head := psutil.Process(pid), *head.children(recursive=True)]
+        head = psutil.Process(pid)
+        return [head, *head.children(recursive=True)]
     return []
 
 

@@ -37,6 +37,9 @@ class _Child:
         for tend in (self._write, self._read):
             threading.Thread(target=tend, name="dominosim-pipe", daemon=True).start()
 
+    def hang_up(self) -> None:
+        self.requests.put(b"")
+
     def _write(self) -> None:
         assert self.popen.stdin
         with suppress(OSError), self.popen.stdin as pipe:  # what it wrote before it left says more
@@ -54,9 +57,8 @@ class _Child:
 
 
 def _end(children: list[_Child], owner: int) -> None:
-    """Close their input, as a sign to leave."""
     if os.getpid() == owner:  # a forked copy of us drops the other threads' data
-        end([each.popen for each in children], lambda: [c.requests.put(b"") for c in children])
+        end({child.popen: child.hang_up for child in children})
 
 
 class Process:

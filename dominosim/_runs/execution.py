@@ -10,8 +10,10 @@ from dominosim._base.inputs import Count, Out, match_name, parse_count, parse_th
 from dominosim._jit.lanes import HAS_WIDE_VECTORS
 from dominosim._runs.match import Match
 from dominosim._runs.pool import Pool, ThreadPool
+from dominosim._runs.processes import ProcessPool
 
 BACKENDS = ("auto", "lanes", "scalar")
+_ON_THIS_MACHINE = (None, "threads", "processes")  # the other schedulers are Dask's
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Execution:
     worker_timeout: Count = 60
 
     def __post_init__(self) -> None:
-        if self.threads is not None and self.scheduler is not None:
+        if self.threads is not None and self.scheduler not in _ON_THIS_MACHINE:
             raise InputError(
                 "Give threads or a scheduler, not both: a cluster's workers set their own threads."
             )
@@ -46,7 +48,9 @@ class Execution:
         return self.backend
 
     def open_pool(self, say: Callable[[str], None]) -> Pool:
-        if self.scheduler is None:
+        if self.scheduler == "processes":
+            return ProcessPool(parse_threads(self.threads), say)
+        if self.scheduler in _ON_THIS_MACHINE:
             return ThreadPool(parse_threads(self.threads))
         from dominosim._runs.cluster import ClusterPool  # Dask is optional, and slow to load
 
@@ -56,7 +60,10 @@ class Execution:
         flags = []
         for name in ("threads", "scheduler", "worker_timeout", "backend"):
             value = getattr(self, name)
-            if isinstance(value, str | int) and value != getattr(Execution, name):
+            if isinstance(value, str | int) and value not in (
+                getattr(Execution, name),
+                "processes",
+            ):
                 flags += [f"--{name.replace('_', '-')}", str(value)]
         kept = f"What was finished is kept in '{folder}'"
         return (

@@ -42,7 +42,8 @@ class _Worker:
     def __init__(self, payload: bytes) -> None:
         paths = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, **paths}
-        self.process = start([sys.executable, "-P", "-m", __name__], environment)
+        code = f"from {__name__} import work; work()"
+        self.process = start([sys.executable, "-P", "-c", code], environment)
         self.is_ready = False
         threading.Thread(target=self._get_ready, args=[payload], daemon=True).start()
 
@@ -70,7 +71,7 @@ class _Worker:
         except (OSError, EOFError, pickle.UnpicklingError):
             raise AgentError(
                 f"A worker process {how_it_ended(self.process)} in the middle of a game, so an"
-                " agent may be crashing it or using up the memory. --threads 1 plays without one."
+                " agent may be crashing it or using up the memory. Try --scheduler threads."
             ) from None
         if isinstance(outcome, BaseException):
             raise outcome
@@ -105,8 +106,7 @@ class ProcessPool(ThreadPool):
 
     def close(self) -> None:
         super().close()
-        workers = self._workers or []
-        end([each.process for each in workers], lambda: [each.hang_up() for each in workers])
+        end({worker.process: worker.hang_up for worker in self._workers or ()})
 
     def _pack(self, match: Match) -> bytes | None:
         from dominosim._runs.worker import pack  # other runs start sooner without it
@@ -132,11 +132,15 @@ class ProcessPool(ThreadPool):
                 self._idle.append(worker)
 
 
-def _work() -> None:
+def work() -> None:
     """Answer shards until the input ends. What the agents print goes to standard error."""
     from dominosim._runs.worker import play
 
-    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
+    with (
+        suppress(BrokenPipeError),  # the run is over
+        open(os.dup(0), "rb") as requests,
+        open(os.dup(1), "wb") as replies,
+    ):
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdout = sys.stderr
@@ -149,8 +153,3 @@ def _work() -> None:
                 outcome = error
             pickle.dump(outcome, replies)
             replies.flush()
-
-
-if __name__ == "__main__":
-    with suppress(BrokenPipeError):  # the run is over
-        _work()

@@ -1,4 +1,4 @@
-"""A match packed for a cluster's worker, which shares no disk with this process."""
+"""A match packed for a worker, which may share no disk with this process."""
 
 import pickle
 import threading
