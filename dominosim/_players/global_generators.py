@@ -13,7 +13,11 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
-from numba._helperlib import rnd_get_np_state_ptr, rnd_get_py_state_ptr, rnd_seed
+from numba._helperlib import (  # type: ignore[attr-defined]
+    rnd_get_np_state_ptr,
+    rnd_get_py_state_ptr,
+    rnd_seed,
+)
 from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
 from dominosim._players.patience import seconds_a_move
