@@ -56,6 +56,7 @@ nav:
   - Findings: findings.md
   - How to:
       - how-to/benchmark-an-agent.md
+      - how-to/compare-two-searches.md
       - how-to/measure-the-first-move.md
       - how-to/ship-a-bot.md
       - how-to/train-a-policy.md

@@ -133,12 +133,12 @@ class Session:
                 folders[-1].update(deals=stream.deals)
 
     def play(
-        self, requests: Iterable[tuple[Match, int, int]], counts: bool = True
+        self, requests: Iterable[tuple[Match, int, int]], counts: bool = True, aside: bool = True
     ) -> Iterator[tuple[int, Batch]]:
         """Play some deals of matches that are not stored, one game at a time.
 
         Each request is a match, its first deal and a count. Batches come with its index.
-        Only games that the bar was told to expect should count towards it.
+        Only games that the bar was told to expect should count towards it. `aside` is as above.
         """
         asked = [Request(*request) for request in requests]
         paced = ((request, self._pace(request[0])) for request in asked)
@@ -147,6 +147,8 @@ class Session:
                 self.cpu_seconds += played.cpu_seconds
                 games = played.batch.deals * asked[index][0].games_per_deal
                 self._progress.advance(games * counts)
+                if not aside:
+                    self._caveats.add(played.batch.tables["games"])
                 yield index, played.batch
 
     @property

@@ -103,3 +103,13 @@ def test_a_new_expert_outdates_only_the_bots_that_ask_it(monkeypatch):
     for agent in searching:
         with pytest.raises(dominosim.StorageError, match=f"'{agent}' has changed"):
             run(agent, 4)
+
+
+def test_a_sweep_never_stacks_two_versions_of_an_agent(monkeypatch, capsys):
+    study = 'command="run"\nrules="block"\nagents=["heuristic","greedy"]\ngames=2\nsweep.seed=[1]'
+    Path("study.toml").write_text(study)
+    folder = call("experiment", "study.toml")["folder"]
+    monkeypatch.setattr(heuristic, "_version", 2)
+    Path("study.toml").write_text(study.replace("[1]", "[1, 2]"))
+    assert "'heuristic' has changed" in refusal(capsys, folder, "experiment", "study.toml")
+    assert call("experiment", "study.toml")["folder"] != folder

@@ -5,29 +5,21 @@ import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from dominosim._base.errors import StorageError
 from dominosim._base.inputs import Count, Out, parse_games, parse_path, parse_seed
 from dominosim._base.text import counted
 from dominosim._commands.experiment.costs import costs_of
 from dominosim._commands.experiment.fairness import fairest
 from dominosim._commands.experiment.file import Study, read_study
+from dominosim._commands.experiment.folder import claim, folder_of, under_stored_names
 from dominosim._commands.experiment.plans import SweptRun, check_runs, describe
 from dominosim._commands.experiment.summary import stack, write_tables
 from dominosim._runs.execution import Execution
 from dominosim._runs.progress import Progress
-from dominosim._runs.spec import plain_name
-from dominosim._store.differences import differences
-from dominosim._store.folder import Folder, holds, inspect, resolve_folder
+from dominosim._store.folder import Folder
 from dominosim._store.journal import Journal
-from dominosim._store.manifest import (
-    Manifest,
-    lineups_in,
-    new_manifest,
-    stored_entrants,
-)
+from dominosim._store.manifest import new_manifest
 from dominosim._store.result import Result, build_result, tables_of, values_of, write_summary
 
 FLAGS = {
@@ -65,12 +57,12 @@ def experiment(
     flags = [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
     line = shlex.join(["dominosim", "experiment", str(study.path), *flags])
     wanted = new_manifest(command="experiment", command_line=line, settings={"of": study.command})
-    path = _folder_of(out, study, wanted, runs)
-    runs = _under_stored_names(runs, path)
+    path = folder_of(out, study, wanted, runs)
+    runs = under_stored_names(runs, path)
     notices = Progress(progress)
     results = []
     with ExitStack() as open_folder:
-        folder = open_folder.enter_context(closing(_claim(path, wanted, runs))) if path else None
+        folder = open_folder.enter_context(closing(claim(path, wanted, runs))) if path else None
         try:
             for number, run in enumerate(runs, 1):
                 notices.say(f"Run {number} of {len(runs)}. {describe(run.point)}".strip())
@@ -87,61 +79,6 @@ def experiment(
             write_summary(folder.path, result)
             folder.complete(games=result.games)
     return result
-
-
-def _folder_of(out: Out, study: Study, wanted: Manifest, runs: Sequence[SweptRun]) -> Path | None:
-    """By default it is named after the file and its first run."""
-
-    def carries_on(path: Path) -> bool:
-        found = [(path / run.name, run.spec) for run in _under_stored_names(runs, path)]
-        begun = (holds(each, spec.manifest()) for each, spec in found if each.exists())
-        return found[0][0].exists() and holds(path, wanted) and all(begun)
-
-    stem = f"experiment-{plain_name(study.path.stem)}"
-    mark = runs[0].spec.folder_name().rpartition("-")[2]
-    reuse = not any(run.spec.has_program for run in runs)
-    return resolve_folder(out, f"{stem}-{mark}", f"{stem}-??????", carries_on, reuse)
-
-
-def _under_stored_names(runs: Sequence[SweptRun], path: Path | None) -> list[SweptRun]:
-    """A run that an earlier release stored may have another title, but has the same digest."""
-    stored = {each.name[-9:]: each for each in path.glob("*-????????")} if path else {}
-    unclaimed = {key: stored[key] for key in stored.keys() - {run.name[-9:] for run in runs}}
-    # The digest covers the paths of agent files, which may be given another way now.
-    lineups = {str(found): found for found in map(stored_entrants, sorted(unclaimed.values()))}
-    renamed = []
-    for run in runs:
-        folder, spec = stored.get(run.name[-9:]), run.spec
-        if not folder and any(player.origin == "file" for player in spec.agents):
-            others = (spec.as_stored(entrants, copies=True) for entrants in lineups.values())
-            spec = next((each for each in others if each.lineup_name()[-9:] in unclaimed), spec)
-            folder = unclaimed.pop(spec.lineup_name()[-9:], None)
-        name = folder.name if folder else run.name
-        renamed.append(replace(run, name=name, plan=replace(run.plan, spec=spec)))
-    return renamed
-
-
-def _claim(path: Path, wanted: Manifest, runs: Sequence[SweptRun]) -> Folder:
-    """Take the folder, once every run in it is known to be one that can carry on."""
-    manifests = {run.name: run.spec.manifest() for run in runs}
-    kept = lineups_in(path, inspect(path, wanted) or wanted)
-    if kept and not manifests.keys() & kept:
-        name, stored = next(iter(kept.items()))
-        fewest = min((differences(stored, each) for each in manifests.values()), key=len)
-        difference = "; ".join(fewest) or f"it has the run '{name}'"
-        raise StorageError(
-            f"'{path}' holds another experiment: {difference}. "
-            "It is left as it is; give another folder as --out."
-        )
-    for name, manifest in manifests.items():
-        inspect(path / name, manifest)
-    folder = Folder(path, wanted)
-    try:
-        folder.reopen(lineups=[*dict.fromkeys([*kept, *manifests])])
-    except BaseException:
-        folder.close()
-        raise
-    return folder
 
 
 def _summarise(

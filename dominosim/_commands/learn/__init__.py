@@ -115,9 +115,10 @@ def learn(
         confirming = min(max(steps * each // 10, 200), 100_000)
         match = _match(session.spec, learned, spec.log)
         if surplus:
-            return _finish(session, learned, _unstored(session, match, 0, confirming), curve)
-        session.expect(confirming)
-        tally = tally_games(session, match, confirming, learned.label)
+            tally = _unstored(session, match, 0, confirming, aside=False)
+        else:
+            session.expect(confirming)
+            tally = tally_games(session, match, confirming, learned.label)
         return _finish(session, learned, tally, curve)
 
     return Plan(spec, Execution(out, threads, scheduler, progress, backend, worker_timeout), play)
@@ -150,9 +151,10 @@ def _match(spec: RunSpec, learner: Player, log: str) -> Match:
     return Match(spec.rules, against_copies(spec.rules, learner, spec.agents[1]), spec.seed, log)
 
 
-def _unstored(session: Session, match: Match, first: int, games: int) -> Tally:
+def _unstored(session: Session, match: Match, first: int, games: int, aside: bool = True) -> Tally:
     tally = Tally(match.rules.players, match.games_per_deal)
-    for _, batch in session.play([(match, first, deals_for(match, games))], counts=False):
+    request = (match, first, deals_for(match, games))
+    for _, batch in session.play([request], counts=False, aside=aside):
         tally.add(batch.tables["games"])
     return tally
 
