@@ -16,6 +16,7 @@ from dominosim._report.catalogue import charts
 from dominosim._store.result import Result, tables_of
 
 MOST_ROWS = 2000
+_LONGEST_UNWRAPPED = 40
 
 
 def findings(result: Result) -> list[str]:
@@ -39,9 +40,13 @@ def html_table(rows: Sequence[Mapping[str, str]], caption: str = "", style: str 
         return ""
     headings = dict.fromkeys(key for row in rows for key in row)
     lines = ["".join(tag("th", heading) for heading in headings)]
-    lines += ["".join(tag("td", row.get(key, "")) for key in headings) for row in rows[:MOST_ROWS]]
+    lines += ["".join(_cell(row.get(key, "")) for key in headings) for row in rows[:MOST_ROWS]]
     content = "\n".join([caption and tag("caption", caption), *(f"<tr>{x}</tr>" for x in lines)])
     return f'<div class="wide"><table class="{style}">{content}</table></div>'
+
+
+def _cell(text: str) -> str:
+    return tag("td", text, "long" if len(text) > _LONGEST_UNWRAPPED else "")
 
 
 def data_address(kind: str, content: bytes) -> str:

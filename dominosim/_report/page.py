@@ -6,7 +6,7 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-from dominosim._base.text import as_typed, counted
+from dominosim._base.text import as_typed, counted, listed
 from dominosim._engine.families import PRESETS
 from dominosim._engine.rulebook import corrected_since, restore_rules
 from dominosim._engine.rules import rule_flags
@@ -17,6 +17,7 @@ from dominosim._store.result import Result, ResultTable, tables_of
 from dominosim._store.stored import StoredRun
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_LONGEST_CELL = 400
 
 
 def render(result: Result, run: StoredRun) -> str:
@@ -59,8 +60,16 @@ def _details(name: str, table: ResultTable) -> str:
     cut = f", of which the first {MOST_ROWS:,}" if len(table.rows) > MOST_ROWS else ""
     summary = tag("summary", f"{name} ({counted(len(table.rows), 'row')}{cut})")
     source = data_address("text/csv;charset=utf-8", to_csv(table.rows))
-    link = f'<p><a download="{escape(name)}.csv" href="{source}">Save as CSV</a></p>'
-    return f"<details>{summary}\n{link}\n{html_table(rows)}</details>"
+    bulky = sorted({key for row in rows for key, cell in row.items() if _is_bulky(cell)})
+    more = escape(f", which also has {listed(bulky)}.") if bulky else ""
+    link = f'<p><a download="{escape(name)}.csv" href="{source}">Save as CSV</a>{more}</p>'
+    shown = [{key: cell for key, cell in row.items() if key not in bulky} for row in rows]
+    return f"<details>{summary}\n{link}\n{html_table(shown)}</details>"
+
+
+def _is_bulky(cell: str) -> bool:
+    """Such as a whole position, as JSON or as a table of text."""
+    return len(cell) > _LONGEST_CELL or "\n" in cell
 
 
 def _cell(value: object) -> str:

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from running import invoke, run
 from test_page import Seat
 
+import dominosim
+
 pytestmark = pytest.mark.slow
 
 DEVICES = {"laptop": LAPTOP, "phone": PHONE, "sideways": SIDEWAYS}
@@ -260,3 +262,15 @@ def test_a_replay_of_trains_fits_a_laptop(visit, tmp_path, players):
         page.keyboard.press(key)
         assert all(inside(box, screen_of(page)) for box in boxes(page, "#cloth svg, aside, #key"))
     expect(page.locator("#closing")).to_contain_text(re.compile(r"\+(\d+) \(\1 pips\)"))
+
+
+def test_no_table_of_a_report_is_much_wider_than_a_laptop(visit, tmp_path):
+    run(tmp_path / "run", rules="muggins", games=2, log="moves")
+    dominosim.analyze(tmp_path / "run", out=tmp_path / "graded", progress=False)
+    page = visit(dominosim.report(tmp_path / "graded").as_uri(), **LAPTOP)
+    for summary in page.locator("summary").all():
+        summary.click()
+    expect(page.locator("details", has_text="mistakes")).to_contain_text(
+        "also has position and view"
+    )
+    assert max(box["width"] for box in boxes(page, "table")) < 1500
