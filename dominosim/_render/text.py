@@ -8,7 +8,7 @@ from dominosim._base.pieces import UNUSED, Event, Move
 from dominosim._base.text import counted, format_table, padded, width_of
 from dominosim._engine.rules import Rules
 from dominosim._render.explain import closing_words, remarks, tallies
-from dominosim._render.explain.account import Account, Tally
+from dominosim._render.explain.account import Account, SideScore
 from dominosim._render.scene import drawing_for
 from dominosim._render.snapshot import Snapshot, capitalised, face, faces, side_name, who
 
@@ -103,7 +103,7 @@ def reckoning(last: Account, width: int = _WIDTH) -> str:
     return "\n".join(filter(None, [table, wrapped(" ".join(closing_words(last)), width, "")]))
 
 
-def _tally_cells(last: Account, tally: Tally) -> dict[str, str]:
+def _tally_cells(last: Account, tally: SideScore) -> dict[str, str]:
     seats = [_seat_cells(last, seat) for seat in tally.seats]
     row = {key: ", ".join(cells[key] for cells in seats) for key in seats[0]}
     if last.settlement and last.ending != "target":  # then nobody counts their hand

@@ -23,7 +23,7 @@ from dominosim._game.reckoning.ledger import EffectEntry, Ledger
 from dominosim._game.table import PublicTable, record_of, snapshot
 from dominosim._jit.decorators import kernel
 from dominosim._jit.intrinsics import at_address, copy
-from dominosim._render.explain.account import Account, Award, Cost, Effect, Settlement
+from dominosim._render.explain.account import Account, AwardSteps, Cost, Effect, Settlement
 
 # mypy: disable-error-code="empty-body"
 
@@ -89,9 +89,9 @@ def _numbers(record: object, fields: tuple[str, ...]) -> list[Any]:
 
 
 def _settlement(ledger: Ledger, players: int) -> Settlement:
-    winner, *steps = _numbers(ledger.award, Award._fields)
+    winner, *steps = _numbers(ledger.award, AwardSteps._fields)
     return Settlement(
-        Award(None if winner == NOBODY else winner, *steps),
+        AwardSteps(None if winner == NOBODY else winner, *steps),
         {side: ledger.block_pips[side] for side in bits(ledger.contenders)},
         ledger.blocker,
         tuple(Cost(*_numbers(cost, Cost._fields)) for cost in ledger.costs[:players]),

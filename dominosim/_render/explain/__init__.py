@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from dominosim._engine.rules import Rules
-from dominosim._render.explain.account import Account, Settlement, Tally
+from dominosim._render.explain.account import Account, Settlement, SideScore
 
 
 class Wording(Protocol):
@@ -42,11 +42,11 @@ def remarks(table: Account, indices: Iterable[int]) -> str:
     return f" ({'; '.join(said)})" if said else ""
 
 
-def tallies(table: Account) -> list[Tally]:
+def tallies(table: Account) -> list[SideScore]:
     """One for each side, of a round that has ended."""
     wording, settlement = wording_for(table.rules), table.settlement
     return [
-        Tally(
+        SideScore(
             seats,
             table.round_points[seats[0]],
             [*wording.items(table, settlement, seats)] if settlement else [],

@@ -18,8 +18,8 @@ class Effect(NamedTuple):
     marker: int  # 1 if the seat's marker went on, and -1 if it came off
 
 
-class Award(NamedTuple):
-    """As the engine's record of that name. With no winner, the numbers are 0."""
+class AwardSteps(NamedTuple):
+    """As in the engine's `Award`. With no winner, the numbers are 0."""
 
     winner: int | None
     own_pips: int
@@ -41,7 +41,7 @@ class Cost(NamedTuple):
 class Settlement(NamedTuple):
     """The end of a round. A line game has no extra costs, and a train game no award."""
 
-    award: Award
+    award: AwardSteps
     block_pips: dict[int, int]  # by the first seat of each side that contested a block
     blocker: int
     costs: tuple[Cost, ...]  # by seat
@@ -59,7 +59,7 @@ class Account(Snapshot):
     free_go: bool  # the mover has laid a double, and may play on without covering it
 
 
-class Tally(NamedTuple):
+class SideScore(NamedTuple):
     """What a round added to a side's score. Each item starts with its points."""
 
     seats: tuple[int, ...]

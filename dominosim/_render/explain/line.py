@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dominosim._base.pieces import Tile
 from dominosim._base.text import counted, listed
-from dominosim._render.explain.account import Account, Award, Settlement
+from dominosim._render.explain.account import Account, AwardSteps, Settlement
 from dominosim._render.explain.line_rules import rule_words as rule_words
 from dominosim._render.snapshot import capitalised, side_name, tile_name, who
 
@@ -114,7 +114,7 @@ def _block_result(table: Account, settlement: Settlement) -> str:
     return f"That is a tie, and {who(table, seat)} {_TIE_GOES_TO[way]}, so {won}."
 
 
-def _award_words(table: Account, award: Award) -> Iterator[str]:
+def _award_words(table: Account, award: AwardSteps) -> Iterator[str]:
     options = table.rules.options
     if options["award"] == "none":
         yield "These rules give no award for a round."
@@ -127,7 +127,7 @@ def _award_words(table: Account, award: Award) -> Iterator[str]:
         yield f"The {due} would pass {options['target']}, and so is lost."
 
 
-def _pips_counted(table: Account, award: Award) -> str:
+def _pips_counted(table: Account, award: AwardSteps) -> str:
     rules, way = table.rules, table.rules.options["award"]
     if way == "all":
         return f"the {counted(award.amount, 'pip')} left in all the hands, the winner's side too"

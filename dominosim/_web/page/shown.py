@@ -14,7 +14,7 @@ from dominosim._game.table import PublicTable
 from dominosim._game.view import View
 from dominosim._render.arrange import Outline
 from dominosim._render.explain import closing_words, tallies, wording_for
-from dominosim._render.explain.account import Account, Tally
+from dominosim._render.explain.account import Account, SideScore
 from dominosim._render.snapshot import Snapshot, capitalised, short_name, side_name
 from dominosim._render.svg import cloth_svg, tile_svg
 from dominosim._render.text import state_words
@@ -90,7 +90,7 @@ def _seat(visit: Visit, table: Snapshot, seat: int) -> Json:
     }
 
 
-def _tally(table: Account, tally: Tally) -> Json:
+def _tally(table: Account, tally: SideScore) -> Json:
     hands = [
         {
             "name": table.names[seat],
