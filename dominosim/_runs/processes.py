@@ -38,7 +38,7 @@ def _workers_that_fit() -> int:
     return int(psutil.virtual_memory().available / 2 / psutil.Process().memory_info().rss)
 
 
-class _Worker:
+class _WorkerProcess:
     def __init__(self, payload: bytes) -> None:
         paths = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, **paths}
@@ -84,8 +84,8 @@ class ProcessPool(ThreadPool):
         self._say = say
         self._first_asked: float | None = None
         self._packed: tuple[Match, bytes | None] | None = None
-        self._workers: list[_Worker] | None = None
-        self._idle: list[_Worker] = []
+        self._workers: list[_WorkerProcess] | None = None
+        self._idle: list[_WorkerProcess] = []
         self._lock = threading.Lock()
 
     def submit(self, request: Request) -> Any:
@@ -99,7 +99,7 @@ class ProcessPool(ThreadPool):
             self._workers = []
             with suppress(OSError):  # the system allows no more
                 self._workers.extend(
-                    _Worker(payload) for _ in range(min(self.width, _workers_that_fit()))
+                    _WorkerProcess(payload) for _ in range(min(self.width, _workers_that_fit()))
                 )
             self._idle = self._workers[:]
         return self._executor.submit(self._play, request, payload, self._stop)

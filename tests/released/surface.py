@@ -19,7 +19,13 @@ import dominosim
 
 SNAPSHOT = Path(__file__).with_suffix(".txt")
 ROOT = Path(__file__).parents[2]
-MODULES = ("dominosim", "dominosim.kit", "dominosim.plots", "dominosim.rl")
+MODULES = (
+    "dominosim",
+    "dominosim.kit",
+    "dominosim.plots",
+    "dominosim.rl",
+    "dominosim.rl.openspiel",
+)
 # Users are handed these, and never construct one.
 HANDED_OUT = ("Position", "Replay", "Result", "StoredRun", "View")
 SWEEP = 'command = "advantage"\nrules = "block"\nagent = "greedy"\ngames = 4\nsweep.seed = [1, 2]'

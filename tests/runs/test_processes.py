@@ -37,7 +37,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def at_once(monkeypatch):
     """One worker, which is waited for."""
-    begin = processes._Worker.__init__
+    begin = processes._WorkerProcess.__init__
 
     def begin_and_wait(worker, payload):
         begin(worker, payload)
@@ -45,7 +45,7 @@ def at_once(monkeypatch):
 
     monkeypatch.setattr(processes, "SECONDS_IN_THREADS", 0)
     monkeypatch.setattr(processes, "_workers_that_fit", lambda: 1)
-    monkeypatch.setattr(processes._Worker, "__init__", begin_and_wait)
+    monkeypatch.setattr(processes._WorkerProcess, "__init__", begin_and_wait)
 
 
 def workers():

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._game.view import View
 from dominosim.rl.actions import encode
 from dominosim.rl.openspiel._round import CHANCE, TERMINAL, Opening, Round, Step
-from dominosim.rl.openspiel._table import Table
+from dominosim.rl.openspiel._rules import NumberedRules
 from dominosim.rl.settings import rewards_points
 
 _DEFAULTS = {"rules": "muggins", "players": 0, "options": "", "reward": "win"}
@@ -39,14 +38,13 @@ GAME_TYPE = _KIND(
 _SEEDS = 2**53  # that a sampler's number from 0 to 1 can tell apart
 
 
-@lru_cache(maxsize=32)
-def _table(rules: str, players: int, options: str) -> Table:
+def _numbered(rules: str, players: int, options: str) -> NumberedRules:
     settings: dict[str, str] = {}
     for word in options.split():
         key, colon, value = word.partition(":")
         if not colon or settings.setdefault(key, value) != value:
             raise InputError(f"Give each option once, as in 'set=3 hand=3'; got '{word}'.")
-    return Table(rules, players or None, settings)
+    return NumberedRules(rules, players or None, settings)
 
 
 class DominoGame(pyspiel.Game):  # type: ignore[misc]
@@ -57,17 +55,17 @@ class DominoGame(pyspiel.Game):  # type: ignore[misc]
         # OpenSpiel pickles a game as text, in which a value can hold no `=` and no comma.
         options = re.sub(r"\s*[=:]\s*", ":", re.sub(r",(?!\d)", " ", given["options"]))
         given["options"] = " ".join(options.replace(",", "_").split())
-        self._table = table = _table(given["rules"], given["players"], given["options"])
+        self._rules = rules = _numbered(given["rules"], given["players"], given["options"])
         self._for_points = rewards_points(given["reward"])
-        par = 1 / len(table.sides())
+        par = 1 / len(rules.sides())
         info = pyspiel.GameInfo(
-            num_distinct_actions=table.actions,
-            max_chance_outcomes=len(table.tiles) + table.players,
-            num_players=table.players,
-            min_utility=-table.highest_score if self._for_points else -par,
-            max_utility=table.highest_score if self._for_points else 1 - par,
+            num_distinct_actions=rules.actions,
+            max_chance_outcomes=len(rules.tiles) + rules.players,
+            num_players=rules.players,
+            min_utility=-rules.highest_score if self._for_points else -par,
+            max_utility=rules.highest_score if self._for_points else 1 - par,
             utility_sum=0.0,
-            max_game_length=table.rounds * (len(table.tiles) + 1),
+            max_game_length=rules.rounds * (len(rules.tiles) + 1),
         )
         super().__init__(GAME_TYPE, info, given)
 
@@ -82,7 +80,7 @@ class DominoGame(pyspiel.Game):  # type: ignore[misc]
         single = pyspiel.PrivateInfoType.SINGLE_PLAYER
         if params or (kind and not (kind.public_info and kind.private_info == single)):
             raise InputError("An observer sees the table and one hand, and takes no parameters.")
-        return _Observer(0 if kind and kind.perfect_recall else self._table.observations)
+        return _Observer(0 if kind and kind.perfect_recall else self._rules.observations)
 
     def state_from(self, view: View, rng: np.random.Generator) -> "DominoState":
         """A random state that fits a view. Its history starts with this round's deal.
@@ -90,10 +88,10 @@ class DominoGame(pyspiel.Game):  # type: ignore[misc]
         `rng` also stands in for the sampler of its `resample_from_infostate`, which OpenSpiel's
         bots seed from the clock.
         """
-        table = self._table
-        if (view.players, view.options) != (table.players, table.options):
+        rules = self._rules
+        if (view.players, view.options) != (rules.players, rules.options):
             raise InputError(f"The view is of other rules than those of {self}.")
-        return self._state_at(replace(Round.fitting(table, view, rng), luck=rng), [])
+        return self._state_at(replace(Round.fitting(rules, view, rng), luck=rng), [])
 
     def _state_at(self, round: Round, earlier: Sequence[Step]) -> "DominoState":
         """OpenSpiel keeps the history itself, so it is shown each step that leads there."""
@@ -109,7 +107,7 @@ class DominoState(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, game: DominoGame) -> None:
         super().__init__(game)
-        self._round = Round(game._table, Opening())
+        self._round = Round(game._rules, Opening())
         self._for_points: bool = game._for_points
         self._replayed: int | None = None  # the player of a step that only goes into the history
 
@@ -121,7 +119,7 @@ class DominoState(pyspiel.State):  # type: ignore[misc]
 
     def ask(self, agent: object, *, seed: int = 0) -> int:
         """The action that a dominosim agent would take."""
-        return self._round.table.action(self._round.player, self.view().ask(agent, seed=seed))
+        return self._round.rules.action(self._round.player, self.view().ask(agent, seed=seed))
 
     def current_player(self) -> int:
         """The seat to move, or OpenSpiel's number for chance or for the end."""
@@ -137,13 +135,13 @@ class DominoState(pyspiel.State):  # type: ignore[misc]
 
     def returns(self) -> list[float]:
         """By seat, the sum of the environments' rewards, once the game is over."""
-        table = self._round.table
+        rules = self._round.rules
         if not self.is_terminal():
-            return [0.0] * table.players
-        game, sides = self._round.game, table.sides()
+            return [0.0] * rules.players
+        game, sides = self._round.game, rules.sides()
         if not self._for_points:
             return [share - 1 / len(sides) for share in game.wins or ()]
-        total, sign = sum(game.scores[side[0]] for side in sides), -1 if table.is_train else 1
+        total, sign = sum(game.scores[side[0]] for side in sides), -1 if rules.is_train else 1
         return [sign * (own - (total - own) / (len(sides) - 1)) for own in game.scores]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "DominoState":
@@ -166,14 +164,14 @@ class DominoState(pyspiel.State):  # type: ignore[misc]
             self._round = self._round.after(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        table = self._round.table
+        rules = self._round.rules
         if player == CHANCE:
-            seat = action - len(table.tiles)
-            return str(table.tiles[action]) if seat < 0 else f"seat {seat} leads"
-        tile, place = divmod(action, table.places)
-        if table.is_train and place < table.players:
-            place = (place + player) % table.players
-        return f"{table.tiles[tile]}@{place}"
+            seat = action - len(rules.tiles)
+            return str(rules.tiles[action]) if seat < 0 else f"seat {seat} leads"
+        tile, place = divmod(action, rules.places)
+        if rules.is_train and place < rules.players:
+            place = (place + player) % rules.players
+        return f"{rules.tiles[tile]}@{place}"
 
     def __str__(self) -> str:
         return self._round.text(None)

@@ -15,7 +15,7 @@ from dominosim._base.errors import IllegalMoveError
 from dominosim._base.pieces import Event, Move, Tile
 from dominosim._game.game import Game, Position
 from dominosim._game.view import View
-from dominosim.rl.openspiel._table import Table, number_of
+from dominosim.rl.openspiel._rules import NumberedRules, number_of
 
 CHANCE, TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
@@ -36,7 +36,7 @@ class Opening:
 
 @dataclass(frozen=True)
 class Round:
-    table: Table
+    rules: NumberedRules
     opening: Opening
     dealt: tuple[Tile, ...] = ()  # hand after hand
     drawn: tuple[Tile, ...] = ()
@@ -44,27 +44,27 @@ class Round:
     luck: np.random.Generator | None = None  # for resampling, if it is not to be the caller's
 
     @classmethod
-    def fitting(cls, table: Table, view: View, rng: np.random.Generator) -> Self:
+    def fitting(cls, rules: NumberedRules, view: View, rng: np.random.Generator) -> Self:
         """A random round that a seat could have this view of."""
         world = view.sample(rng)
         position = next(iter(world.finished_rounds), world)
         hands, events = [set(hand) for hand in position.hands], position.history
         for event in reversed(events):
-            if event.tile and event.seat in range(table.players):
+            if event.tile and event.seat in range(rules.players):
                 hands[event.seat] ^= {event.tile}
         plays = tuple(Move(e.a, e.b, e.place) for e in events if e.action == "play")
         drawn = tuple(Tile(e.a, e.b) for e in events if e.action == "draw")
         first = events[0].seat if events else view.turn
-        leader = 0 if table.is_train or view.forced_lead else first
+        leader = 0 if rules.is_train or view.forced_lead else first
         opening = Opening(view.round, view.start_scores, view.outs, leader, view.forced_lead)
-        return cls(table, opening, tuple(t for hand in hands for t in sorted(hand)), drawn, plays)
+        return cls(rules, opening, tuple(t for hand in hands for t in sorted(hand)), drawn, plays)
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
 
     def resampled(self, seat: int, rng: np.random.Generator) -> "Round":
         """One that looks the same to a seat. Unlike its view, the seat recalls what it drew."""
-        other, size = self.fitting(self.table, self.game.view(seat), rng), self.table.hand
+        other, size = self.fitting(self.rules, self.game.view(seat), rng), self.rules.hand
         dealt = (*other.dealt[: seat * size], *self.hand(seat), *other.dealt[(seat + 1) * size :])
         drawers = [event.seat for event in self.events if event.action == "draw"]
         draws = zip(drawers, self.drawn, other.drawn, strict=True)
@@ -73,22 +73,22 @@ class Round:
 
     def hand(self, seat: int) -> tuple[Tile, ...]:
         """As it was dealt."""
-        return self.dealt[seat * self.table.hand : (seat + 1) * self.table.hand]
+        return self.dealt[seat * self.rules.hand : (seat + 1) * self.rules.hand]
 
     @property
     def is_dealt(self) -> bool:
-        return len(self.dealt) == self.table.players * self.table.hand
+        return len(self.dealt) == self.rules.players * self.rules.hand
 
     @cached_property
     def game(self) -> Game:
-        table, opening = self.table, self.opening
+        rules, opening = self.rules, self.opening
         game = Game.from_deal(
-            table.preset,
-            [*map(self.hand, range(table.players))],
+            rules.preset,
+            [*map(self.hand, range(rules.players))],
             self.drawn,
             leader=opening.leader or 0,
             scores=opening.scores,
-            options=table.options,
+            options=rules.options,
             round=opening.number,
             outs=opening.outs,
             forced_lead=opening.forced_lead,
@@ -121,23 +121,23 @@ class Round:
 
     @cached_property
     def moves(self) -> dict[int, Move]:
-        return {self.table.action(self.player, move): move for move in self.game.moves}
+        return {self.rules.action(self.player, move): move for move in self.game.moves}
 
     @cached_property
     def chances(self) -> dict[int, float]:
         """An outcome is the number of a tile or, after those, of the seat that wins the lot."""
-        table = self.table
+        rules = self.rules
         if self.opening.leader is None:
-            return {len(table.tiles) + seat: 1 / table.players for seat in range(table.players)}
+            return {len(rules.tiles) + seat: 1 / rules.players for seat in range(rules.players)}
         taken = {*self.dealt, *self.drawn}
-        free = [tile for tile in table.in_play(self.opening.number) if tile not in taken]
+        free = [tile for tile in rules.in_play(self.opening.number) if tile not in taken]
         if self.is_dealt:
             return {number_of(tile): 1 / len(free) for tile in free}
-        return {number_of(tile): p for tile, p in table.next_dealt(free, self.dealt).items()}
+        return {number_of(tile): p for tile, p in rules.next_dealt(free, self.dealt).items()}
 
     def after(self, action: int) -> "Round":
         """The round after a legal action, or the next if that ends it."""
-        tiles = self.table.tiles
+        tiles = self.rules.tiles
         if action not in (legal := self.chances if self.player == CHANCE else self.moves):
             raise IllegalMoveError(f"Action {action} is not one of the legal {sorted(legal)}.")
         if self.player != CHANCE:
@@ -151,16 +151,16 @@ class Round:
         else:
             after = replace(self, dealt=(*self.dealt, tiles[action]))
         if after.player == TERMINAL and not after.position.over:
-            return Round(self.table, after.next_opening(), luck=self.luck)
+            return Round(self.rules, after.next_opening(), luck=self.luck)
         return after
 
     def next_opening(self) -> Opening:
         """The game has dealt the next round by itself, and so shows who leads, but for a lot."""
-        ended, game, option = self.position, self.game, self.table.options.get
+        ended, game, option = self.position, self.game, self.rules.options.get
         follows = next(iter(game.finished_rounds[1:]), game)
         after_block = option("lead") == "winner" and ended.ending == "blocked"
         by_lot = option("after_block" if after_block else "lead") == "lot"
-        leader = 0 if self.table.is_train or follows.forced_lead else None if by_lot else game.turn
+        leader = 0 if self.rules.is_train or follows.forced_lead else None if by_lot else game.turn
         past = f"{self.text(None)}\n"
         return Opening(ended.round + 1, ended.scores, ended.outs, leader, follows.forced_lead, past)
 
@@ -172,12 +172,12 @@ class Round:
                 steps.append((CHANCE, number_of(Tile(event.a, event.b))))
             elif event.action == "play":
                 move = Move(event.a, event.b, event.place)
-                steps.append((event.seat, self.table.action(event.seat, move)))
+                steps.append((event.seat, self.rules.action(event.seat, move)))
         return steps
 
     def text(self, seat: int | None) -> str:
         """All that a seat has seen since the game began, or all that has happened."""
-        opening, seats = self.opening, range(self.table.players) if seat is None else [seat]
+        opening, seats = self.opening, range(self.rules.players) if seat is None else [seat]
         lines = [f"round {opening.number}, from {opening.scores}"] if opening.number else []
         lines += [f"seat {each} gets {' '.join(map(str, self.hand(each)))}" for each in seats]
         for event in self.events:

@@ -13,7 +13,7 @@ def number_of(tile: Tile) -> int:
     return tile.high * (tile.high + 1) // 2 + tile.low
 
 
-class Table:
+class NumberedRules:
     def __init__(self, rules: str, players: int | None, options: Mapping[str, object]) -> None:
         game = Game(rules, players=players, options=options)
         self.preset, self.players, self.is_train = game.preset, game.players, game.family == "train"
