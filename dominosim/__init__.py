@@ -32,6 +32,7 @@ if _TYPE_CHECKING:
     from dominosim._game.game import Game, Position
     from dominosim._game.replay import Replay
     from dominosim._game.view import View
+    from dominosim._review.record.writer import record_of
     from dominosim._stats.estimate import estimate
     from dominosim._store.batches import Batches
     from dominosim._store.result import Result
@@ -65,6 +66,7 @@ __all__ = [
     "learn",
     "load",
     "optimize",
+    "record_of",
     "replay",
     "report",
     "run",
@@ -82,6 +84,7 @@ _MODULES = {
     "Result": "_store.result",
     "View": "_game.view",
     "estimate": "_stats.estimate",
+    "record_of": "_review.record.writer",
 }
 
 

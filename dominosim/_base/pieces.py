@@ -17,7 +17,7 @@ ON_SINGLE = -32  # likewise, where the tile there is no double
 ON_TILE = -48  # less the inner half of the tile there, which shows the move's half `a`
 _NUMBERS = range(16)
 
-_SPELLED = "blank one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+SPELLED = "blank one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _HALVES = r"(?P<a>[0-9]{1,2})\s*[-|:/,\u2010-\u2015\u2212]\s*(?P<b>[0-9]{1,2})"
 _TILE = rf"(?P<bracket>[\[(])?\s*{_HALVES}(?(bracket)\s*[\])])"
 _MOVE = rf"{_TILE}(?:\s*(?:@|at|onto|on|to|against)\s*(?P<place>.+?))?"
@@ -26,7 +26,7 @@ _EVENT = (
     rf"(?:\s*{_MOVE})?(?:\s+for\s+(?P<points>[0-9]{{1,4}}))?"
 )
 _PLACE = r"(?:(?:the )?(?:place|train) ?)?([0-9]{1,2})|(?:seat|player) ?([0-9])'?s? train"
-_NUMBER = rf"(?P<number>1[0-5]|[0-9]|{'|'.join(_SPELLED)})"
+_NUMBER = rf"(?P<number>1[0-5]|[0-9]|{'|'.join(SPELLED)})"
 _END = rf"(?:the |an? )?(?:(?P<kind>open|single|plain|double)[ -]?)?{_NUMBER}(?: end)?"
 # For each code, how it is printed, and then all that is read as it.
 _PLACES_IN_WORDS = {
@@ -59,7 +59,7 @@ def _read_move(found: re.Match[str]) -> tuple[int, int, int] | None:
     if place := re.fullmatch(_PLACE, words):
         return a, b, int(place[1] or place[2])
     if end := re.fullmatch(_END, words):
-        number = _SPELLED.index(end["number"]) if end["number"].isalpha() else int(end["number"])
+        number = SPELLED.index(end["number"]) if end["number"].isalpha() else int(end["number"])
         if end["kind"] == "double":
             return _against(a, b, number, number)
         return a, b, (ON_SINGLE if end["kind"] in ("single", "plain") else ON_NUMBER) - number

@@ -2,10 +2,12 @@
 
 import math
 import re
+import textwrap
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+WHY = "why"  # the key of a table's sentences, which are too long for a column
 _NUMERIC = re.compile(r"[-+±]?[0-9]|-?$")
 _JOINERS = "\u200c\u200d"  # part of the spelling of Persian, of Indic scripts and of emoji
 
@@ -27,11 +29,15 @@ def padded(text: str, width: int, to_right: bool = False) -> str:
 def format_table(rows: Sequence[Mapping[str, str]]) -> str:
     """Lay out rows of cells under their keys, with columns of numbers aligned to the right."""
     columns = []
-    for heading in dict.fromkeys(key for row in rows for key in row):
+    for heading in dict.fromkeys(key for row in rows for key in row if key != WHY):
         cells = [row.get(heading, "") for row in rows]
         width, numeric = max(map(width_of, [heading, *cells])), all(map(_NUMERIC.match, cells))
         columns.append([padded(cell, width, numeric) for cell in (heading, *cells)])
-    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+    lines = []
+    for row, line in zip([{}, *rows], zip(*columns, strict=True), strict=False):
+        why = textwrap.wrap(row.get(WHY, ""), 76, break_on_hyphens=False)
+        lines += ["  ".join(line).rstrip(), *(f"    {part}" for part in why)]
+    return "\n".join(lines)
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,8 +1,8 @@
-"""One game of a stored run, from its logged moves or played again from its seed."""
+"""One game: a record, a saved game, or a stored run's, from its logged moves or its seed."""
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,13 +10,20 @@ import numpy as np
 
 from dominosim._base import version
 from dominosim._base.errors import DominosimError, IllegalMoveError, InputError, StorageError
-from dominosim._base.inputs import Count, parse_agents, parse_count, parse_path
+from dominosim._base.inputs import Count, Options, parse_agents, parse_count, parse_path
 from dominosim._base.text import printable
 from dominosim._commands import Printout
-from dominosim._engine.rulebook import restore_rules
-from dominosim._engine.rules import Rules
+from dominosim._commands.saves import is_saved_game, read_save
+from dominosim._engine.rulebook import RulesName, restore_rules
+from dominosim._engine.rules import MAX_ROUNDS, Rules
+from dominosim._game.game import Game
 from dominosim._game.replay import Excerpt, Replay
 from dominosim._players.restore import restore_lineup
+from dominosim._review.mistakes import mistakes_in
+from dominosim._review.one_game import JUDGE
+from dominosim._review.played import replay_of
+from dominosim._review.record import read_record
+from dominosim._review.record.writer import record_of, save_record
 from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
 from dominosim._runs.progress import announcing_compilation
@@ -30,7 +37,12 @@ _LINEUPS_NAMED = 6
 
 
 FLAGS = {
-    "game_id": ("GAME_ID", "The game_id in the run's tables."),
+    "folder": ("SOURCE", "The folder of a stored run, a game record, or a saved game."),
+    "game_id": ("[GAME_ID]", "For a run, the game_id in its tables."),
+    "rules": ("--rules RULES", "For a record, a preset or rules file in place of its own."),
+    "mistakes": ("--mistakes", "Mark each mistake, with its loss and the better move."),
+    "judge": ("--judge AGENT", "Who finds the mistakes. Default: neural."),
+    "record": ("--record FILE", "Save the whole game as a game record."),
     "agents": (
         "--agent FILE.py:NAME...",
         "An agent file or exec: command that you trust, to play the game again with. Repeatable.",
@@ -45,45 +57,92 @@ FLAGS = {
 
 def command(
     folder: str,
-    game_id: str,
+    game_id: str | None = None,
     *,
     agents: Iterable[str] = (),
+    rules: str | None = None,
+    options: Options = None,
     round: str | None = None,
     step: str | None = None,
     tables: bool = False,
+    mistakes: bool = False,
+    judge: str | None = None,
     picture: str | None = None,
     html: str | None = None,
+    record: str | None = None,
 ) -> Printout:
-    game, games = _open(folder, game_id, agents)
+    game, games = _open(folder, game_id, agents, rules, options)
     with _stepping(game, folder):
+        number = None if round is None else parse_count(round, "round", 0, MAX_ROUNDS)
         # Only the last round shows the outcome, and a game may have a thousand.
-        if round is None or parse_count(round, "round", 0, game.rounds - 1) == game.rounds - 1:
+        if games and number in (None, game.rounds - 1):
             _check_outcome(game, games)
-        excerpt = Excerpt(game, round, step)
-    saved = [] if picture is None else [f"The picture is in '{excerpt.save_picture(picture)}'."]
-    saved += [] if html is None else [f"The page is in '{excerpt.save_page(html)}'."]
+        found = mistakes_in(game, judge or JUDGE, number) if mistakes or judge else None
+        excerpt = Excerpt(game, round, step, found)
+        saved = [] if record is None else [("record", save_record(record, record_of(game)))]
+    saved += [] if picture is None else [("picture", excerpt.save_picture(picture))]
+    saved += [] if html is None else [("page", excerpt.save_page(html))]
     return Printout(
         (f"{text}\n" for text in excerpt.paragraphs(tables)),
-        lambda: excerpt.to_dict(games["score"].tolist(), games["win"].tolist()),
-        " ".join(saved),
+        lambda: excerpt.to_dict(*_outcome(game, games)),
+        " ".join(f"The {what} is in '{path}'." for what, path in saved),
     )
 
 
 def replay(
-    folder: str | os.PathLike[str], game_id: Count, *, agents: Iterable[object] = ()
+    folder: str | os.PathLike[str] | Game,
+    game_id: Count | None = None,
+    *,
+    agents: Iterable[object] = (),
+    rules: RulesName | None = None,
+    options: Options = None,
 ) -> Replay:
-    """Return a stored game as a sequence of positions, checked against its stored outcome.
+    """Return a game as a sequence of positions: a stored run's, a record, a save or a `Game`.
 
-    Where no moves were logged, the game is played again. Installed agents are loaded for that,
-    but a file or a function has to be passed in `agents`: none is run because the folder names it.
+    A run's game is checked against its stored outcome. Where no moves were logged, it is played
+    again. Installed agents are loaded for that, but a file or a function has to be passed in
+    `agents`: none is run because the folder names it. `rules` and `options` override a record's.
     """
-    game, games = _open(folder, game_id, agents)
-    with _stepping(game, folder):
-        _check_outcome(game, games)
+    game, games = _open(folder, game_id, agents, rules, options)
+    if games:
+        with _stepping(game, folder):
+            _check_outcome(game, games)
     return game
 
 
+def _outcome(game: Replay, games: Columns | None) -> tuple[Sequence[int], Sequence[float]]:
+    if games:
+        return games["score"].tolist(), games["win"].tolist()
+    return game[-1].scores, game[-1].wins or ()
+
+
 def _open(
+    source: str | os.PathLike[str] | Game,
+    game_id: Count | None,
+    agents: Iterable[object],
+    rules: RulesName | None,
+    options: Options,
+) -> tuple[Replay, Columns | None]:
+    """Return the game and, if it is a run's, its rows of the games table."""
+    path = None if isinstance(source, Game) else parse_path(source, "source")
+    in_run = path is not None and (path.is_dir() or (game_id is not None and not path.exists()))
+    if game_id is not None and not in_run:
+        raise InputError("Leave out the GAME_ID: only the folder of a run holds several games.")
+    if path and not in_run and not is_saved_game(path):
+        return read_record(path, rules, options), None
+    if rules is not None or options:
+        raise InputError("Leave out --rules and --rule: only a record's rules can be overridden.")
+    if isinstance(source, Game):
+        return replay_of(source), None
+    if not in_run:
+        save = read_save(source)
+        return replay_of(save.game, save.names), None
+    if game_id is None:
+        raise InputError(f"Say which game of '{path}' to show: add its GAME_ID, such as 0.")
+    return _open_stored(source, game_id, agents)
+
+
+def _open_stored(
     folder: str | os.PathLike[str], game_id: Count, agents: Iterable[object]
 ) -> tuple[Replay, Columns]:
     """Return the game, none of it checked yet, and its rows of the games table."""
@@ -101,7 +160,7 @@ def _open(
 
 
 @contextmanager
-def _stepping(game: Replay, folder: str | os.PathLike[str]) -> Iterator[None]:
+def _stepping(game: Replay, folder: object) -> Iterator[None]:
     try:
         with announcing_compilation():
             yield

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from dominosim._base.disk import save_file
@@ -72,6 +73,18 @@ def write_save(file: str, game: Game, seat: int, bots: Mapping[int, Player]) -> 
     agents = [bots[other].to_dict(rules_of(game)) for other in sorted(bots) if other != seat]
     saved = game.to_dict() | {"seat": seat, "agents": agents}
     save_file(path, f"{json.dumps(saved, indent=1)}\n".encode(), "game")
+
+
+def is_saved_game(path: Path) -> bool:
+    """Whether a file is meant as one, and not as a record or a log."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"'{path}' is a pipe or a device. Save the games in a file first.")
+        with path.open("rb") as file:
+            start = file.read(64)
+    except OSError as error:
+        raise InputError(f"Cannot read '{path}': {error.strerror}.") from None
+    return path.suffix.lower() == ".json" or start.lstrip().startswith(b"{")
 
 
 def read_save(path: str | os.PathLike[str]) -> Save:

@@ -50,9 +50,16 @@ class PlayedGame(Sequence[Position]):
         """How many rounds the game had."""
         return int(np.count_nonzero(np.diff(self._moves["round_id"]))) + 1
 
+    @property
+    def _round_ids(self) -> range:
+        """A record may begin after the game's first round."""
+        first = int(self._moves["round_id"][0])
+        return range(first, first + self.rounds)
+
     def at(self, round: Count, step: Count | None = None) -> Position:
         """The position after a row of the `moves` table; without `step`, at the round's end."""
-        positions = self._round(parse_count(round, "round", 0, self.rounds - 1))
+        ids = self._round_ids
+        positions = self._round(parse_count(round, "round", ids[0], ids[-1]))
         if step is None:
             return positions[-1]
         first = step_of(positions[0])
@@ -77,7 +84,7 @@ class PlayedGame(Sequence[Position]):
             raise IndexError(f"The game has {len(self)} positions, so there is none at {index}.")
         index %= len(self)
         number = bisect_right(self._starts, index) - 1
-        return self._round(number)[index - self._starts[number]]
+        return self._round(self._round_ids[number])[index - self._starts[number]]
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -93,6 +100,10 @@ class PlayedGame(Sequence[Position]):
         if self._kept and self._kept[0].round == number:
             return self._kept
         return next(each for each in self._each_round() if each[0].round == number)
+
+
+def rows_of(game: PlayedGame) -> Mapping[str, Any]:
+    return game._moves
 
 
 def step_of(position: Position) -> int:

@@ -7,7 +7,7 @@ from dominosim._base.pieces import Tile
 from dominosim._render.board import Frame
 from dominosim._render.look import BLUE, RED
 from dominosim._render.scene import Scene
-from dominosim._render.snapshot import Correction
+from dominosim._render.snapshot import BothMoves
 
 KEY = "Dashed red: the move played. Solid blue: the better move."
 THICKNESS = 0.11
@@ -20,7 +20,7 @@ class Ring(NamedTuple):
     dashed: bool
 
 
-def rings(scene: Scene, correction: Correction | None) -> Iterator[Ring]:
+def rings(scene: Scene, correction: BothMoves | None) -> Iterator[Ring]:
     """Where both moves have one tile, or one place, the better move's ring is the outer."""
     if correction is None:
         return

@@ -18,7 +18,7 @@ function show(index) {
   byId("source").textContent = `In the stored tables this is round_id ${round}, step ${step}.`;
   byId("round").value = round;
   byId("slider").value = shown;
-  if (shown === last) pause();
+  if (shown === last || steps[shown].mistake) pause();
 }
 
 function pause() {
@@ -46,6 +46,9 @@ byId("slider").oninput = ({ target }) => go(Number(target.value));
 byId("round").onchange = ({ target }) => go(steps.findIndex((s) => `${s.round}` === target.value));
 byId("back").onclick = () => go(shown - 1);
 byId("next").onclick = () => go(shown + 1);
+const mistakes = [...steps.keys()].filter((index) => steps[index].mistake);
+byId("mistake").hidden = !mistakes.length;
+byId("mistake").onclick = () => go(mistakes.find((index) => index > shown) ?? mistakes[0]);
 byId("play").onclick = () => (timer ? pause() : play());
 document.onkeydown = (event) => {
   const index = { ArrowLeft: shown - 1, ArrowRight: shown + 1, Home: 0, End: last }[event.key];

@@ -21,7 +21,7 @@ class Slide(NamedTuple):
     table: Snapshot
     step: int  # of the moves table
     caption: str
-    closing: Sequence[str]  # sentences for the end of a round
+    closing: Sequence[str]  # sentences for the end of a round, or a mistake
 
 
 def slide_show(title: str, rules: Rules, slides: Iterable[Slide]) -> str:
@@ -38,6 +38,7 @@ def slide_show(title: str, rules: Rules, slides: Iterable[Slide]) -> str:
             "caption": caption,
             "facts": facts(table),
             "closing": closing,
+            "mistake": table.correction is not None,
             "cloth": stored(cloth_svg(table, SLIDE, look.latest_tiles(table))),
             "hands": stored(hands_svg(table)),
         }

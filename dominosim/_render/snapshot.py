@@ -12,7 +12,7 @@ YOU = "You"
 _LONGEST_NAME = 24
 
 
-class Correction(NamedTuple):
+class BothMoves(NamedTuple):
     played: Move
     better: Move
 
@@ -42,7 +42,7 @@ class Snapshot:
     hands: Mapping[int, tuple[Tile, ...]]
     names: tuple[str, ...]  # who sits in each seat, where that is known
     by_name: bool = False  # for a player, who knows seats and places by name and not by number
-    correction: Correction | None = None  # the mistake that the mover is about to make
+    correction: BothMoves | None = None  # the mistake that the mover is about to make
 
     @property
     def sides(self) -> list[tuple[int, ...]]:

@@ -2,15 +2,22 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from dominosim._base.pieces import Move
 from dominosim._base.text import printable
+from dominosim._game.legality import in_words
+from dominosim._game.table import snapshot
 from dominosim._game.view import View
-from dominosim._render.snapshot import short_name
+from dominosim._render.mistake import Mistake
+from dominosim._render.picture import draw_table
+from dominosim._render.snapshot import BothMoves, Snapshot, short_name
+from dominosim._report.beliefs import beliefs
 from dominosim._report.canvas import (
     COLOURS,
     GREY,
@@ -23,12 +30,12 @@ from dominosim._report.canvas import (
     rate_axis,
     require,
 )
-from dominosim._stats.formatting import percent
+from dominosim._review.mistakes import distinct_names
 from dominosim._store.result import Result, tables_of
 
 _MOST_PLAYERS = 30
 _MOST_POSITIONS = 8
-_CAPTION_INCHES = 0.3
+_LINE_INCHES = 0.15
 
 
 def losses(result: Result) -> Figure:
@@ -77,28 +84,51 @@ def win_chance(result: Result) -> Figure:
     return figure
 
 
-def mistakes(result: Result) -> list[tuple[View, str]]:
-    """The worst decisions, with captions: every player's worst comes before anybody's next."""
+class Lesson(NamedTuple):
+    """A mistake as a report shows it."""
+
+    view: View
+    table: Snapshot  # with both moves marked
+    caption: tuple[str, str]  # what was played, and what to learn
+    hands: dict[int, list[str]]  # of the other seats, where they are known
+
+
+def mistakes(result: Result) -> list[Lesson]:
+    """The worst decisions: every player's worst comes before anybody's next."""
     rows = tables_of(result)["mistakes"].rows if result.command == "analyze" else []
     names = pd.Series([row["name"] for row in rows], dtype=object)
     chosen = names.groupby(names).cumcount().sort_values(kind="stable").index[:_MOST_POSITIONS]
-    return [
-        (View.from_dict(json.loads(rows[n]["view"])), _caption(rows[n])) for n in sorted(chosen)
-    ]
+    return [_lesson(rows[n], result.games > 1) for n in sorted(chosen)]
 
 
-def _caption(mistake: Mapping[str, Any]) -> str:
-    return (
-        f"In game {short_name(str(mistake['game_id']))}, {short_name(mistake['name'])} played "
-        f"{mistake['move']}, and gave up {percent(mistake['loss'])} of win chance. "
-        f"Better is {mistake['better']}, which {mistake['reason']}."
-    )
+def _lesson(row: Mapping[str, Any], of_several: bool) -> Lesson:
+    """A result of release 0.2.0 has no `seats` and no `hands`."""
+    view = View.from_dict(json.loads(row["view"]))
+    names = distinct_names(json.loads(row.get("seats", "[]")) or [""] * view.players)
+    hands = {int(seat): hand for seat, hand in json.loads(row.get("hands", "{}")).items()}
+    hands.pop(view.seat, None)
+    moves = BothMoves(Move.parse(row["move"]), Move.parse(row["better"]))
+    played, better = (in_words(view, move, names) for move in moves)
+    game = f"In game {short_name(str(row['game_id']))}, " * of_several
+    mistake = Mistake(moves, row["loss"], played, better, row["reason"])
+    caption = f"{game}{short_name(row['name'])} played {played}.", mistake.lesson()
+    table = replace(snapshot(view), names=names, by_name=True, correction=moves)
+    return Lesson(view, table, caption, hands)
 
 
-def captioned(view: View, caption: str) -> Figure:
-    figure = view.picture()
+def captioned(lesson: Lesson) -> Figure:
+    figure = draw_table(lesson.table)
     width, height = figure.get_size_inches()
-    figure.set_size_inches(width, height + _CAPTION_INCHES)
-    figure.axes[0].set_position((0, 0, 1, height / (height + _CAPTION_INCHES)))
-    figure.suptitle(literal(caption, int(12 * width)), fontsize=10, x=0.02, y=0.99, ha="left")
+    caption = "\n".join(literal(part, int(12 * width)) for part in lesson.caption)
+    taller = height + _LINE_INCHES * len(caption.splitlines())
+    figure.set_size_inches(width, taller)
+    figure.axes[0].set_position((0, 0, 1, height / taller))
+    figure.suptitle(caption, fontsize=10, x=0.02, y=0.99, ha="left")
     return figure
+
+
+def hidden_tiles(lesson: Lesson) -> Figure:
+    """What the mover could have told of the other hands, and the truth where it is known."""
+    names = dict(enumerate(lesson.table.names))
+    title = f"Where the unseen tiles were, as {names[lesson.view.seat]} could tell"
+    return beliefs(lesson.view.beliefs(), hands=lesson.hands, names=names, title=title)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from dominosim._base.disk import save_file
 from dominosim._base.inputs import parse_path
-from dominosim._report.analysis import captioned, losses, mistakes, win_chance
+from dominosim._report.analysis import captioned, hidden_tiles, losses, mistakes, win_chance
 from dominosim._report.canvas import require
 from dominosim._report.costs import strength_and_cost
 from dominosim._report.figures import (
@@ -55,8 +55,11 @@ def figures(result: Result) -> dict[str, Figure]:
     """Return every figure of a result, by name."""
     if not isinstance(result, Result):
         require(result, *_FIGURES)
-    boards = {f"mistake_{n}": captioned(*each) for n, each in enumerate(mistakes(result), 1)}
-    return charts(result) | boards
+    drawn = charts(result)
+    for number, lesson in enumerate(mistakes(result), 1):
+        drawn[f"mistake_{number}"] = captioned(lesson)
+        drawn[f"mistake_{number}_beliefs"] = hidden_tiles(lesson)
+    return drawn
 
 
 def save(result: Result, folder: str | os.PathLike[str]) -> list[Path]:

@@ -8,10 +8,8 @@ from html import escape
 import matplotlib
 from matplotlib.figure import Figure
 
-from dominosim._game.table import snapshot
-from dominosim._game.view import View
 from dominosim._render.svg import table_svg
-from dominosim._report.analysis import mistakes
+from dominosim._report.analysis import Lesson, hidden_tiles, mistakes
 from dominosim._report.catalogue import charts
 from dominosim._store.result import Result, tables_of
 
@@ -26,7 +24,7 @@ def findings(result: Result) -> list[str]:
         *(tag("p", note, "note") for note in result.notes),
         *(html_table(table.shown, table.title) for table in tables_of(result).values()),
         *(_image(figure) for figure in charts(result).values()),
-        *(_board(view, caption) for view, caption in mistakes(result)),
+        *map(_lesson, mistakes(result)),
     ]
 
 
@@ -62,5 +60,7 @@ def _image(figure: Figure) -> str:
     return f'<img alt="{escape(figure.get_suptitle())}" src="{source}">'
 
 
-def _board(view: View, caption: str) -> str:
-    return f"<figure>{tag('figcaption', caption)}\n{table_svg(snapshot(view))}</figure>"
+def _lesson(lesson: Lesson) -> str:
+    caption = tag("figcaption", " ".join(lesson.caption))
+    pictures = f"{table_svg(lesson.table)}\n{_image(hidden_tiles(lesson))}"
+    return f'<figure>{caption}\n<div class="abreast">{pictures}</div></figure>'

@@ -20,6 +20,7 @@ class ManyGames:
     rules: Rules
     batches: Iterator[pd.DataFrame]
     notes: Sequence[str] = ()
+    is_record: bool = False  # so it is one game, and its rows are lines
 
 
 @dataclass(frozen=True)

@@ -160,8 +160,8 @@ class Grader:
         columns = {name: moves[name] for name in ("round_id", *Event._fields)}
         self._reader = LogReader(self.rules, columns, informal=True)
 
-    def grade_rows(self, start: int, end: int) -> bool:
-        """Grade one game's rows, and say whether they reach its end. Raises BrokenRow."""
+    def grade_rows(self, start: int, end: int) -> GameState:
+        """Grade one game's rows, and give the state that they reach. Raises BrokenRow."""
         reader, before = self._reader, self._panels.copy()
         reader.seek(start, end)
         try:
@@ -173,7 +173,7 @@ class Grader:
             raise
         except Exception as error:
             raise self._judge.failure(error) from self._judge.cause(error)
-        return reader.state.over
+        return reader.state
 
     def position_before(self, row: int, start: int, end: int) -> Position:
         """The position at a play of a game whose rows have been graded."""

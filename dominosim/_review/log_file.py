@@ -1,9 +1,11 @@
 """The rows of a CSV or Parquet file of moves, as numbers, a piece at a time."""
 
 import csv
+import io
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -17,17 +19,19 @@ import pyarrow.parquet as pq
 import webencodings
 
 from dominosim._base.errors import InputError
-from dominosim._base.inputs import parse_whole
+from dominosim._base.inputs import decode_text, parse_whole
 from dominosim._base.pieces import UNUSED, Tile
 from dominosim._base.text import listed, printable
-from dominosim._engine.records import ACTIONS, ENGINE, PASS
+from dominosim._engine.records import ACTIONS, ENGINE, PASS, PLAY
+from dominosim._inference.follow import SCORE
 
 REQUIRED = ("game_id", "round_id", "seat", "action", "a", "b", "place")
 _COLUMNS = (*REQUIRED, "tile", "step", "points", "name")
 _HEADINGS = {name.replace("_", ""): name for name in _COLUMNS}
 _HEADINGS |= {"game": "game_id", "round": "round_id", "domino": "tile"}
+_CODES = {action: code for code, action in enumerate(ACTIONS)} | {"score": SCORE}
 _VERBS = {"dealt": "deal", "drew": "draw", "played": "play", "passed": "pass", "passes": "pass"}
-_VERBS |= {word: action for action in ACTIONS for word in (action, f"{action}s")}
+_VERBS |= {word: action for action in _CODES for word in (action, f"{action}s")}
 _NOTHING = {"", "?", "-", "--", "\u2013", "\u2014", r"\n"}
 _NOTHING |= {"na", "<na>", "n/a", "#n/a", "nan", "none", "null", "(null)"}
 _GIVEN_NAMES = ("Na", "Nan")  # no program writes an empty cell so
@@ -44,6 +48,20 @@ _BYTES_A_ROW = 16  # or more
 def is_parquet(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4) == b"PAR1"
+
+
+def is_log(path: Path) -> bool:
+    """Whether a file is meant as one, and not as a game record."""
+    if is_parquet(path):
+        return True
+    with path.open("rb") as file:
+        start = decode_text(file.read(_LONGEST_LINE), "replace")
+    with suppress(csv.Error):
+        headers = (_header_in(io.StringIO(start, newline=""), each) for each in _SEPARATORS)
+        if max(headers)[0] > len(REQUIRED) // 2:
+            return True
+    names_seats = re.search(r"(?im)^\W*(seats|players)\W*[:=]", start)
+    return path.suffix.lower() in (".csv", ".tsv", ".parquet") and not names_seats
 
 
 def most_rows(path: Path) -> int:
@@ -169,7 +187,7 @@ def _unless_empty(text: str) -> str:
 def _action(text: str) -> int:
     word = normalize("NFKC", text).casefold()
     if word in _VERBS:
-        return ACTIONS.index(_VERBS[word])
+        return _CODES[_VERBS[word]]
     return _NONSENSE if re.search(r"[^\W\d]", word) and "total" not in word else UNUSED
 
 
@@ -217,7 +235,9 @@ def _as_numbers(cells: pd.DataFrame) -> pd.DataFrame:
     for name, mask in unread.items():
         faults[mask] = [_unreadable(name, cell) for cell in cells[name][mask]]
     no_tile = (rows["a"] == UNUSED) | (rows["b"] == UNUSED)
-    faults[no_tile & (rows["action"] != PASS) & (faults == "")] = "It does not say which tile."
+    half_given = (rows["a"] != rows["b"]) & (rows["action"] != PASS)
+    needs_tile = np.isin(rows["action"], (ENGINE, PLAY)) | half_given
+    faults[no_tile & needs_tile & (faults == "")] = "It does not say which tile."
     faults[(rows["seat"] == UNUSED) & (rows["action"] != ENGINE)] = "It does not say which seat."
     faults[rows["game"] == ""] = "It has no game_id."
     if "spills" in cells:

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,12 @@ from dominosim._base.errors import InputError, StorageError
 from dominosim._base.pieces import UNUSED
 from dominosim._engine.records import DEAL, PASS, PLAY
 from dominosim._engine.rules import MAX_PLAYERS
+from dominosim._inference.follow import SCORE
 from dominosim._review.log_file import most_rows, read_pieces
 
 _HEAP_ROWS = 400_000
 _MOST_GAME_ROWS = 1_000_000
+_SAMPLE_GAMES = 1000
 _UNNAMED = {seat: f"seat {seat}" for seat in range(MAX_PLAYERS)}
 
 
@@ -36,27 +39,27 @@ class SortedLog:
         # Going by most games, a few faulty ones cannot change how the others are read.
         usual = self._usual_deal()
         self.players, self._first_round = int(usual["players"]), int(usual["round_id"] == 1)
+        self._first_seat = int(usual["seat"] == 1)
         self.notes = []
         if not named:
             self.notes.append(
                 "No row has a `name`, so all who sat in one seat count as one player."
             )
-        if usual["seat"] == 1 or self._first_round:
+        if self._first_seat or self._first_round:
             self.notes.append("Seats and rounds count from 0 here, however the log counts them.")
 
     def _usual_deal(self) -> pd.Series:
         """The commonest table size, first round and first seat. A heap is a fair sample."""
-        complaint = "has no row whose action is deal"
         for rows in self._each_heap():
-            deals = rows[rows["action"] == DEAL].groupby("game")
-            games = deals[["round_id", "seat"]].min().assign(players=deals["seat"].nunique())
-            if len(shared := games[games["players"] > 1]):
-                return shared.mode().iloc[0]
-            if len(games):
-                complaint = "has no game that deals tiles to more than one seat"
+            rows = rows[(rows["seat"] >= 0) & (rows["action"] >= 0)]
+            dealt = rows["game"][(rows["action"] == DEAL) & (rows["a"] >= 0)].unique()
+            games = rows[rows["game"].isin(dealt[:_SAMPLE_GAMES])].groupby("game")
+            if len(dealt):
+                usual = games[["round_id", "seat"]].min()
+                return usual.assign(players=games["seat"].agg(table_size)).mode().iloc[0]
         raise InputError(
-            f"'{self._path}' {complaint}. Each round starts with a deal row for every tile of "
-            "every hand, since a game is checked and judged by playing it again."
+            f"'{self._path}' has no row whose action is deal. A player is graded from their own "
+            "hand, so each round starts with a deal row for every tile of each hand that is known."
         )
 
     def _spread(self, piece: pd.DataFrame) -> None:
@@ -95,20 +98,30 @@ class SortedLog:
         game = pd.factorize(rows["game"])[0]
         rows = rows.assign(cluster=game, round_id=rows["round_id"] - self._first_round)
         action, seat = rows["action"], rows["seat"]
-        # Every seat is dealt tiles, so a game in which seat 0 gets none counts from 1.
-        from_one = seat.where(action == DEAL).groupby(game).transform("min") == 1
-        rows["seat"] = seat.where(~from_one, (seat - 1).clip(lower=UNUSED))
-        has_steps = rows["step"].groupby(game).transform("min") >= 0
-        dealing = action == DEAL
+        # A game in which seat 0 does nothing counts from 1, unless it stops before that turn.
+        seats = seat.where(seat >= 0).groupby(game)
+        whole = self._first_seat or seats.transform("max") >= self.players
+        from_one = (seats.transform("min") == 1) & whole
+        rows["seat"] = seat.where(~from_one.astype(bool), (seat - 1).clip(lower=UNUSED))
+        dealing = action.isin((DEAL, SCORE))
+        has_steps = rows["step"].mask(dealing, 0).groupby(game).transform("min") >= 0
         keys = (rows["step"] * has_steps, rows["seat"] * dealing, ~dealing, rows["round_id"], game)
         rows = rows.assign(
             # Some logs fill the cells that an action does not use with zeros.
-            a=rows["a"].mask(action == PASS, UNUSED),
-            b=rows["b"].mask(action == PASS, UNUSED),
+            a=rows["a"].mask(action.isin((PASS, SCORE)), UNUSED),
+            b=rows["b"].mask(action.isin((PASS, SCORE)), UNUSED),
             place=rows["place"].where(action == PLAY, UNUSED),
-            points=rows["points"].where(action == PLAY, 0),
+            points=rows["points"].where(action.isin((PLAY, SCORE)), 0),
         ).iloc[np.lexsort(keys)]
-        return rows.assign(name=_movers(rows))
+        face_down = (rows["action"] == DEAL) & (rows["a"] == UNUSED) & (rows["fault"] == "")
+        return rows.assign(name=_movers(rows))[~face_down]
+
+
+def table_size(seats: pd.Series) -> int:
+    """How many seats in a row take part, so that one mistyped seat adds no player."""
+    taking_part = {*seats[seats >= 0]}
+    first = min(taking_part, default=0)
+    return next(size for size in count() if first + size not in taking_part)
 
 
 def _without_totals(rows: pd.DataFrame) -> pd.DataFrame:

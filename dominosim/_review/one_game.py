@@ -26,18 +26,18 @@ class Decision:
 
 def grade_game(game: Game, judge: object = JUDGE, seed: int = 0) -> list[Decision]:
     """Every seat's decisions so far, in order. The judge sees only what each mover saw."""
-    grades, views = graded_views(game, Grader(resolve_agent(judge), rules_of(game), seed))
+    grades, before = graded_plays(game, Grader(resolve_agent(judge), rules_of(game), seed))
     return [
-        Decision(views[row], move_from(move), move_from(better), chance, chance - after)
+        Decision(before[row].view(), move_from(move), move_from(better), chance, chance - after)
         for row, *_, move, better, chance, after in grades.decisions.tolist()
     ]
 
 
-def graded_views(game: Game, grader: Grader) -> tuple[Grades, list[View]]:
-    """The grades, whose rows number the game's plays, and the mover's view at each play."""
-    (again, plays), views = rewound(game), []
+def graded_plays(game: Game, grader: Grader) -> tuple[Grades, list[Game]]:
+    """The grades, whose rows number the game's plays, and the game before each play."""
+    (again, plays), before = rewound(game), []
     for row, move in enumerate(plays):
-        views.append(again.view())
+        before.append(again.copy())
         grader.grade_play(again, move, row)
         again.play(move)
-    return grader.take(), views
+    return grader.take(), before

@@ -8,14 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dominosim._engine.records import DEAL
+from dominosim._engine.game import GameState
+from dominosim._engine.records import DEAL, PLAYING
 from dominosim._game.codes import move_from
+from dominosim._game.game import state_of
 from dominosim._game.history.rows import BrokenRow
-from dominosim._game.view import View
+from dominosim._inference.follow import SCORE
 from dominosim._review.faults import explain
 from dominosim._review.games import ManyGames, OneGame
 from dominosim._review.grading import Grader, Grades
-from dominosim._review.one_game import graded_views
+from dominosim._review.one_game import graded_plays
 from dominosim._review.skill import Form, bot_losses
 
 Row = dict[str, Any]
@@ -36,10 +38,13 @@ class Review:
     ) -> None:
         self._grader, self._store, self._count = grader, store, count
         self.rules = grader.rules
-        self.games = self.unfinished = self.skipped_games = 0
+        self.games = self.abandoned_games = self.skipped_games = 0
+        self.short_games = 0  # that ran out of rounds before anybody reached the target
         self.illegal_games = 0  # of those skipped, the ones that could be read
         self.forms: dict[str, Form] = defaultdict(Form)
-        self.mistakes: list[Row] = []  # the worst first, each with its `view`
+        self.mistakes: list[
+            Row
+        ] = []  # the worst first, each with its `position` and the `seats`' names
         self.decisions: list[Row] = []
         self.skipped: list[Row] = []
         self.course: list[Row] = []  # the decisions of the game with the worst mistake
@@ -68,17 +73,16 @@ class Review:
 
     def _end_of_play(self, actions: Any, start: int, end: int) -> int:
         """A game is often left just after a deal, which then leads to nothing."""
-        if actions[end - 1] != DEAL:
+        if actions[end - 1] not in (DEAL, SCORE):
             return end
-        if len(moves := np.flatnonzero(actions[start:end] != DEAL)):
+        if len(moves := np.flatnonzero(~np.isin(actions[start:end], (DEAL, SCORE)))):
             return start + int(moves[-1]) + 1
-        rules = self.rules
-        return start if end - start == rules.players * int(rules.options["hand"]) else end
+        dealt = np.count_nonzero(actions[start:end] == DEAL)
+        return end if dealt % int(self.rules.options["hand"]) else start
 
     def _grade(self, batch: pd.DataFrame, start: int, end: int) -> None:
         try:
-            self.unfinished += not self._grader.grade_rows(start, end)
-            self.games += 1
+            self._count_game(self._grader.grade_rows(start, end))
         except BrokenRow as broken:
             self.illegal_games += 1
             if len(self.skipped) == MOST_SKIPPED:  # it will not be named, and explaining is slow
@@ -86,6 +90,15 @@ class Review:
                 return
             at, why = explain(self.rules, batch.iloc[start:end], broken.row - start, broken.cause)
             self._skip(batch, start + at, why)
+
+    def _count_game(self, last: GameState) -> None:
+        table = last.shown.table
+        # Where a hand is unknown, so is the last round's award, which may have ended the game.
+        in_doubt = last.unknown and table.ending != PLAYING
+        self.games += 1
+        self.abandoned_games += not (last.over or in_doubt)
+        if last.over and not in_doubt and self.rules.options.get("target"):
+            self.short_games += max(table.score) < table.rules.target
 
     def _skip(self, batch: pd.DataFrame, at: int, why: str) -> None:
         self.skipped_games += 1
@@ -98,21 +111,26 @@ class Review:
         rows = grades.decisions["row"]
         about = batch.iloc[rows].reset_index(drop=True)
 
-        def view_at(decision: int) -> View:
-            game = edges.searchsorted(rows[decision], "right")
-            return self._grader.position_before(rows[decision], *edges[game - 1 : game + 1]).view()
+        def setting(decision: int) -> Row:
+            row, game = rows[decision], edges.searchsorted(rows[decision], "right")
+            start, end = edges[game - 1 : game + 1]
+            # Each seat goes by the name that it had last, or else by the one that it has next.
+            outwards = batch[["seat", "name"]].iloc[np.r_[end - 1 : row : -1, start : row + 1]]
+            names = dict(outwards.to_numpy().tolist())
+            seats = [names.get(seat, "") for seat in range(self.rules.players)]
+            return {"position": self._grader.position_before(row, start, end), "seats": seats}
 
-        self._gather(grades, about, view_at)
+        self._gather(grades, about, setting)
 
     def _add_game(self, source: OneGame) -> None:
-        grades, views = graded_views(source.game, self._grader)
-        seen = [views[row] for row in grades.decisions["row"]]
-        names = source.names or [f"seat {seat}" for seat in range(source.rules.players)]
-        about = {"name": [names[view.seat] for view in seen]}
-        self.games, self.unfinished = 1, int(not source.game.over)
-        self._gather(grades, pd.DataFrame(about).assign(game=0, cluster=0), seen.__getitem__)
+        grades, before = graded_plays(source.game, self._grader)
+        seats = source.names or [f"seat {seat}" for seat in range(source.rules.players)]
+        about = pd.DataFrame({"name": [seats[seat] for seat in grades.decisions["seat"]]})
+        settings = [{"position": before[row], "seats": seats} for row in grades.decisions["row"]]
+        self._count_game(state_of(source.game))
+        self._gather(grades, about.assign(game=0, cluster=0), settings.__getitem__)
 
-    def _gather(self, grades: Grades, about: pd.DataFrame, view_at: Callable[[int], View]) -> None:
+    def _gather(self, grades: Grades, about: pd.DataFrame, setting: Callable[[int], Row]) -> None:
         if about.empty:
             return
         table = _decision_table(grades, about)
@@ -124,17 +142,17 @@ class Review:
         games, rows = table.groupby("name")["game_id"].nunique(), sums.to_numpy()
         for name, clusters in sums.groupby(level=0).indices.items():
             self.forms[name].add(int(games[name]), rows[clusters])
-        self._keep_worst(table[table["loss"] > _NEGLIGIBLE], view_at)
+        self._keep_worst(table[table["loss"] > _NEGLIGIBLE], setting)
         if (top := table["loss"].max()) > self._worst:
             game = table["game_id"][table["loss"].idxmax()]
             self._worst, self.course = top, table[table["game_id"] == game].to_dict("records")
 
-    def _keep_worst(self, mistakes: pd.DataFrame, view_at: Callable[[int], View]) -> None:
-        """A view is slow to find, so only the rows that are kept get one."""
+    def _keep_worst(self, mistakes: pd.DataFrame, setting: Callable[[int], Row]) -> None:
+        """A position is slow to find, so only the rows that are kept get one."""
         offered = mistakes.iloc[_worst_of(mistakes)]
         rows, known = [*self.mistakes, *offered.to_dict("records")], len(self.mistakes)
         self.mistakes = [
-            rows[at] if at < known else rows[at] | {"view": view_at(offered.index[at - known])}
+            rows[at] if at < known else rows[at] | setting(offered.index[at - known])
             for at in _worst_of(pd.DataFrame(rows, columns=["name", "loss"]))
         ]
 

@@ -193,3 +193,10 @@ def test_a_bad_source_is_refused(tmp_path, monkeypatch, capsys, arguments, compl
     assert invoke(["analyze", *arguments.split()]) == 2
     assert complaint in capsys.readouterr().err
     assert not (tmp_path / "results").exists()
+
+
+def test_games_that_run_out_of_rounds_are_counted(tmp_path):
+    played = run(tmp_path, rules="muggins", games=20, log="moves", options={"rounds": 7})
+    result = analyze(tmp_path)
+    assert 0 < result.unfinished == played.unfinished < 20
+    assert f"without reaching the target: {played.unfinished} games." in str(result)

@@ -169,7 +169,7 @@ def test_a_game_that_was_abandoned_is_graded_up_to_there(analyze, moves):
     whole, cut = analyze(moves).decisions, nth(moves, "play")
     result = analyze(moves.loc[:cut])
     pd.testing.assert_frame_equal(result.decisions, whole[whole.row <= cut + 2])
-    assert "Unfinished, and graded up to the last move: 1 game." in result.notes
+    assert "Left before the end, and graded up to the last move: 1 game." in result.notes
 
 
 @pytest.mark.parametrize("round_id", [0, 1])
@@ -180,7 +180,7 @@ def test_a_game_that_was_left_after_a_deal_is_unfinished(analyze, moves, round_i
     expected = analyze(moves).decisions.astype({"game_id": int}).query(f"not ({later})")
     assert [*result.decisions.loss] == [*expected.loss]
     assert (result.games, result.skipped_games) == (4, 0)
-    assert "Unfinished, and graded up to the last move: 1 game." in result.notes
+    assert "Left before the end, and graded up to the last move: 1 game." in result.notes
 
 
 def test_a_fault_is_named_even_in_a_game_that_is_unfinished(analyze, moves, tmp_path):
@@ -214,7 +214,7 @@ def test_a_fault_is_named_even_in_a_game_that_is_unfinished(analyze, moves, tmp_
         (lambda m: m.drop(columns="seat"), {}, "has no column seat"),
         (lambda m: m.assign(Seat=0), {}, "two columns for seat"),
         (lambda m: m.query("action != 'deal'"), {}, "no row whose action is deal"),
-        (lambda m: m.query("action != 'deal' or seat == 0"), {}, "to more than one seat"),
+        (lambda m: m.query("action != 'deal' or seat == 0"), {}, "a row whose action is score"),
         (lambda m: m.assign(game_id=m.game_id.mask(m.game_id.duplicated())), {}, "no game_id"),
         (lambda m: "PAR1 and no more", {}, "is damaged"),
         (lambda m: "", {}, "has no column game_id"),
@@ -343,3 +343,18 @@ def test_only_the_busiest_of_many_players_are_printed(analyze, moves):
     assert (len(result.players), len(lines)) == (50, 30)
     assert result.players.decisions[printed].min() >= result.players.decisions[~printed].max()
     assert any(note.startswith("Of the 50 players, the 30 with") for note in result.notes)
+
+
+@pytest.mark.parametrize("face_down", [False, True], ids=["no rows", "no tiles"])
+def test_a_log_may_leave_hands_unknown(analyze, moves, tmp_path, face_down):
+    run(tmp_path / "run", rules="muggins", games=4, log="moves")
+    rounds = dominosim.load(tmp_path / "run").rounds
+    before = rounds.groupby(["game_id", "seat"]).points.cumsum() - rounds.points
+    scores = rounds[["game_id", "round_id", "seat"]].assign(action="score", points=before)
+    hidden = (moves.seat == 0) & moves.action.isin(["deal", "draw"])
+    log = moves.assign(a=moves.a.astype(str).mask(hidden, "?"), b=moves.b.mask(hidden))
+    log = log if face_down else log[~hidden | (log.action == "draw")]
+    result, whole = analyze(pd.concat([log, scores])), analyze(moves)
+    assert (result.games, result.skipped_games, len(result.notes)) == (4, 0, 1)
+    own = whole.players.query("name == '007'").reset_index(drop=True)
+    pd.testing.assert_frame_equal(result.players, own)

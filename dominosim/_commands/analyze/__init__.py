@@ -16,7 +16,7 @@ from dominosim._base.errors import InputError
 from dominosim._base.inputs import Count, Options, Out, parse_path, parse_players, parse_seed
 from dominosim._commands.analyze.findings import findings, nothing_to_grade
 from dominosim._commands.analyze.sources import open_source
-from dominosim._engine.rulebook import RulesName
+from dominosim._engine.rulebook import RulesName, parse_options
 from dominosim._engine.rules import rule_flags
 from dominosim._game.game import Game
 from dominosim._players.player import Player, resolve_agent
@@ -35,11 +35,11 @@ _DECISIONS = "decisions.parquet"
 FLAGS = {
     "source": (
         "SOURCE",
-        "A run with --log moves, a saved game, or a CSV or Parquet file of moves.",
+        "A game record, a saved game, a run with --log moves, or a CSV or Parquet file of moves.",
     ),
     "judge": ("--judge AGENT", "Who grades the moves: neural, or a search such as expert."),
-    "rules": ("--rules RULES", "For a CSV or Parquet file: the preset or rules file of its games."),
-    "players": ("--players N", "Players in such a file's games. Default: as in most of them."),
+    "rules": ("--rules RULES", "The preset or rules file of a CSV or Parquet log, or a record."),
+    "players": ("--players N", "Players in a log's games. Default: as in most of them."),
     "seed": ("--seed S", "Fixes the samples of a judge that searches."),
 }
 
@@ -55,7 +55,7 @@ def analyze(
     out: Out = None,
     progress: bool = True,
 ) -> Result:
-    """Grade each decision in a stored run, a game, or a CSV or Parquet file of moves.
+    """Grade each decision in a game, a game record, a stored run, or a CSV or Parquet log.
 
     The judge sees only what the mover saw. The result's `players` table has each one's mean `loss`
     in win chance and the `skill` of the bot that plays as well, with 95% intervals. Its other
@@ -63,7 +63,7 @@ def analyze(
     """
     grader, number = resolve_agent(judge), parse_seed(seed)
     with open_source(source, rules, parse_players(players), options) as games:
-        spec = _spec_of(source, games, grader, number)
+        spec = _spec_of(source, games, grader, number, options)
         with Session(spec, Execution(out, threads=1, progress=progress)) as session:
             with session.compiling(), _decision_file(session.path) as store:
                 review = Review(Grader(grader, games.rules, number), store, session.count)
@@ -72,17 +72,23 @@ def analyze(
                     raise InputError(" ".join([nothing_to_grade(review), *games.notes]))
                 session.reopen()
             stored_as = str(session.path / _DECISIONS) if session.path else None
-            return session.finish(**findings(review, grader.label, stored_as, games.notes))
+            return session.finish(**findings(review, grader.label, stored_as, games))
 
 
 def _spec_of(
-    source: str | os.PathLike[str] | Game, games: ManyGames | OneGame, judge: Player, seed: int
+    source: str | os.PathLike[str] | Game,
+    games: ManyGames | OneGame,
+    judge: Player,
+    seed: int,
+    options: Options,
 ) -> RunSpec:
     """The judge is no entrant: nothing is resumed, so a new version of it may reuse the folder."""
     path = Path("GAME.json") if isinstance(source, Game) else parse_path(source, "source")
     rules = games.rules
     words = ["dominosim", "analyze", str(path), "--judge", judge.label, "--rules", rules.preset]
-    words += [*shlex.split(rule_flags(rules.changes)), "--players", str(rules.players)]
+    # An option that is set back to the preset's value still has to override a record's.
+    given = {key: rules.options[key] for key in parse_options(rules.preset, options or {})}
+    words += [*shlex.split(rule_flags(rules.changes | given)), "--players", str(rules.players)]
     settings = {"source": os.path.normpath(path), "judge": judge.label}
     spec = RunSpec("analyze", rules, (), seed, settings=settings)
     return replace(spec, typed=shlex.join([*words, "--seed", str(seed)]))

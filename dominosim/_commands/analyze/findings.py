@@ -2,13 +2,17 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 from unicodedata import normalize
 
 from dominosim._base.pieces import Move
-from dominosim._base.text import counted, listed, printable
-from dominosim._review.reasons import reason_for
+from dominosim._base.text import WHY, counted, listed, printable
+from dominosim._game.table import snapshot
+from dominosim._render.mistake import Mistake
+from dominosim._render.snapshot import BothMoves
+from dominosim._review.games import ManyGames, OneGame
+from dominosim._review.mistakes import describe, distinct_names
 from dominosim._review.review import MOST_DECISIONS, MOST_MISTAKES, Review, Row
 from dominosim._review.skill import Form
 from dominosim._stats.formatting import columns, percent, percent_range
@@ -21,12 +25,13 @@ _LONGEST_NAME = 40
 
 
 def findings(
-    review: Review, judge: str, stored_as: str | None, notes: Sequence[str]
+    review: Review, judge: str, stored_as: str | None, source: ManyGames | OneGame
 ) -> dict[str, Any]:
-    """`stored_as` names the file that has every decision, if one does. `notes` are the source's."""
+    """`stored_as` names the file that has every decision, if one does."""
     players = [_player(name, form) for name, form in review.forms.items()]
     players.sort(key=lambda row: (-row["skill"], row["loss"], row["name"]))
-    mistakes = [*map(_with_position, review.mistakes)]
+    is_record = isinstance(source, ManyGames) and source.is_record
+    mistakes = [(row, _described(row)) for row in review.mistakes]
     decisions = sum(row["decisions"] for row in players)
     doubt = wrong_rules(review)
     return {
@@ -37,8 +42,8 @@ def findings(
                 doubt and "The rules are probably wrong, so do not rely on these figures",
             ),
             "mistakes": ResultTable(
-                mistakes,
-                [*map(_shown_mistake, mistakes[:_MOST_PRINTED])],
+                [_with_position(*each) for each in mistakes],
+                [_shown_mistake(*each, is_record) for each in mistakes[:_MOST_PRINTED]],
                 "The worst decisions",
             ),
             "skipped": ResultTable(
@@ -49,10 +54,15 @@ def findings(
             "course": ResultTable(review.course),
             "decisions": ResultTable(review.decisions),
         },
-        "values": {"judge": judge, "games": review.games, "skipped_games": review.skipped_games},
+        "values": {
+            "judge": judge,
+            "games": review.games,
+            "skipped_games": review.skipped_games,
+            "unfinished": review.short_games,
+        },
         "answer": f"{doubt} {judge} graded {counted(decisions, 'decision')} in "
         f"{counted(review.games, 'game')}. {_skipped_text(review)}".strip(),
-        "notes": [*_notes(review, decisions, stored_as), *notes],
+        "notes": [*_notes(review, decisions, stored_as), *source.notes],
     }
 
 
@@ -109,26 +119,38 @@ def _shown_player(row: Row) -> dict[str, str]:
     }
 
 
-def _with_position(row: Row) -> Row:
-    """The position as text to read, and as JSON for `View.from_dict`."""
-    view = row["view"]
+def _described(row: Row) -> Mistake:
+    moves = BothMoves(Move.parse(row["move"]), Move.parse(row["better"]))
+    return describe(row["position"].view(), moves, row["loss"], distinct_names(row["seats"]))
+
+
+def _with_position(row: Row, mistake: Mistake) -> Row:
+    """The position as text to read, and as JSON: the mover's view, and the hands that are known."""
+    view, hands = row["position"].view(), snapshot(row["position"]).hands
     return row | {
-        "view": json.dumps(view.to_dict()),
-        "reason": reason_for(view, Move.parse(row["better"]), Move.parse(row["move"])),
+        "reason": mistake.reason,
         "position": str(view),
+        "view": json.dumps(view.to_dict()),
+        "seats": json.dumps(distinct_names(row["seats"]), ensure_ascii=False),
+        "hands": json.dumps({seat: [*map(str, hand)] for seat, hand in hands.items()}),
     }
 
 
-def _shown_mistake(row: Row) -> dict[str, str]:
-    where = {"row": row["row"]} if "row" in row else {"round": row["round_id"], "step": row["step"]}
+def _shown_mistake(row: Row, mistake: Mistake, is_record: bool) -> dict[str, str]:
+    game = {"game": _short(row["game_id"])}
+    if is_record:
+        where = {"line": row["row"]}
+    elif "row" in row:
+        where = game | {"row": row["row"]}
+    else:
+        where = game | {"round": row["round_id"], "step": row["step"]}
     return {
         "player": _short(row["name"]),
-        "game": _short(row["game_id"]),
         **{heading: str(number) for heading, number in where.items()},
         "loss": percent(row["loss"]),
-        "played": row["move"],
-        "better": row["better"],
-        "which": row["reason"],
+        "played": mistake.played,
+        "better": mistake.better,
+        WHY: f"{mistake.better} {mistake.reason}.",
     }
 
 
@@ -149,10 +171,12 @@ def _notes(review: Review, decisions: int, stored_as: str | None) -> list[str]:
             f"Of the {len(review.forms):,} players, the {_MOST_PLAYERS_PRINTED} with the most "
             "decisions are shown. The table `players`, in --json, has them all."
         )
-    if review.unfinished:
-        notes.append(
-            f"Unfinished, and graded up to the last move: {counted(review.unfinished, 'game')}."
-        )
+    if review.abandoned_games:
+        count = counted(review.abandoned_games, "game")
+        notes.append(f"Left before the end, and graded up to the last move: {count}.")
+    if review.short_games:
+        count = counted(review.short_games, "game")
+        notes.append(f"Stopped at the limit on rounds, without reaching the target: {count}.")
     if review.skipped_games > _MOST_PRINTED:
         notes.append(f"The table `skipped` names {len(review.skipped):,} of the impossible games.")
     if len(review.mistakes) == MOST_MISTAKES:

@@ -1,6 +1,7 @@
-"""Where games come from: a stored run, a saved game, or a log of games played elsewhere."""
+"""Where games come from: a stored run, a saved game, a record, or a log from elsewhere."""
 
 import os
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,12 +13,18 @@ import pandas as pd
 
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import Options, parse_path
-from dominosim._commands.saves import read_save
+from dominosim._base.text import listed, printable
+from dominosim._commands.saves import is_saved_game, read_save
+from dominosim._engine.records import DEAL
 from dominosim._engine.rulebook import RulesName, open_rules, resolve_rules, restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.game import Game
+from dominosim._game.logged import rows_of
+from dominosim._game.table import rules_of
 from dominosim._review.games import ManyGames, OneGame
+from dominosim._review.log_file import is_log
 from dominosim._review.log_games import SortedLog
+from dominosim._review.record import read_record
 from dominosim._store.stored import StoredRun, load, parts_of
 
 
@@ -29,7 +36,10 @@ def open_source(
     options: Options,
 ) -> Iterator[ManyGames | OneGame]:
     path = None if isinstance(source, Game) else parse_path(source, "source")
-    if path and not (path.is_dir() or _is_json(path)):
+    if path and not (path.is_dir() or is_saved_game(path)):
+        if not is_log(path):
+            yield _recorded_game(path, rules, players, options)
+            return
         if rules is None:
             raise InputError(
                 f"Say which rules the games in '{path}' were played by, as in --rules muggins."
@@ -58,15 +68,25 @@ def open_source(
     yield found
 
 
-def _is_json(path: Path) -> bool:
-    try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"'{path}' is a pipe or a device. Save the games in a file first.")
-        with path.open("rb") as file:
-            start = file.read(64)
-    except OSError as error:
-        raise InputError(f"Cannot read '{path}': {error.strerror}.") from None
-    return path.suffix.lower() == ".json" or start.lstrip().startswith(b"{")
+def _recorded_game(
+    path: Path, rules: RulesName | None, players: int | None, options: Options
+) -> ManyGames:
+    game = read_record(path, rules, options)
+    names, rows = game.agents, rows_of(game)
+    if players not in (None, len(names)):
+        raise InputError(f"Leave out --players: '{path}' names {len(names)} seats.")
+    if not (known := {*rows["seat"][rows["action"] == DEAL]}):
+        raise InputError(
+            f"'{path}' gives no hand, and a player is graded from their own. Add yours as it was "
+            f"dealt, to each round: '{printable(names[0])} holds 6-4 5-5 ...'."
+        )
+    notes = [f"To see every mistake: dominosim replay {shlex.quote(str(path))} --mistakes"]
+    if unknown := [printable(name) for seat, name in enumerate(names) if seat not in known]:
+        notes.insert(0, f"Not graded, since the record gives no hand of theirs: {listed(unknown)}.")
+    batch = pd.DataFrame(rows).assign(
+        name=np.take(names, rows["seat"]), game=0, cluster=0, fault=""
+    )
+    return ManyGames(rules_of(game[0]), iter([batch]), notes, is_record=True)
 
 
 def _stored_games(run: StoredRun) -> ManyGames:

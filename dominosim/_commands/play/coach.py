@@ -8,12 +8,12 @@ from dominosim._game.table import name_seats, rules_of, snapshot
 from dominosim._game.view import View, advise
 from dominosim._players.player import Player
 from dominosim._render.text import move_words, table_text, wrapped
+from dominosim._review.mistakes import NOTICEABLE
 from dominosim._review.one_game import JUDGE, Decision, grade_game
 from dominosim._review.reasons import reason_for
 from dominosim._stats.formatting import percent
 
 _MISTAKES = 3
-_NOTICEABLE = 0.0005
 
 
 def entry(view: View, move: Move) -> str:
@@ -59,7 +59,7 @@ def analysis(game: Game, seat: int, width: int) -> str:
         f"(95% interval {level['skill_low']:.2f} to {level['skill_high']:.2f})."
     )
     worst = sorted(own, key=lambda each: -each.loss)[:_MISTAKES]
-    mistakes = [_mistake(each, game, width) for each in worst if each.loss >= _NOTICEABLE]
+    mistakes = [_mistake(each, game, width) for each in worst if each.loss >= NOTICEABLE]
     return "\n\n".join([wrapped(summary, width), *mistakes])
 
 

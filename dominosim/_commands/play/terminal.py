@@ -32,11 +32,12 @@ from dominosim._render.text import (
     verdict,
     wrapped,
 )
+from dominosim._review.record.writer import record_of, save_record
 from dominosim._runs.progress import announcing_compilation
 
 HELP = (
     "Type a move's number, or a tile such as 6-4 or 6-4 on the 6. "
-    "Or type hint, undo, save FILE, table, rules, help or quit."
+    "Or type hint, undo, save FILE, record FILE, table, rules, help or quit."
 )
 _COMMANDS = {
     **dict.fromkeys(("hint", "h"), "hint"),
@@ -135,11 +136,14 @@ class Sitting:
             return None
 
     def _saves(self, typed: str) -> bool:
-        """Obey a `save` command, if that is what was typed."""
+        """Obey a `save` or `record` command, if that is what was typed."""
         word, *rest = typed.split(maxsplit=1) or [""]
+        if word.casefold() == "record":
+            self._record(rest[0].strip("'\"") if rest else _unused_file("txt"))
+            return True
         if word.casefold() != "save":
             return False
-        file = rest[0].strip("'\"") if rest else self.file or _unused_file()
+        file = rest[0].strip("'\"") if rest else self.file or _unused_file("json")
         try:
             if not self._may_replace(file):
                 self._say("Not saved. Give another name.")
@@ -151,6 +155,14 @@ class Sitting:
         self.file, command = file, "analyze" if self.game.over else "play --resume"
         self.console.write(printable(f"Saved. To open it: dominosim {command} {shlex.quote(file)}"))
         return True
+
+    def _record(self, file: str) -> None:
+        try:
+            save_record(file, record_of(self.game, seat=self.seat))
+        except (InputError, StorageError) as error:
+            self._say(printable(error))
+        else:
+            self.console.write(printable(f"To see it: dominosim replay {shlex.quote(file)}"))
 
     def _may_replace(self, file: str) -> bool:
         """Ask, unless the file is new, is this game's own, or holds an earlier part of it."""
@@ -260,9 +272,9 @@ class Sitting:
             self._say(f"There is no hint: {error}")
 
 
-def _unused_file() -> str:
+def _unused_file(suffix: str) -> str:
     """A bare `save` must not replace some other game."""
-    files = (f"dominosim-game{f'-{number}' * (number > 1)}.json" for number in count(1))
+    files = (f"dominosim-game{f'-{number}' * (number > 1)}.{suffix}" for number in count(1))
     return next(file for file in files if not os.path.lexists(file))
 
 

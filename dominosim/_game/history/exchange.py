@@ -132,7 +132,7 @@ def read_view(data: object) -> tuple[Rules, InfoState, int, bool]:
     return rules, view, seat, fields.one("mover_has_move", bool)
 
 
-def _dealt_hands(state: GameState) -> list[list[Tile]]:
+def dealt_hands(state: GameState) -> list[list[Tile]]:
     """The hands that a round began with: its events, undone."""
     view, hidden = state.shown, state.dealer.hidden
     rules, left = view.table.rules, view.table.boneyard
@@ -159,7 +159,7 @@ def game_to_dict(
         "start_outs": start.outs[:seats],
         "leader": start.first,
         "forced_lead": start.forced_lead != NO_TILE,
-        "dealt": [*map(_texts, _dealt_hands(rounds[0]))],
+        "dealt": [*map(_texts, dealt_hands(rounds[0]))],
         "boneyard": [str(move_from(code).tile) for code in reversed(pile)],
         "luck": _hexadecimal(dealer.deal_key, dealer.agent_key, dealer.deal_id),
         "plays": [str(move_from(event.move)) for event in events if event.action == PLAY],

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from dominosim._base.pieces import Tile
 from dominosim._base.text import counted, listed
-from dominosim._review.reasons.outlook import (
+from dominosim._review.reasons.prospect import (
     Merit,
-    Outlook,
+    Prospect,
     Reading,
     fitting,
     is_clearly_likelier,
@@ -17,14 +17,15 @@ from dominosim._review.reasons.outlook import (
 )
 
 _MOST_TILES_NAMED = 3
+_PROBABLE = 0.75
 
 
-def merits(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def merits(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     for kind in (_points, _reply, _block, _gap, _numbers, _next_play, _tile_shed):
         yield from kind(better, worse)
 
 
-def plainly(better: Outlook, worse: Outlook) -> Merit:
+def plainly(better: Prospect, worse: Prospect) -> Merit:
     """What differs, when nothing that a player looks for tells for the better move."""
     if better.playable != worse.playable:
         return Merit(0, "", *(f"leaves {suits(each.playable)}" for each in (better, worse)))
@@ -37,13 +38,13 @@ def _point_weight(reading: Reading) -> int:
     return 4 if reading.view.options["multiple"] == "both" else 1
 
 
-def _points(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _points(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     if (more := better.points - worse.points) > 0:
         weight, fewer = more * _point_weight(better.reading), worse.points or "nothing"
         yield Merit(weight, "points", f"scores {better.points}", f"scores {fewer}")
 
 
-def _reply(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _reply(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     """The scores that each move allows the next player."""
     reading, rival = better.reading, worse.next_rival
     if rival is None or not reading.view.options["multiple"]:
@@ -78,14 +79,14 @@ def _reply(better: Outlook, worse: Outlook) -> Iterator[Merit]:
         yield Merit(weight, "reply", this)
 
 
-def _blocks(outlook: Outlook) -> bool:
-    tiles = [*outlook.reading.unseen, *outlook.hand]
-    return bool(outlook.hand) and not fitting(tiles, outlook.playable)
+def _blocks(prospect: Prospect) -> bool:
+    tiles = [*prospect.reading.unseen, *prospect.hand]
+    return bool(prospect.hand) and not fitting(tiles, prospect.playable)
 
 
-def _block(better: Outlook, worse: Outlook) -> Iterator[Merit]:
-    def pips(outlook: Outlook) -> str:
-        return counted(sum(tile.pips for tile in outlook.hand), "pip")
+def _block(better: Prospect, worse: Prospect) -> Iterator[Merit]:
+    def pips(prospect: Prospect) -> str:
+        return counted(sum(tile.pips for tile in prospect.hand), "pip")
 
     if _blocks(better) and not _blocks(worse):
         yield Merit(30, "ends", f"blocks the game with {pips(better)} in your hand")
@@ -93,7 +94,7 @@ def _block(better: Outlook, worse: Outlook) -> Iterator[Merit]:
         yield Merit(30, "ends", "keeps the game open", f"blocks it with {pips(worse)} in your hand")
 
 
-def _gap(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _gap(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     """How likely the next player is to be stuck."""
     reading, rival = better.reading, better.next_rival
     if rival is None or _blocks(better) or not is_clearly_likelier(better.gap, worse.gap):
@@ -110,7 +111,7 @@ def _gap(better: Outlook, worse: Outlook) -> Iterator[Merit]:
     yield Merit(weight, "ends", this if sure else f"{this} {odds(better.gap)}")
 
 
-def _numbers(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _numbers(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     """Each number that only one of the moves leaves open, and whom it suits."""
     reading = better.reading
     was_open = set(reading.view.ends)
@@ -128,10 +129,10 @@ def _numbers(better: Outlook, worse: Outlook) -> Iterator[Merit]:
                 yield Merit(-weight, "ends", f"does not open {suits([number])}, {why}")
 
 
-def _whom_it_suits(outlook: Outlook, number: int) -> Iterator[tuple[float, str]]:
+def _whom_it_suits(prospect: Prospect, number: int) -> Iterator[tuple[float, str]]:
     """The weight is above 0 where the mover's side wants the number open."""
-    reading = outlook.reading
-    own, unseen = len(fitting(outlook.hand, [number])), len(fitting(reading.unseen, [number]))
+    reading = prospect.reading
+    own, unseen = len(fitting(prospect.hand, [number])), len(fitting(reading.unseen, [number]))
     if own and not unseen:
         yield 9, "which only you can play"
     elif own > 1 and own >= unseen - 1:
@@ -147,6 +148,8 @@ def _whom_it_suits(outlook: Outlook, number: int) -> Iterator[tuple[float, str]]
         who, sign = ("your partner", 1) if seat == reading.partner else (f"seat {seat}", -1)
         if number in reading.lacks[seat]:
             yield -sign * scale * (4.5 + sign / 2), f"which {who} has {stuck} on"
+        elif unseen > 1 and reading.chance_of_gap(seat, [number]) > _PROBABLE:
+            yield -sign * scale * 2, f"which {who} probably lacks"
         elif reading.partner is not None and (habit := _habit(reading, seat, number)):
             yield sign * scale * habit[0], f"which {who} {habit[1]}"
 
@@ -162,7 +165,7 @@ def _habit(reading: Reading, seat: int, number: int) -> tuple[float, str] | None
     return 1.5 * times, f"has played for{' more than once' * (times > 1)}"
 
 
-def _next_play(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _next_play(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     """What the hand can still do."""
     fits, fewer = (len(fitting(each.hand, each.playable)) for each in (better, worse))
     if fits > fewer:
@@ -176,7 +179,7 @@ def _next_play(better: Outlook, worse: Outlook) -> Iterator[Merit]:
         yield Merit(1.2 * len(spent), "hand", f"keeps your last {last}")
 
 
-def _tile_shed(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _tile_shed(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     if better.tile.is_double and not worse.tile.is_double:
         yield Merit(2.5, "pips", "gets rid of a double while it can be played")
     pips_count = better.reading.view.options["award"] != "none"

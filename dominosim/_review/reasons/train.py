@@ -11,9 +11,9 @@ from dominosim._game.steps import view_at
 from dominosim._game.view import View
 from dominosim._jit.decorators import kernel
 from dominosim._jit.intrinsics import at_address
-from dominosim._review.reasons.outlook import (
+from dominosim._review.reasons.prospect import (
     Merit,
-    Outlook,
+    Prospect,
     fitting,
     is_clearly_likelier,
     lighter_hand,
@@ -24,13 +24,13 @@ from dominosim._review.reasons.outlook import (
 _plan_at = at_address(ChainPlan)
 
 
-def merits(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def merits(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     later = (_chain, _marker, _doubles, _gap, _stuck_owners, _next_play, _tile_shed)
     for kind in (_ways_on, *((_opening,) if _is_opening(better) else later)):
         yield from kind(better, worse)
 
 
-def plainly(better: Outlook, worse: Outlook) -> Merit:
+def plainly(better: Prospect, worse: Prospect) -> Merit:
     """What differs, when nothing that a player looks for tells for the better move."""
     left = [
         f"leaves {suits([each.move.b])} on {_train(each, each.move.place)}"
@@ -51,9 +51,9 @@ def _best_chain(view: View) -> list[Tile]:
     return [Tile(*pair) for pair in pairwise(plan.path.number[: plan.length + 1])]
 
 
-def _spares(outlook: Outlook) -> list[Tile]:
-    chain = _best_chain(outlook.after)
-    return [tile for tile in outlook.hand if tile not in chain]
+def _spares(prospect: Prospect) -> list[Tile]:
+    chain = _best_chain(prospect.after)
+    return [tile for tile in prospect.hand if tile not in chain]
 
 
 def _cost(view: View, tiles: Sequence[Tile]) -> int:
@@ -63,21 +63,21 @@ def _cost(view: View, tiles: Sequence[Tile]) -> int:
     return pips + int(view.options["blank"]) * (Tile(0, 0) in tiles)
 
 
-def _is_opening(outlook: Outlook) -> bool:
-    return bool(outlook.reading.view._record.table.layout.unopened)
+def _is_opening(prospect: Prospect) -> bool:
+    return bool(prospect.reading.view._record.table.layout.unopened)
 
 
-def _is_on_own_train(outlook: Outlook) -> bool:
-    return outlook.move.place == outlook.after.seat
+def _is_on_own_train(prospect: Prospect) -> bool:
+    return prospect.move.place == prospect.after.seat
 
 
-def _train(outlook: Outlook, train: int) -> str:
-    if train == outlook.after.players:
+def _train(prospect: Prospect, train: int) -> str:
+    if train == prospect.after.players:
         return "the Mexican train"
-    return "your train" if train == outlook.after.seat else f"seat {train}'s train"
+    return "your train" if train == prospect.after.seat else f"seat {train}'s train"
 
 
-def _opening(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _opening(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     view = better.reading.view
     chain, shorter = ([each.tile, *_best_chain(each.after)] for each in (better, worse))
     if len(chain) > len(shorter):
@@ -89,7 +89,7 @@ def _opening(better: Outlook, worse: Outlook) -> Iterator[Merit]:
         yield Merit((more - left) / 5, "chain", this, f"leaves {more}")
 
 
-def _ways_on(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _ways_on(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     seat = better.after.seat
     ways, fewer = (len(fitting(each.hand, [each.after.ends[seat]])) for each in (better, worse))
     if ways > fewer:
@@ -97,7 +97,7 @@ def _ways_on(better: Outlook, worse: Outlook) -> Iterator[Merit]:
         yield Merit(0.3 if fewer else 2, "chain", this, f"leaves you {fewer or 'none'}")
 
 
-def _chain(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _chain(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     """A tile of the chain is sure of a place. A spare one has to wait for another train."""
     view = better.reading.view
     planned, spares, more = len(_best_chain(view)), _spares(better), _spares(worse)
@@ -116,15 +116,15 @@ def _chain(better: Outlook, worse: Outlook) -> Iterator[Merit]:
         yield Merit(saved / 4, "pips", f"leaves {saved} fewer pips outside your chain")
 
 
-def _marker(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _marker(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     seat = better.after.seat
     if seat in worse.after.markers and seat not in better.after.markers:
         yield Merit(5, "marker", "takes the marker off your train", "leaves it on")
 
 
-def _doubles(better: Outlook, worse: Outlook) -> Iterator[Merit]:
-    def goes_again(outlook: Outlook) -> bool:
-        return outlook.after.turn == outlook.after.seat
+def _doubles(better: Prospect, worse: Prospect) -> Iterator[Merit]:
+    def goes_again(prospect: Prospect) -> bool:
+        return prospect.after.turn == prospect.after.seat
 
     if goes_again(better) and better.after.moves and not (goes_again(worse) and worse.after.moves):
         yield Merit(5, "double", "is a double that lets you lay a second tile")
@@ -141,7 +141,7 @@ def _doubles(better: Outlook, worse: Outlook) -> Iterator[Merit]:
         yield Merit(4, "double", "keeps the end of your train in your hands", that)
 
 
-def _gap(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _gap(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     """How likely the next player is to be stuck."""
     reading, rival = better.reading, better.next_rival
     if rival is None or not is_clearly_likelier(better.gap, worse.gap):
@@ -156,7 +156,7 @@ def _gap(better: Outlook, worse: Outlook) -> Iterator[Merit]:
     yield Merit(weight, "gap", this if sure else f"{this} {odds(better.gap)}")
 
 
-def _stuck_owners(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _stuck_owners(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     """A marked train stays open for as long as its owner cannot match its end."""
     reading = better.reading
     for owner in {*reading.view.markers} & {*reading.rivals}:
@@ -169,14 +169,16 @@ def _stuck_owners(better: Outlook, worse: Outlook) -> Iterator[Merit]:
             yield Merit(4 * (stuck - freed), "gap", this)
 
 
-def _next_play(better: Outlook, worse: Outlook) -> Iterator[Merit]:
-    def elsewhere(outlook: Outlook) -> set[int]:
-        after = outlook.after
+def _next_play(better: Prospect, worse: Prospect) -> Iterator[Merit]:
+    def elsewhere(prospect: Prospect) -> set[int]:
+        after = prospect.after
         trains = {*after.markers, *range(after.players, len(after.ends))} - {after.seat}
         return {after.ends[train] for train in trains}
 
-    def playable(outlook: Outlook) -> list[Tile]:
-        return fitting(outlook.hand, {outlook.after.ends[outlook.after.seat], *elsewhere(outlook)})
+    def playable(prospect: Prospect) -> list[Tile]:
+        return fitting(
+            prospect.hand, {prospect.after.ends[prospect.after.seat], *elsewhere(prospect)}
+        )
 
     outlets, fewer = (fitting(_spares(each), elsewhere(each)) for each in (better, worse))
     if playable(better) and not playable(worse):
@@ -186,7 +188,7 @@ def _next_play(better: Outlook, worse: Outlook) -> Iterator[Merit]:
         yield Merit(1.5, "hand", f"leaves a place on another train for your {tile}")
 
 
-def _tile_shed(better: Outlook, worse: Outlook) -> Iterator[Merit]:
+def _tile_shed(better: Prospect, worse: Prospect) -> Iterator[Merit]:
     view = better.reading.view
     saved = _cost(view, [better.tile]) - _cost(view, [worse.tile])
     if better.tile == Tile(0, 0) and saved > 0:

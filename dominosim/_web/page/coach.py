@@ -1,6 +1,5 @@
 """Hints, and the analysis of a finished game. One judge gives both, so they never disagree."""
 
-import re
 from functools import lru_cache
 
 from dominosim._base.errors import IllegalMoveError, InputError
@@ -54,6 +53,5 @@ def _decisions(visit: Visit) -> list[Decision]:
 
 
 def _recommended(visit: Visit, view: View, move: Move, played: Move | None = None) -> Json:
-    reason = reason_for(view, move, played)
-    reason = re.sub(r"seat (\d)", lambda found: visit.names[int(found[1])], reason)
+    reason = reason_for(view, move, played, visit.names)
     return move_state(view, with_names(visit, view), move) | {"reason": reason}

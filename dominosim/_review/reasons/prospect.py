@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from dominosim._base.pieces import Move, Tile
 from dominosim._base.text import counted, listed
-from dominosim._engine.game import GameState
-from dominosim._engine.records import DRAW, ENGINE, PLAY
+from dominosim._engine.records import PLAY
 from dominosim._game.codes import bits, move_code, tiles_record
-from dominosim._game.memory import address_of, blank, clone, overwrite
+from dominosim._game.memory import address_of, clone
 from dominosim._game.steps import show_event
-from dominosim._game.view import View
+from dominosim._game.view import View, beliefs_of
+from dominosim._review.lacks import shown_to_lack
 
+_WORLDS = 400
 _NEARLY_OUT = 2  # tiles
 _CLEARLY_LIKELIER = 0.12
 
@@ -34,7 +36,7 @@ class Reading:
         others = [(view.seat + step) % view.players for step in range(1, view.players)]
         self.partner = others[1] if self.rules.teams else None
         self.rivals = [seat for seat in others if seat != self.partner]
-        self.lacks = _shown_to_lack(view)
+        self.lacks = shown_to_lack(view._record)
         fields = self.rules.fields
         self.may_draw = bool(fields["draws"]) and view.boneyard > fields.get("reserve", 0)
 
@@ -43,9 +45,23 @@ class Reading:
 
     def chance_of_none(self, seat: int, tiles: Collection[Tile]) -> float:
         """That a seat holds none of some tiles."""
-        possible, held = self.may_hold(seat), self.view.tile_counts[seat]
-        wanted = sum(tile in tiles for tile in possible)
-        return math.prod(max(1 - wanted / (len(possible) - drawn), 0) for drawn in range(held))
+        chances, held = self._chances[seat], self.view.tile_counts[seat]
+        wanted = [chances.get(tile, 0) for tile in tiles]
+        # One estimate is exact for even chances, the other for a sure tile. Both err upwards.
+        share = sum(wanted) / max(held, 1) * len(chances)
+        dealt = math.prod(max(1 - share / (len(chances) - drawn), 0) for drawn in range(held))
+        return min(dealt, math.prod(1 - chance for chance in wanted))
+
+    @cached_property
+    def _chances(self) -> dict[int, dict[Tile, float]]:
+        """By seat, of each tile that it may hold, given the plays that it chose."""
+        beliefs = beliefs_of(self.view, reads=True, samples=_WORLDS, seed=0)
+        tiles = {Tile.parse(text): owners for text, owners in beliefs.items()}
+        return {
+            seat: {tile: owners[seat] for tile, owners in tiles.items() if owners[seat]}
+            for seat in range(self.view.players)
+            if seat != self.view.seat
+        }
 
     def chance_of_gap(self, seat: int, numbers: Collection[int]) -> float:
         """That a seat has no tile for any of some numbers."""
@@ -58,24 +74,7 @@ class Reading:
         return rival if self.view.tile_counts[rival] <= _NEARLY_OUT else None
 
 
-def _shown_to_lack(view: View) -> list[set[int]]:
-    """By seat, the numbers that its draws and passes prove to be on none of its tiles."""
-    record, shown = view._record, blank(GameState).shown
-    overwrite(shown.table, record.start)
-    lacks, drew = [set[int]() for _ in range(view.players)], False
-    for event in record.history[: record.events]:
-        if event.action == ENGINE:
-            continue
-        if event.action != PLAY:
-            wanted = {shown.table.layout.end[place] for place in bits(shown.table.playable)}
-            # A drawn tile that fits is played at once. Of one that is kept, only this is known.
-            lacks[event.seat] = wanted if drew else lacks[event.seat] | wanted
-        drew = event.action == DRAW
-        show_event(address_of(shown), event.action, event.move)
-    return lacks
-
-
-class Outlook:
+class Prospect:
     """The table once a move is made, before anybody draws or passes."""
 
     def __init__(self, reading: Reading, move: Move) -> None:
@@ -84,7 +83,6 @@ class Outlook:
         self.points = show_event(address_of(record), PLAY, move_code(move))
         self.hand = [tile for tile in view.hand if tile != move.tile]
         self.after = View(reading.rules, record, view.seat, tiles_record(self.hand))
-        self.words = str(move)
         # Partners never sit next to each other.
         self.next_rival = None if self.after.turn == view.seat else self.after.turn
         self.playable = {self.after.ends[place] for place in bits(record.table.playable)}
@@ -121,7 +119,7 @@ def odds(chance: float) -> str:
     return f"({10 * min(max(round(10 * chance), 1), 9)}% likely)"
 
 
-def lighter_hand(better: Outlook, saved: int, worth: float) -> Iterator[Merit]:
+def lighter_hand(better: Prospect, saved: int, worth: float) -> Iterator[Merit]:
     """`worth` is the weight of a pip while the round's end is far off."""
     if saved < 2 or not worth:
         return
