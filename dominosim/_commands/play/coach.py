@@ -8,7 +8,7 @@ from dominosim._game.table import name_seats, rules_of, snapshot
 from dominosim._game.view import View, advise
 from dominosim._players.player import Player
 from dominosim._render.text import move_words, table_text, wrapped
-from dominosim._review.mistakes import NOTICEABLE
+from dominosim._review.mistakes import NOTICEABLE, distinct_names
 from dominosim._review.one_game import JUDGE, Decision, grade_game
 from dominosim._review.reasons import reason_for
 from dominosim._stats.formatting import percent
@@ -65,10 +65,11 @@ def analysis(game: Game, seat: int, width: int) -> str:
 
 def _mistake(decision: Decision, game: Game, width: int) -> str:
     view = decision.view
-    name_seats(view, snapshot(game).names)
+    name_seats(view, names := snapshot(game).names)
+    reason = reason_for(view, decision.better, decision.move, distinct_names(names))
     verdict = (
         f"You played {_words(view, decision.move)}, with a chance of "
         f"{percent(decision.chance - decision.loss)}. {_words(view, decision.better)} had "
-        f"{percent(decision.chance)}: it {reason_for(view, decision.better, decision.move)}."
+        f"{percent(decision.chance)}: it {reason}."
     )
     return f"{table_text(snapshot(view), width)}\n\n{wrapped(verdict, width)}"
