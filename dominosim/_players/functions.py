@@ -85,14 +85,19 @@ class NumbaAgent(AgentDefinition):
     def __reduce__(self) -> tuple[Any, ...]:
         return NumbaAgent, (self._dispatcher, self._name)
 
+    def _compile(self, *parameters: Any) -> tuple[Any, bool]:
+        """What to call with the view, the stream and the parameters, and `draws_globally` of it."""
+        choose, result = compile_for_view(
+            self._dispatcher, self._name, numba_type(Rng), *parameters
+        )
+        if not isinstance(result, numba.types.Integer):
+            raise AgentError(f"{self._name} must return the index of its move, not {result}.")
+        return choose, draws_globally(choose)
+
     @cached_property
     def _kernel(self) -> Helper:
         params_type = numba.from_dtype(self._dtype)
-        others = (numba_type(Rng), *(guarded(each) for _, each in params_type.members))
-        choose, result = compile_for_view(self._dispatcher, self._name, *others)
-        if not isinstance(result, numba.types.Integer):
-            raise AgentError(f"{self._name} must return the index of its move, not {result}.")
-        draws = draws_globally(choose)
+        choose, draws = self._compile(*(guarded(each) for _, each in params_type.members))
 
         def spread_parameters(view: InfoState, rng: Rng, params: Any) -> Any:
             if draws:  # compiled code has these generators once for each thread

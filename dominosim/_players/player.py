@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
+from dominosim._base.digests import digest
 from dominosim._base.errors import AgentError, InputError
 from dominosim._base.inputs import match_name
 from dominosim._base.text import as_typed
@@ -18,7 +19,6 @@ from dominosim._base.version import built_in_fingerprint
 from dominosim._engine.records import Entrant
 from dominosim._engine.rules import Rules
 from dominosim._players.definition import AgentDefinition, Seating, Setting
-from dominosim._players.functions import PythonSeat
 from dominosim._players.networks.files import NetworkFile, holding
 from dominosim._players.program import Program, files_named, is_program
 from dominosim._players.provenance import CodeFile
@@ -44,7 +44,8 @@ class Player:
     def inputs(self) -> str:
         """A digest of the data that it plays by, here: on a worker, what the agent reads there."""
         files = (v for v in self.params.values() if isinstance(v, NetworkFile | UserFunction))
-        return self._source.inputs + "".join(each.digest for each in files)
+        inner = base.inputs if (base := self.definition.base) else ""
+        return self._source.inputs + "".join(each.digest for each in files) + inner
 
     @property
     def runs_users_code(self) -> bool:
@@ -59,6 +60,8 @@ class Player:
         """What fixes its play, apart from its parameters: a declared version, or else its code."""
         if self.definition.built_in:
             return built_in_fingerprint(self.name, self.definition.version(self.params, rules))
+        if base := self.definition.base:
+            return digest([self._source.fingerprint, base.label, base.fingerprint(rules)])
         return self._source.fingerprint
 
     @property
@@ -92,7 +95,7 @@ class Player:
                 else value
                 for key, value in self.params.items()
             }
-            if isinstance(self._source, InMemory):
+            if isinstance(self._source, InMemory) and not self.definition.base:
                 source = known._source = copy.copy(self._source)  # noqa: SLF001
                 source.fingerprint = str(entry.get("fingerprint"))
         return known
@@ -143,11 +146,14 @@ class Seated:
     def __init__(self, player: Player, resources: object) -> None:
         self.player, self._resources = player, resources
 
+    @property
+    def error(self) -> BaseException | None:
+        """What Python code in the agent raised, which cannot cross a kernel."""
+        return getattr(self._resources, "error", None)
+
     def cause(self, error: Exception) -> BaseException:
         """What the agent itself raised, given what the kernel that called it raised."""
-        if isinstance(self._resources, PythonSeat) and self._resources.error is not None:
-            return self._resources.error
-        return error
+        return self.error or error
 
 
 _FILE_SPEC = re.compile(r"(.+?\.py)\s*(?::([^:=]*)(?::(.*))?)?", re.IGNORECASE | re.DOTALL)

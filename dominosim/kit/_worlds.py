@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dominosim._engine import turn
+from dominosim._engine.contract import show_play
 from dominosim._engine.game import reach_move, record_event
 from dominosim._engine.greed import greediest
 from dominosim._engine.margin import margin_of
 from dominosim._engine.reading import _checked, _tile, move_at, player_count
-from dominosim._engine.records import PLAY, Hidden, InfoState
+from dominosim._engine.records import PLAY, Hidden, InfoState, new_table
 from dominosim._engine.rng import Rng, below, uniform
 from dominosim._engine.rounds import game_over, settle
 from dominosim._engine.rounds import win_share as share_at
@@ -176,6 +177,17 @@ def playout(world: MadeUpGame, rng: Rng, noise: float) -> None:
             choice = below(rng, moves.count) if at_random else greediest(table, moves, rng)
         _step(world, moves.move[choice])
     _show_hand(world)
+
+
+@routine
+def leaves(view: InfoState, index: int, number: int) -> bool:
+    """Whether some place shows a number after the move at an index."""
+    table, shown = new_table(), False
+    intrinsics.copy(table, view.table)
+    show_play(table, move_at(view, index))
+    for place in range(table.layout.places):
+        shown |= table.layout.end[place] == number
+    return shown
 
 
 @inline

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from dominosim._base.digests import digest
 from dominosim._players.batched import BatchedPolicy
+from dominosim._players.definition import AgentDefinition
 from dominosim._players.provenance.reads import is_users
 
 
@@ -53,6 +54,8 @@ class _Walk:
             return [value.__func__, value.__self__]
         if isinstance(value, BatchedPolicy):
             return [value.policy, value.rows, value.action_points]
+        if isinstance(value, AgentDefinition) and value.base:
+            return [value.function, value.base.label, value.base.inputs]
         if isinstance(value, functools.partial):
             return [value.func, value.args, value.keywords]
         if isinstance(value, list | tuple):
