@@ -59,7 +59,7 @@ COMMANDS = {
         "Test that an agent is legal, repeatable and fair. Exits 1 if it is not."
     ),
     "play": Command("Play a game against bots in the terminal.", json=False),
-    "replay": Command("Show a stored game turn by turn."),
+    "replay": Command("Show a stored, saved or recorded game turn by turn."),
     "engine": Command("Answer JSON requests for moves, one a line, for any program.", json=False),
     "serve": Command(
         "Serve moves over HTTP, and a table to play at in the browser.",

@@ -2,7 +2,7 @@
 
 A page's blocks are followed in order, in an empty folder. Python is run on every page. In the
 tutorial and the how-to pages, shell blocks are run too, a `text` block must be part of what the
-last of them printed, and a block that begins with `# NAME.py` or `# NAME.toml` is saved as that.
+last of them printed, and a block that begins with `# NAME.py`, `.toml` or `.txt` is saved as that.
 """
 
 import os
@@ -24,7 +24,7 @@ PAGES = {
 }
 GUIDES = [name for name in PAGES if name.startswith(("docs/tutorial", "docs/how-to/"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-FILE_NAME = re.compile(r"# (\w+\.(?:py|toml))\n")
+FILE_NAME = re.compile(r"# (\w+\.(?:py|toml|txt))\n")
 # These install or never end. test_install.py, and the tests of serve and clusters, cover them.
 NOT_RUN = re.compile(r"^(pip install|dask|dominosim serve)\b", re.MULTILINE)
 
