@@ -59,6 +59,11 @@ def keep_legal(table: Table, hand: Tiles, moves: Moves, count: int) -> int:
 
 
 @_by_family
+def must_be_longest(table: Table) -> bool:
+    """Whether the mover's turn has to be a longest chain."""
+
+
+@_by_family
 def are_alike(table: Table, place: int, other: int) -> bool:
     """Whether two places are interchangeable, so that the legal moves list only the first."""
 
@@ -66,6 +71,11 @@ def are_alike(table: Table, place: int, other: int) -> bool:
 @_by_family
 def is_spinner(table: Table, place: int) -> bool:
     """Whether a place is the side of a spinner."""
+
+
+@_by_family
+def count_with(table: Table, move: int) -> int:
+    """The count after a move, or 0 where nothing is counted."""
 
 
 @_by_family

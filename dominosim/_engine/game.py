@@ -3,7 +3,15 @@
 import hashlib
 from typing import Annotated
 
-from dominosim._engine.records import ENGINE, PLAY, Entrant, Hidden, InfoState, Table
+from dominosim._engine.records import (
+    ENGINE,
+    MOVE_INDEX_MASK,
+    PLAY,
+    Entrant,
+    Hidden,
+    InfoState,
+    Table,
+)
 from dominosim._engine.rng import Rng, subkey
 from dominosim._engine.rounds import deal
 from dominosim._engine.rules import MAX_PLAYERS, SUITS
@@ -123,9 +131,9 @@ def _wipe_choices(view: InfoState) -> None:
     start = 0
     while True:
         for offset in range(SUITS):  # in blocks, so that it is usually one store for each
-            view.moves.move[start + offset & 1023] = 0
+            view.moves.move[start + offset & MOVE_INDEX_MASK] = 0
         for offset in range(SUITS):
-            view.values[start + offset & 1023] = 0
+            view.values[start + offset & MOVE_INDEX_MASK] = 0
         start += SUITS
         if start >= view.moves.count:
             return

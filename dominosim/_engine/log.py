@@ -20,7 +20,7 @@ from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._engine.shuffle import dealt_tile
 from dominosim._engine.tiles import place_of, showing, touching, turn_order
 from dominosim._jit.decorators import inline, routine
-from dominosim._jit.fields import I8, I16, I32, U8
+from dominosim._jit.fields import BYTE, I8, I16, I32, U8
 from dominosim._jit.lanes import where
 from dominosim._jit.records import Record, numba_type, pointer_to
 
@@ -140,7 +140,7 @@ def log_moves(log: Log, fixture: Fixture, view: InfoState, hidden: Hidden) -> No
     for index in range(view.events):
         event = view.history[index]
         boneyard -= event.action == DRAW
-        move = where(event.action == DRAW, hidden.pile[boneyard & 255], event.move)
+        move = where(event.action == DRAW, hidden.pile[boneyard & BYTE], event.move)
         _fill(rows, row, event.seat, event.action, move, event.points)
         row += event.action != END_CHAIN  # which has no row, so the next one takes its place
     for step in range(row - start):

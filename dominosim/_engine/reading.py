@@ -1,8 +1,7 @@
 """What a compiled agent may ask of its view. `dominosim.kit` publishes these."""
 
-from dominosim._engine.contract import points_of
+from dominosim._engine import contract
 from dominosim._engine.families import FAMILIES
-from dominosim._engine.line.play import count_after
 from dominosim._engine.records import InfoState
 from dominosim._engine.rules import SUITS
 from dominosim._engine.tiles import contains, make_move
@@ -45,13 +44,13 @@ def set_value(view: InfoState, index: int, value: float) -> None:
 @inline
 def points(view: InfoState, move: int) -> int:
     """What a move would score at once, leaving out any award."""
-    return points_of(view.table, move)
+    return contract.points_of(view.table, move)
 
 
 @inline
 def count_with(view: InfoState, move: int) -> int:
     """The count of a line game after a move."""
-    return count_after(view.table.layout, move)
+    return contract.count_with(view.table, move)
 
 
 @inline

@@ -9,6 +9,7 @@ from dominosim._jit.intrinsics import on_stack
 from dominosim._jit.records import Record
 
 MAX_MOVES = MAX_PLACES * SUITS
+MOVE_INDEX_MASK = (1 << MAX_MOVES.bit_length()) - 1
 # Each tile is drawn and played at most once, and fewer than two laps of passes follow a play.
 MAX_EVENTS = MAX_TILES * (2 * MAX_PLAYERS + 4)
 MAX_PARAMETERS = 128

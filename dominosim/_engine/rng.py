@@ -17,6 +17,7 @@ from dominosim._jit.records import Record
 _STEP = 0x9E3779B97F4A7C15 - 2**64
 _FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND_MULTIPLIER = 0x94D049BB133111EB - 2**64
+_LANE_MASK = 0xFFFF
 
 
 class Rng(Record):
@@ -67,4 +68,4 @@ def uniform(rng: Rng) -> float:
 def below_in_lanes(state: Words, bound: Lanes, drawing: Lanes) -> tuple[Words, Lanes]:
     """`below` for a stream in each lane. Return the streams, moved on in the mask `drawing`."""
     state = wrapping_add(state, widen(drawing) & _STEP)
-    return state, narrow(scaled(_mix(state), widen(bound) & 0xFFFF))
+    return state, narrow(scaled(_mix(state), widen(bound) & _LANE_MASK))

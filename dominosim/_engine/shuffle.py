@@ -7,6 +7,7 @@ from dominosim._engine.rng import Rng, below
 from dominosim._engine.rules import MAX_PLAYERS, SUITS
 from dominosim._engine.tiles import add, is_double, showing, touching
 from dominosim._jit.decorators import inline, shared
+from dominosim._jit.fields import BYTE
 from dominosim._jit.intrinsics import clear
 from dominosim._jit.lanes import Each, where
 
@@ -56,7 +57,7 @@ def dealt_tile(table: Table, hidden: Hidden, seat: int, index: int) -> int:
 @inline
 def take_tile(hidden: Hidden, rng: Rng, left: int) -> int:
     """One step of a shuffle: move one of the pile's first `left` tiles to the last of those."""
-    index, last = below(rng, left), left - 1 & 255
+    index, last = below(rng, left), left - 1 & BYTE
     tile = hidden.pile[index]
     hidden.pile[index] = hidden.pile[last]
     hidden.pile[last] = tile

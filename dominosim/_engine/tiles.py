@@ -5,9 +5,14 @@ place and half b is left showing, so whatever takes a tile takes a move too.
 """
 
 from dominosim._engine.records import OUT, Layout, Table, Tiles
+from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._jit.decorators import inline, shared
 from dominosim._jit.intrinsics import popcount, toggle
 from dominosim._jit.lanes import Each
+
+# These pick a part out of a move. On an index, they also tell Numba that it is not negative.
+NUMBER_MASK, TILE_MASK, PLACE_MASK = 0xF, 0xFF, 0x3F
+SEAT_MASK = MAX_PLAYERS - 1
 
 
 @shared
@@ -18,19 +23,19 @@ def make_move(place: Each, a: Each, b: Each) -> Each:
 @shared
 def place_of(move: Each) -> Each:
     """The place that a move is laid at: 0 for a lead."""
-    return move >> 8 & 63
+    return move >> 8 & PLACE_MASK
 
 
 @shared
 def touching(move: Each) -> Each:
     """The half that touches the place, or the higher half of a lead."""
-    return move >> 4 & 15
+    return move >> 4 & NUMBER_MASK
 
 
 @shared
 def showing(move: Each) -> Each:
     """The half that the move leaves showing."""
-    return move & 15
+    return move & NUMBER_MASK
 
 
 @shared
@@ -92,7 +97,7 @@ def doubles_in(table: Table, tiles: Tiles) -> int:
 def set_end(layout: Layout, place: int, number: int) -> None:
     layout.end[place] = number
     shift = 8 * min(place, 4)  # later places share a fifth byte, which nothing reads
-    layout.first_ends = layout.first_ends & ~(15 << shift) | number << shift
+    layout.first_ends = layout.first_ends & ~(NUMBER_MASK << shift) | number << shift
 
 
 @shared

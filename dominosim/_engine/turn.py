@@ -13,6 +13,7 @@ from dominosim._engine.records import (
     DRAW,
     END_CHAIN,
     ENGINE,
+    MOVE_INDEX_MASK,
     NO_TILE,
     NOBODY,
     PASS,
@@ -24,16 +25,19 @@ from dominosim._engine.records import (
     Table,
     Tiles,
 )
-from dominosim._engine.tiles import add, make_move, remove, up_to
+from dominosim._engine.rules import WHOLE_SUIT
+from dominosim._engine.tiles import NUMBER_MASK, PLACE_MASK, add, make_move, remove, up_to
 from dominosim._jit.decorators import inline, template
+from dominosim._jit.fields import BYTE
 from dominosim._jit.intrinsics import lowest_bit, without_lowest
 
 Observer = TypeVar("Observer")
 
 # For each choice among four places, the 16-bit quarters of a word that stand for them.
 _QUARTERS = np.array(
-    [sum(0xFFFF << 16 * i for i in range(4) if n >> i & 1) for n in range(16)], np.uint64
+    [sum(WHOLE_SUIT << 16 * i for i in range(4) if n >> i & 1) for n in range(16)], np.uint64
 ).view(np.int64)
+_GROUP_MASK = 0b1111  # a bit for each of four places
 
 
 @inline
@@ -56,8 +60,9 @@ def _list_leads(table: Table, hand: Tiles, moves: Moves) -> int:
 
 @inline
 def _end_at(table: Table, group: int, offset: int) -> int:
-    layout = table.layout
-    return layout.end[group + offset & 63] if group else layout.first_ends >> 8 * offset & 15
+    if group:
+        return table.layout.end[group + offset & PLACE_MASK]
+    return table.layout.first_ends >> 8 * offset & NUMBER_MASK
 
 
 @inline
@@ -66,14 +71,14 @@ def _fits(table: Table, hand: Tiles, group: int) -> int:
     fits = 0
     for offset in range(4):
         fits |= hand.suit[_end_at(table, group, offset)] << 16 * offset
-    playable: int = _QUARTERS[table.playable >> group & 15]
+    playable: int = _QUARTERS[table.playable >> group & _GROUP_MASK]
     return fits & playable
 
 
 @inline
 def _lowest_move(table: Table, fits: int, group: int) -> int:
     bit = lowest_bit(fits)
-    return make_move(group + (bit >> 4), _end_at(table, group, bit >> 4), bit & 15)
+    return make_move(group + (bit >> 4), _end_at(table, group, bit >> 4), bit & NUMBER_MASK)
 
 
 @inline
@@ -97,7 +102,7 @@ def _list_fits(table: Table, hand: Tiles, moves: Moves) -> int:
     count = group = 0
     while True:
         while fits:
-            moves.move[count & 1023] = _lowest_move(table, fits, group)
+            moves.move[count & MOVE_INDEX_MASK] = _lowest_move(table, fits, group)
             count += 1
             fits = without_lowest(fits)
         group += 4
@@ -174,7 +179,7 @@ def advance(
         action = stuck_action(table)
         note(observer, table, action)
         if action == DRAW:
-            add(hidden.hands[seat], hidden.pile[table.boneyard - 1 & 255])
+            add(hidden.hands[seat], hidden.pile[table.boneyard - 1 & BYTE])
         show_stuck(table, action)
         if seat == watched and action == PASS:
             break

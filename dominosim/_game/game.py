@@ -191,7 +191,7 @@ class Game(Position):
 
     def to_dict(self) -> dict[str, Any]:
         """The game as plain data, for JSON. It gives away every hand, and all the luck to come."""
-        rounds = [each._state for each in self._finished] + [self._state] * (not self.over)
+        rounds = [*map(state_of, self._finished if self.over else (*self._finished, self))]
         return game_to_dict(self._rules, rounds, self._state, self._advised and self._advised[2])
 
     @property

@@ -21,6 +21,7 @@ from dominosim._inference.proved.sampler import (
     Sampler,
     count_holders,
     fill_hidden,
+    mend_chains,
     next_filling,
 )
 from dominosim._inference.proved.slots import Slots, find_slots
@@ -79,9 +80,11 @@ def _name_own_draws(
         find_slots(public, NOBODY, sampler.slots)
         _give(sampler.slots, ever_held, seat, True)
         for other in range(public.table.rules.players):
-            sampler.slots.longest[other].length *= other == seat
+            if other != seat:
+                sampler.slots.longest[other].length = 0
         sampler.sweeps = sampler.refusals = 0
         next_filling(sampler, rng)
+        mend_chains(sampler, rng)
         _name_draws(public, sampler, seat, hidden)
 
 
@@ -121,6 +124,7 @@ def sample_game(
     _start_worlds(view, seat, model, reader)
     for _ in range(_MOST_TRIES):
         fresh_world(reader, rng)
+        mend_chains(sampler, rng)
         if _mover_can_play(public, view.hand, seat, sampler, hidden) or not mover_has_move:
             break
     for other in range(table.rules.players):

@@ -149,8 +149,8 @@ class Match:
         from dominosim._runs.together import Together  # other runs start sooner without it
 
         # With this many games under way, some policy always has a full batch waiting.
-        booths = max(1, min(deals * self.games_per_deal, self.batch_rows))
-        games = Together(self.rules, self.players, self.seed, booths, stop.address, self._blame)
+        envs = max(1, min(deals * self.games_per_deal, self.batch_rows))
+        games = Together(self.rules, self.players, self.seed, envs, stop.address, self._blame)
         tables = self._fill_tables(games.schedule, first_deal, deals, stop, games.carry_on)
         for name in tables.keys() - {"games"}:
             order = np.argsort(tables[name]["game_id"], kind="stable")

@@ -7,7 +7,7 @@ import numpy as np
 
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.pieces import Move
-from dominosim._game.encoding import encoding_for, index_of_action
+from dominosim._game.envs.encoding import encoding_for, index_of_action
 from dominosim._game.memory import address_of
 from dominosim._game.table import record_of, rules_of
 from dominosim._game.view import View

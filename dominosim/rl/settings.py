@@ -7,7 +7,7 @@ from gymnasium import spaces
 
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import MAX_SEED, match_name, parse_seed
-from dominosim._game.encoding import Encoding
+from dominosim._game.envs.encoding import Encoding
 
 
 def observation_space(encoding: Encoding) -> spaces.Dict:

@@ -15,8 +15,14 @@ from dominosim._engine.game import stream_key
 from dominosim._engine.rulebook import RulesName, resolve_rules, restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Adviser
-from dominosim._game.encoding import encoding_for
-from dominosim._game.episodes import Episode, Episodes, Outcome, restart_episodes, step_episodes
+from dominosim._game.envs.encoding import encoding_for
+from dominosim._game.envs.episodes import (
+    Episode,
+    Episodes,
+    Outcome,
+    restart_episodes,
+    step_episodes,
+)
 from dominosim._game.game import game_at, state_of
 from dominosim._game.memory import address_of, blank, blanks, overwrite
 from dominosim._game.steps import new_state

@@ -282,3 +282,15 @@ def test_an_agent_is_seated_anew_when_a_file_that_its_spec_names_changes(tmp_pat
             Path("weights").write_text(weights)
         assert game.ask("mine.py:agent:w=weights") == game.moves[index]
     assert len(seats) == 3
+
+
+@pytest.mark.parametrize(("seed", "plays", "seat"), [(9, 40, None), (9, 3, 1), (2, 12, 0)])
+def test_a_sample_has_no_hand_that_could_have_laid_a_longer_chain(seed, plays, seat):
+    game = Game("mexican-train", options={"opening": "longest"}, seed=seed)
+    for _ in range(plays):
+        game.play(game.ask("greedy"))
+    view = game.view(seat)
+    samples = [view.sample(number) for number in range(12)]
+    assert len({sampled.hands for sampled in samples}) == len(samples)
+    for sampled in samples:
+        assert through_json(sampled).hands == sampled.hands

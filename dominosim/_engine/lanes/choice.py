@@ -9,7 +9,7 @@ from dominosim._engine.lanes.table import LaneTable, draw, flip, pick
 from dominosim._engine.records import BLOCKED, NO_TILE
 from dominosim._engine.rng import below_in_lanes
 from dominosim._engine.rules import MAX_PLACES
-from dominosim._engine.tiles import showing, touching
+from dominosim._engine.tiles import NUMBER_MASK, showing, touching
 from dominosim._jit.decorators import inline
 from dominosim._jit.intrinsics import on_stack
 from dominosim._jit.lanes import Lanes, bit_at, count_bits, keep_in_memory, some, top_bit, where
@@ -85,7 +85,7 @@ def _nth_move(offer: Offer, groups: int, index: Lanes) -> Lanes:
     while some((skip > 0) & (halves != 0)):
         halves &= halves + (skip > 0)
         skip -= 1
-    return stem | top_bit(halves & -halves) & 15
+    return stem | top_bit(halves & -halves) & NUMBER_MASK
 
 
 @inline
@@ -93,7 +93,8 @@ def _nth_favourite(offer: Offer, groups: int, best: Lanes, index: Lanes) -> Lane
     move = index & 0
     for group in range(groups):
         tied = offer.greed[group] == best
-        move = where(tied & (index == 0), offer.stem[group] | offer.favourite[group] & 15, move)
+        favourite = offer.stem[group] | offer.favourite[group] & NUMBER_MASK
+        move = where(tied & (index == 0), favourite, move)
         index += tied
     return move
 

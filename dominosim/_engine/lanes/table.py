@@ -22,7 +22,7 @@ from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES, SUITS
 from dominosim._engine.shuffle import ALL_TILES
 from dominosim._engine.tiles import partner, showing, touching
 from dominosim._jit.decorators import inline, routine
-from dominosim._jit.fields import I32
+from dominosim._jit.fields import BYTE, I32
 from dominosim._jit.intrinsics import clear
 from dominosim._jit.lanes import (
     WIDTH,
@@ -168,7 +168,7 @@ def shuffle(table: LaneTable, state: Words, left: int, until: int, chosen: Lanes
             pile[last] = tile
         else:
             for lane in range(WIDTH):
-                other = plain.scratch[lane] & 255
+                other = plain.scratch[lane] & BYTE
                 plain.pile[other, lane], plain.pile[last, lane] = (
                     plain.pile[last, lane],
                     plain.pile[other, lane],
@@ -187,7 +187,7 @@ def take_hands(table: LaneTable, suits: int) -> None:
         for _ in range(rules.hand):
             left -= 1
             keep_in_memory()
-            flip(hand, suits, table.pile[left & 255], -1)
+            flip(hand, suits, table.pile[left & BYTE], -1)
         table.held[seat], table.gained[seat] = rules.hand, 0
     table.boneyard, table.forced_lead, table.ending = left, NO_TILE, PLAYING
     table.drawn = table.passes = table.places = table.chain = table.capicua = table.last_player = 0

@@ -48,7 +48,15 @@ from dominosim._engine.records import (
 from dominosim._engine.rng import below_in_lanes
 from dominosim._engine.rules import MAX_PLACES, SUITS
 from dominosim._engine.shuffle import lead_rank
-from dominosim._engine.tiles import make_move, place_of, showing, touching, up_to
+from dominosim._engine.tiles import (
+    NUMBER_MASK,
+    SEAT_MASK,
+    make_move,
+    place_of,
+    showing,
+    touching,
+    up_to,
+)
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import at_address
 from dominosim._jit.lanes import WIDTH, Lanes, bit_at, by_lane, scale, some, top_bit, where
@@ -219,7 +227,7 @@ def _take_turn(lanes: LineLanes, suits: int, places: int, seat: int, moving: Lan
         tip, distinct = lanes.tip[place], table.places > place
         for earlier in range(place):
             distinct &= lanes.tip[earlier] != tip
-        offer.stem[place], offer.playable[place] = make_move(place, tip & 15, 0), distinct
+        offer.stem[place], offer.playable[place] = make_move(place, tip & NUMBER_MASK, 0), distinct
     stuck = find_moves(table, suits, offer, places, seat, moving)
     count_pass(table, stuck & (table.boneyard <= rules.reserve) if rules.draws else stuck)
     pass_on(table, seat, stuck)
@@ -229,12 +237,12 @@ def _take_turn(lanes: LineLanes, suits: int, places: int, seat: int, moving: Lan
     elif some(moving & ~table.random[seat]):
         for place in range(places):
             base = lanes.count - lanes.worth[place]
-            _favour(lanes, offer, place, seat, base, base + 2 * (lanes.tip[place] & 15))
+            _favour(lanes, offer, place, seat, base, base + 2 * (lanes.tip[place] & NUMBER_MASK))
     move = choose(table, offer, places, seat, moving)
     if rules.capicua:
         last, fits = moving & (table.held[seat] == 1), moving & 0
         for place in range(places):  # the half that touches fits, of course
-            fits |= (lanes.tip[place] & 15 == showing(move)) & (table.places > place)
+            fits |= (lanes.tip[place] & NUMBER_MASK == showing(move)) & (table.places > place)
         table.capicua |= last & fits & (touching(move) != showing(move))
     _extend(lanes, places, move, moving)
     _finish_play(lanes, suits, seat, offer.drawn, move, moving)
@@ -296,7 +304,7 @@ def _play_round(lanes: LineLanes, games: LaneGames, deal: bool, suits: int, plac
     while some(table.ending == PLAYING):
         moving = (table.ending == PLAYING) & (table.turn == seat)
         if some(moving):
-            _take_turn(lanes, suits, places or _places_in_reach(table), seat & 3, moving)
+            _take_turn(lanes, suits, places or _places_in_reach(table), seat & SEAT_MASK, moving)
         seat = seat + 1 if seat + 1 < table.rules.players else 0
     count_pips(table, suits)
     return 0

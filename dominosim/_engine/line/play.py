@@ -36,6 +36,7 @@ from dominosim._engine.rng import Rng, below
 from dominosim._engine.rules import SUITS
 from dominosim._engine.shuffle import clear_table, deal_hands, dealt_tile, lead_rank
 from dominosim._engine.tiles import (
+    TILE_MASK,
     credit,
     go_out,
     is_double,
@@ -50,7 +51,7 @@ from dominosim._engine.tiles import (
     touching,
 )
 from dominosim._jit.decorators import inline, shared
-from dominosim._jit.fields import I32
+from dominosim._jit.fields import BYTE, I32
 from dominosim._jit.lanes import Each, where
 
 # `Layout.tip` is the number that a place shows plus one of these, which says what lies there.
@@ -83,7 +84,7 @@ _POINTS = np.array(  # by multiple and count
 @inline
 def score_of(table: Table, count: int) -> int:
     """The points for making `count`."""
-    return int(_POINTS[table.rules.multiple & 7, count & MAX_COUNT])
+    return int(_POINTS[table.rules.multiple & BYTE, count & MAX_COUNT])
 
 
 @shared
@@ -106,7 +107,7 @@ def _adjusted_for_mover(table: Table, points: int) -> int:
 
 @inline
 def count_after(layout: Layout, move: int) -> int:
-    added: int = _WORTH[int(layout.laid == 0), move & 255]
+    added: int = _WORTH[int(layout.laid == 0), move & TILE_MASK]
     return layout.count - layout.worth[place_of(move)] + added
 
 
@@ -114,9 +115,9 @@ def count_after(layout: Layout, move: int) -> int:
 def _leave_showing(table: Table, place: int, tile: int, spinner: bool) -> None:
     layout = table.layout
     set_end(layout, place, showing(tile))
-    layout.worth[place] = _TIP_WORTH[tile & 255]
+    layout.worth[place] = _TIP_WORTH[tile & TILE_MASK]
     # Where plays never score, what a tip is worth does not set it apart.
-    layout.tip[place] = _TIP[tile & 255] if table.rules.multiple else showing(tile)
+    layout.tip[place] = _TIP[tile & TILE_MASK] if table.rules.multiple else showing(tile)
     if spinner:
         layout.tip[place] = SPINNER + showing(tile)
 
@@ -189,6 +190,11 @@ def _lay(table: Table, move: int) -> int:
 
 
 @inline
+def count_with(table: Table, move: int) -> int:
+    return count_after(table.layout, move)
+
+
+@inline
 def points_of(table: Table, move: int) -> int:
     points = score_of(table, count_after(table.layout, move))
     return _adjusted_for_mover(table, points) if table.rules.adjusts else points
@@ -197,6 +203,11 @@ def points_of(table: Table, move: int) -> int:
 @inline
 def keep_legal(table: Table, hand: Tiles, moves: Moves, count: int) -> int:
     return count
+
+
+@inline
+def must_be_longest(table: Table) -> bool:
+    return False
 
 
 @inline

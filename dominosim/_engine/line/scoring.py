@@ -7,6 +7,7 @@ from dominosim._engine.line.rules import BOTH, points_for_count
 from dominosim._engine.records import Table
 from dominosim._engine.rules import SUITS
 from dominosim._jit.decorators import inline
+from dominosim._jit.fields import BYTE
 
 # By multiple: how often the counts that score repeat. Then by multiple and count: the count's
 # remainder, and the mask of the halves that make it score.
@@ -28,5 +29,5 @@ SCORING_HALVES = np.array(
 def scoring_halves(table: Table, place: int) -> int:
     """The mask of the halves that would score if they were left showing at a place."""
     end, base = table.layout.end[place], table.layout.count - table.layout.worth[place]
-    singles: int = SCORING_HALVES[table.rules.multiple & 7, base & MAX_COUNT]
+    singles: int = SCORING_HALVES[table.rules.multiple & BYTE, base & MAX_COUNT]
     return singles & ~(1 << end) | (score_of(table, base + 2 * end) > 0) << end

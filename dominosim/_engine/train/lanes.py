@@ -25,7 +25,7 @@ from dominosim._engine.lanes.table import (
 from dominosim._engine.records import BLOCKED, NO_TILE, NOBODY, OUT, PLAYING, Hidden, Table
 from dominosim._engine.rules import MAX_PLACES, MAX_PLAYERS, SUITS
 from dominosim._engine.shuffle import ALL_TILES, position_of_double
-from dominosim._engine.tiles import make_move, place_of, showing, touching, up_to
+from dominosim._engine.tiles import SEAT_MASK, make_move, place_of, showing, touching, up_to
 from dominosim._engine.train.play import countdown_engine, first_to_move
 from dominosim._engine.train.rules import (
     COVER_SELF,
@@ -38,6 +38,8 @@ from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import at_address, popcount
 from dominosim._jit.lanes import WIDTH, Lanes, bit_at, by_lane, keep_in_memory, some, where
 from dominosim._jit.records import Record
+
+_TRAIN_MASK = 0xF  # a lane has a bit for each of 16
 
 
 class TrainLanes(Record):
@@ -69,7 +71,7 @@ def _double_to_cover(lanes: TrainLanes, trains: int) -> tuple[Lanes, Lanes]:
     table = lanes.table
     while True:
         keep_in_memory()
-        from_first = lanes.doubles & -bit_at(table.first & 7)
+        from_first = lanes.doubles & -bit_at(table.first & SEAT_MASK)
         pool = where(from_first == 0, lanes.doubles, from_first)
         due, stem = pool & -pool, pool & 0
         for train in range(trains):
@@ -90,7 +92,7 @@ def _go(
     moving &= ~stuck
     favour_heaviest(offer, groups)
     move = choose(table, offer, groups, seat, moving)
-    bit, double = bit_at(place_of(move) & 15) & moving, touching(move) == showing(move)
+    bit, double = bit_at(place_of(move) & _TRAIN_MASK) & moving, touching(move) == showing(move)
     for train in range(trains):
         lanes.end[train] = where(bit == 1 << train, showing(move), lanes.end[train])
     lanes.marked = lanes.marked & ~(bit & 1 << seat) | stuck & (table.chain == 0) & 1 << seat
@@ -188,7 +190,7 @@ def _play_round(lanes: TrainLanes, games: LaneGames, deal: bool, suits: int, tra
     while some(table.ending == PLAYING):
         moving = (table.ending == PLAYING) & (table.turn == seat)
         if some(moving):
-            _take_turn(lanes, suits, trains, seat & 7, moving)
+            _take_turn(lanes, suits, trains, seat & SEAT_MASK, moving)
         seat = seat + 1 if seat + 1 < table.rules.players else 0
     count_pips(table, suits)
     return 0

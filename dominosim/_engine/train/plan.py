@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from dominosim._engine.records import END_CHAIN, PLAYING, Table, Tiles
-from dominosim._engine.tiles import make_move, remove
+from dominosim._engine.rules import WHOLE_SUIT
+from dominosim._engine.tiles import NUMBER_MASK, make_move, remove
 from dominosim._engine.turn import play, show_stuck
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I32, U8
@@ -13,7 +14,7 @@ from dominosim._jit.records import Record
 # A full search takes about 130 steps with 15 tiles, but millions with 25. Trying the heaviest
 # tile first finds a good chain early, so stopping short costs little.
 MAX_STEPS = 1000
-_MAX_LENGTH = 63
+_MAX_LENGTH = _DEPTH_MASK = 63
 _TILE_WORTH = 40  # in pips: one more tile nearly always beats heavier ones
 
 
@@ -42,14 +43,14 @@ _new_trail = on_stack(_Trail)
 
 @inline
 def _flip(tiles: Tiles, a: int, b: int) -> None:
-    tiles.suit[a & 15] ^= 1 << b
-    tiles.suit[b & 15] ^= (a != b) << a
+    tiles.suit[a & NUMBER_MASK] ^= 1 << b
+    tiles.suit[b & NUMBER_MASK] ^= (a != b) << a
 
 
 @inline
 def _options(tiles: Tiles, number: int) -> int:
     """A double goes in at the first chance, since it can only add to the chain."""
-    fits = tiles.suit[number & 15] & 0xFFFF
+    fits = tiles.suit[number & NUMBER_MASK] & WHOLE_SUIT
     return fits & 1 << number or fits
 
 
@@ -65,19 +66,21 @@ def plan_chain(hand: Tiles, start: int, plan: ChainPlan) -> None:
     trail.path.number[0], trail.untried[0] = start, _options(hand, start)
     depth = pips = steps = 0
     while steps < MAX_STEPS:
-        at, untried = trail.path.number[depth & 63] & 15, trail.untried[depth & 63]
+        at = trail.path.number[depth & _DEPTH_MASK] & NUMBER_MASK
+        untried = trail.untried[depth & _DEPTH_MASK]
         if untried and depth < _MAX_LENGTH:
             to = highest_bit(untried)
-            trail.untried[depth & 63] = untried ^ 1 << to
+            trail.untried[depth & _DEPTH_MASK] = untried ^ 1 << to
             _flip(trail.left, at, to)
             depth, pips, steps = depth + 1, pips + at + to, steps + 1
-            trail.path.number[depth & 63], trail.untried[depth & 63] = to, _options(trail.left, to)
+            trail.path.number[depth & _DEPTH_MASK] = to
+            trail.untried[depth & _DEPTH_MASK] = _options(trail.left, to)
             if (depth - plan.length) * _TILE_WORTH + pips > plan.pips:
                 plan.length, plan.pips = depth, pips
                 copy(plan.path, trail.path)
         elif depth:
             depth -= 1
-            back = trail.path.number[depth & 63] & 15
+            back = trail.path.number[depth & _DEPTH_MASK] & NUMBER_MASK
             _flip(trail.left, back, at)
             pips -= back + at
         else:

@@ -1,5 +1,6 @@
 """How a train game is played, as `contract.py` asks."""
 
+from dominosim._engine.chain import keep_longest
 from dominosim._engine.records import (
     BLOCKED,
     END_CHAIN,
@@ -30,7 +31,6 @@ from dominosim._engine.tiles import (
     take_from_hand,
     up_to,
 )
-from dominosim._engine.train.chain import keep_longest
 from dominosim._engine.train.rules import (
     COVER_FREE,
     COVER_NEXT,
@@ -154,10 +154,13 @@ def deal_round(table: Table, hidden: Hidden, rng: Rng) -> int:
 
 
 @inline
+def must_be_longest(table: Table) -> bool:
+    return table.rules.opening == OPENING_LONGEST and table.layout.unopened != 0
+
+
+@inline
 def keep_legal(table: Table, hand: Tiles, moves: Moves, count: int) -> int:
-    if table.rules.opening == OPENING_LONGEST and table.layout.unopened:
-        return keep_longest(hand, moves, count)
-    return count
+    return keep_longest(hand, moves, count) if must_be_longest(table) else count
 
 
 @inline
@@ -168,6 +171,11 @@ def are_alike(table: Table, place: int, other: int) -> bool:
 @inline
 def is_spinner(table: Table, place: int) -> bool:
     return False
+
+
+@inline
+def count_with(table: Table, move: int) -> int:
+    return 0
 
 
 @inline

@@ -7,13 +7,13 @@ that keep it possible then even the chances out, towards every deal and draw bei
 from collections.abc import Callable
 from typing import Annotated
 
+from dominosim._engine.chain import longest_chain
 from dominosim._engine.records import Hidden, InfoState, new_tiles
 from dominosim._engine.rng import Rng, below
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
 from dominosim._engine.tiles import add
-from dominosim._engine.train.chain import longest_chain
 from dominosim._engine.turn import Observer
-from dominosim._inference.proved.slots import BONEYARD, Slots, find_slots
+from dominosim._inference.proved.slots import BONEYARD, OVER, Slots, find_slots
 from dominosim._inference.unseen import TILE_INDEX
 from dominosim._jit.decorators import inline, routine, template
 from dominosim._jit.fields import BYTE, I32, U8
@@ -25,6 +25,7 @@ _SWEEPS_PER_START = 32
 _SETTLING_SWEEPS = 8
 # Finding longest chains is slow, so a sampler may turn down only so many worlds in all.
 _MOST_REFUSALS = 2000
+_MOST_MENDING_SWEEPS = 200  # a history that was only told may allow no such world
 _EMPTY = 255
 
 
@@ -159,17 +160,55 @@ def start_sampler(view: InfoState, sampler: Sampler) -> None:
     sampler.samples = sampler.sweeps = sampler.refusals = 0
 
 
+@routine
+def _tiles_missed(slots: Slots, filling: Filling, seat: int) -> int:
+    """How much longer a chain that had to be a longest one could have been, in this world."""
+    if seat == BONEYARD or not slots.longest[seat].length:
+        return 0
+    chain, dealt, left = slots.longest[seat], new_tiles(), new_tiles()
+    clear(dealt)
+    clear(left)
+    for slot in range(slots.first[seat], chain.end):
+        add(dealt, slots.tile[filling.tile[slot]])
+        if filling.tile[slot] >= slots.played:
+            add(left, slots.tile[filling.tile[slot]])
+    length = chain.length + (0 if chain.tip == OVER else longest_chain(left, chain.tip, 0))
+    return longest_chain(dealt, slots.engine, length) - length
+
+
 @inline
 def _chains_were_longest(slots: Slots, filling: Filling) -> bool:
     for seat in range(MAX_PLAYERS):
-        chain, hand = slots.longest[seat], new_tiles()
-        if chain.length:
-            clear(hand)
-            for slot in range(slots.first[seat], chain.end):
-                add(hand, slots.tile[filling.tile[slot]])
-            if longest_chain(hand, slots.engine, chain.length) > chain.length:
-                return False
+        if slots.longest[seat].length and _tiles_missed(slots, filling, seat):
+            return False
     return True
+
+
+@routine
+def _swap_unless_longer(sampler: Sampler, slot: int, other: int, rng: Rng) -> None:
+    slots, filling = sampler.slots, sampler.filling
+    one, two = slots.owner[slot], slots.owner[other]
+    if can_swap(sampler, slot, other):
+        missed = _tiles_missed(slots, filling, one) + _tiles_missed(slots, filling, two)
+        _swap_if_possible(sampler, slot, other, rng)
+        if _tiles_missed(slots, filling, one) + _tiles_missed(slots, filling, two) > missed:
+            _swap_if_possible(sampler, slot, other, rng)
+
+
+@routine
+def mend_chains(sampler: Sampler, rng: Rng) -> None:
+    """Where worlds in which the chains were longest are too rare to draw, walk to one.
+
+    The same swaps then keep to such worlds, and even out their chances.
+    """
+    if _chains_were_longest(sampler.slots, sampler.filling):
+        return
+    settled = 0
+    for _ in range(_MOST_MENDING_SWEEPS):
+        sweep(sampler, rng, _swap_unless_longer, sampler)
+        settled += _chains_were_longest(sampler.slots, sampler.filling)
+        if settled > _SETTLING_SWEEPS:
+            return
 
 
 @inline

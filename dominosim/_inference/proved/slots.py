@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from dominosim._engine.records import DRAW, ENGINE, PLAY, InfoState, new_table
+from dominosim._engine.contract import must_be_longest
+from dominosim._engine.records import DRAW, ENGINE, PLAY, PLAYING, InfoState, Table, new_table
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES, SUITS
 from dominosim._engine.shuffle import ALL_TILES, lead_rank
 from dominosim._engine.tiles import contains, showing, touching
-from dominosim._engine.train.rules import OPENING_LONGEST
 from dominosim._engine.turn import show_entry
 from dominosim._inference.unseen import open_numbers
 from dominosim._jit.decorators import inline, routine
@@ -28,6 +28,10 @@ class LongestChain(Record):
 
     length: int
     end: int
+    tip: int  # the number that it shows while it is still being laid, and then OVER
+
+
+OVER = -1
 
 
 class Slots(Record):
@@ -101,6 +105,13 @@ def _allow(view: InfoState, slots: Slots, seat: int, arrivals: _Arrivals, tile: 
     return start == first
 
 
+@inline
+def _note_chain(table: Table, own_seat: int, arrivals: _Arrivals, slots: Slots, tip: int) -> None:
+    if table.layout.chain and table.turn != own_seat and must_be_longest(table):
+        chain = slots.longest[table.turn]
+        chain.length, chain.end, chain.tip = table.layout.chain, arrivals.end, tip
+
+
 @routine
 def find_slots(view: InfoState, own_seat: int, slots: Slots) -> None:
     """For the seat that holds `view.hand`; or with NOBODY and an empty hand, for an onlooker."""
@@ -122,14 +133,10 @@ def find_slots(view: InfoState, own_seat: int, slots: Slots) -> None:
                 if wanted >> number & 1:
                     arrivals.since[number] = arrivals.end
             arrivals.end += event.action == DRAW
-            if (
-                table.rules.opening == OPENING_LONGEST
-                and table.layout.chain
-                and event.seat != own_seat
-            ):
-                chain = slots.longest[event.seat]
-                chain.length, chain.end = table.layout.chain, arrivals.end
+            _note_chain(table, own_seat, arrivals, slots, OVER)
         show_entry(table, event)
+    if table.ending == PLAYING:
+        _note_chain(table, own_seat, everyone.seat[table.turn], slots, table.layout.end[table.turn])
     slots.played, slots.constrained = slots.count, False
     for index in range(table.rules.tiles):
         tile = ALL_TILES[index]

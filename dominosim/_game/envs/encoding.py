@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dominosim._engine.contract import is_spinner, points_of
-from dominosim._engine.line.play import MAX_COUNT
 from dominosim._engine.records import ENGINE, PLAY, PLAYING, InfoState, Table, Tiles
 from dominosim._engine.rules import MAX_TILES, SUITS, Rules
 from dominosim._engine.tiles import is_double, place_of, showing, touching, turn_order
@@ -22,6 +21,7 @@ from dominosim._jit.records import Record
 
 # The most that one round can add to a score: every tile making the highest count, and an award.
 _ROUND_POINTS = 100_000
+_PLAY_POINTS = 1023  # more than any count can score
 
 
 class Shape(Record):
@@ -219,7 +219,7 @@ class Encoding:
             "rounds_left": (1, known.rounds),
         }
         if action_points:
-            sizes_and_bounds["action_points"] = (tiles * places, MAX_COUNT + known.pass_bonus)
+            sizes_and_bounds["action_points"] = (tiles * places, _PLAY_POINTS + known.pass_bonus)
         self.shape, self.sections, self.size = blank(Shape), {}, 0
         self.actions = tiles * places
         for name, (size, _) in sizes_and_bounds.items():

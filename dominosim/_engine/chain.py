@@ -1,6 +1,7 @@
 """The longest chain in a hand. Numbers are the points of a graph, and tiles are its edges."""
 
 from dominosim._engine.records import Moves, Tiles
+from dominosim._engine.rules import WHOLE_SUIT
 from dominosim._engine.tiles import add, make_move, remove, showing
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import lowest_bit, popcount, without_lowest
@@ -14,7 +15,7 @@ def chain_bound(hand: Tiles, number: int) -> int:
     odd = 1 << number
     while frontier:
         at = lowest_bit(frontier)
-        neighbours = hand.suit[at] & 0xFFFF
+        neighbours = hand.suit[at] & WHOLE_SUIT
         double = neighbours >> at & 1
         halves += popcount(neighbours) + double
         odd ^= (popcount(neighbours) - double & 1) << at
@@ -30,7 +31,7 @@ def longest_chain(hand: Tiles, number: int, floor: int) -> int:
     """The most tiles that can be chained from `number`, or `floor` if that is more."""
     bound = chain_bound(hand, number)
     best = max(floor, 0)
-    fits = hand.suit[number] & 0xFFFF
+    fits = hand.suit[number] & WHOLE_SUIT
     if fits >> number & 1:
         fits = 1 << number  # laying a double at once never shortens a chain
     while fits and best < bound:

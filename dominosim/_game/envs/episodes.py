@@ -7,7 +7,7 @@ from dominosim._engine.margin import margin_of
 from dominosim._engine.rounds import win_share
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._game.advice import guest_at, guests_move
-from dominosim._game.encoding import Shape, Trail, encode_row, find_action, shape_at
+from dominosim._game.envs.encoding import Shape, Trail, encode_row, find_action, shape_at
 from dominosim._game.steps import deal_on, play_on, state_at
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.fields import F32, I8
@@ -123,7 +123,7 @@ def _show(
     hand = state.dealer.hidden.hands[seat]
     encode_row(episodes.shape, state.shown, episode.trail, hand, seat, index, observations, masks)
     outcome.deal, outcome.seat, outcome.over = state.dealer.deal_id, seat, state.over
-    outcome.score = state.shown.table.score[seat] * state.over
+    outcome.score = state.shown.table.score[seat] if state.over else 0
 
 
 @kernel
