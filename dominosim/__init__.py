@@ -29,9 +29,8 @@ if _TYPE_CHECKING:
     from dominosim._commands.run import run
     from dominosim._commands.tournament import tournament
     from dominosim._commands.tune import tune
-    from dominosim._game.game import Game, Position
+    from dominosim._game.game import Game, Position, View
     from dominosim._game.replay import Replay
-    from dominosim._game.view import View
     from dominosim._review.record.writer import record_of
     from dominosim._stats.estimate import estimate
     from dominosim._store.batches import Batches
@@ -77,12 +76,11 @@ __all__ = [
 # The other names are commands.
 _MODULES = {
     **dict.fromkeys(("Event", "Move", "Tile"), "_base.pieces"),
-    **dict.fromkeys(("Game", "Position"), "_game.game"),
+    **dict.fromkeys(("Game", "Position", "View"), "_game.game"),
     **dict.fromkeys(("StoredRun", "load"), "_store.stored"),
     "Batches": "_store.batches",
     "Replay": "_game.replay",
     "Result": "_store.result",
-    "View": "_game.view",
     "estimate": "_stats.estimate",
     "record_of": "_review.record.writer",
 }

@@ -14,10 +14,9 @@ from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Adviser
 from dominosim._game.codes import tile_code, tiles_record
-from dominosim._game.game import Game, Position, state_of
+from dominosim._game.game import Game, Position, call_python, state_of
 from dominosim._game.memory import bytes_of, clone, overwrite
 from dominosim._game.table import record_of, rules_of
-from dominosim._game.view import call_python
 from dominosim._players.compiling import WritesToView
 from dominosim._players.player import Player, resolve_agent
 

@@ -1,8 +1,13 @@
-"""A moment of a game with every hand face up, and a game that is played one move at a time."""
+"""`Game`, and what it gives: a `Position` with every hand face up, and one seat's `View`.
+
+A view gives games in its turn, so the three are defined together.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple
 from typing import Any, Self
+
+import numpy as np
 
 from dominosim._base import public
 from dominosim._base.errors import IllegalMoveError, InputError
@@ -13,12 +18,14 @@ from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.advice import Advice, consult, play_round
+from dominosim._game.beliefs import model_for
 from dominosim._game.codes import move_code, move_from, tile_code, tiles_from, tiles_record
 from dominosim._game.history.deal import Hand, chosen_deal, read_hands
 from dominosim._game.history.exchange import game_to_dict, read_game
 from dominosim._game.history.saved import Saved, restore_table, save_table
-from dominosim._game.legality import find_move
-from dominosim._game.memory import address_of, clone, overwrite
+from dominosim._game.legality import find_move, why_no_move
+from dominosim._game.memory import address_of, blank, clone, overwrite
+from dominosim._game.sample import sample_game
 from dominosim._game.steps import (
     new_state,
     next_round,
@@ -28,9 +35,39 @@ from dominosim._game.steps import (
     share_of_win,
 )
 from dominosim._game.table import PublicTable
-from dominosim._game.view import View, call_python
+from dominosim._game.view import SeatView
 
 _MAX_DEAL = 2**53
+
+
+@public
+class View(SeatView):
+    """The public table, the round's history and one hand, as they stood at one moment.
+
+    A view is a read-only copy, with no link to its game. Get one from `Game.view` or
+    `View.from_history`.
+    """
+
+    def sample(self, rng: np.random.Generator | int, reads: bool = False) -> "Game":
+        """A game with random hidden tiles that fit all that this view knows, and fresh luck.
+
+        All such games are equally likely, unless it `reads` the plays as `beliefs` does.
+        """
+        if not isinstance(rng, np.random.Generator):
+            if not isinstance(rng, int | np.integer):
+                raise InputError(f"rng must be a numpy.random.Generator or a seed, not {rng!r}.")
+            rng = np.random.default_rng(parse_seed(rng))
+        if not self._moves and self.ending is not None:
+            raise IllegalMoveError(f"There is nothing to sample: {why_no_move(self)}.")
+        state, key = blank(GameState), int(rng.bit_generator.random_raw()) % 2**63
+        model = model_for(self._rules, reads)
+        moves = sample_game(
+            address_of(state), address_of(self._copy), self._seat, self._mover_has_move, model, key
+        )
+        return Game._resume(self._rules, state, moves)
+
+
+call_python = View._call_python
 
 
 @public

@@ -24,7 +24,7 @@ from dominosim._game.codes import move_from
 from dominosim._game.memory import address_of
 from dominosim._game.steps import action_if_stuck, view_at
 from dominosim._game.table import SeatTable
-from dominosim._inference.places import NO_MATCH, SEVERAL, match_move
+from dominosim._inference.history.places import NO_MATCH, SEVERAL, match_move
 from dominosim._jit.decorators import kernel
 
 _FAR = 100  # from any number or place

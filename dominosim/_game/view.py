@@ -1,17 +1,12 @@
 """What one seat knows. A Python agent is handed this."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-
-from dominosim._base import public
-from dominosim._base.errors import IllegalMoveError, InputError
+from dominosim._base.errors import IllegalMoveError
 from dominosim._base.inputs import parse_seed
 from dominosim._base.pieces import Event, Move, Tile
-from dominosim._engine.game import GameState, stream_key
+from dominosim._engine.game import stream_key
 from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
@@ -23,29 +18,22 @@ from dominosim._game.history.request import follow_history
 from dominosim._game.history.saved import Saved, restore_table, save_table
 from dominosim._game.lazy_generator import LazyGenerator
 from dominosim._game.legality import find_move, move_index, why_no_move
-from dominosim._game.memory import address_of, at, blank
-from dominosim._game.sample import sample_game
+from dominosim._game.memory import address_of, at
 from dominosim._game.steps import points_for
 from dominosim._game.table import SeatTable
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from dominosim._game.game import Game
 
-
-@public
-class View(SeatTable):
-    """The public table, the round's history and one hand, as they stood at one moment.
-
-    A view is a read-only copy, with no link to its game. Get one from `Game.view` or
-    `View.from_history`.
-    """
+class SeatView(SeatTable):
+    """All of `View` but its samples, which are games."""
 
     _mover_has_move = False  # known of a `Game`, which never stops at a draw or a pass
 
-    @staticmethod
+    @classmethod
     def from_history(
+        cls,
         rules: RulesName,
         *,
         seat: int,
@@ -58,7 +46,7 @@ class View(SeatTable):
         outs: Sequence[int] | None = None,
         start_scores: Sequence[int] | None = None,
         forced_lead: bool | None = None,
-    ) -> "View":
+    ) -> Self:
         """The view of a seat at somebody else's table, from this round's public events.
 
         `hand`, `scores` and `outs` are as they stand after those events. `start_scores` and
@@ -69,13 +57,13 @@ class View(SeatTable):
         seen, seat = follow_history(
             resolved, seat, hand, history, scores, round, outs, start_scores, forced_lead
         )
-        return View(resolved, seen, seat, seen.hand)
+        return cls(resolved, seen, seat, seen.hand)
 
-    @staticmethod
-    def from_dict(data: Mapping[str, Any]) -> "View":
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """Undo `to_dict`. Raises InputError if it is damaged, IllegalMoveError if impossible."""
         rules, seen, seat, mover_has_move = read_view(data)
-        view = View(rules, seen, seat, seen.hand)
+        view = cls(rules, seen, seat, seen.hand)
         view._mover_has_move = mover_has_move
         return view
 
@@ -97,24 +85,6 @@ class View(SeatTable):
         found = beliefs_of(self, reads, samples, seed)
         return pd.DataFrame([*found.values()], pd.Index([*found], name="tile"), owners, float)
 
-    def sample(self, rng: np.random.Generator | int, reads: bool = False) -> "Game":
-        """A game with random hidden tiles that fit all that this view knows, and fresh luck.
-
-        All such games are equally likely, unless it `reads` the plays as `beliefs` does.
-        """
-        if not isinstance(rng, np.random.Generator):
-            if not isinstance(rng, int | np.integer):
-                raise InputError(f"rng must be a numpy.random.Generator or a seed, not {rng!r}.")
-            rng = np.random.default_rng(parse_seed(rng))
-        if not self._moves and self.ending is not None:
-            raise IllegalMoveError(f"There is nothing to sample: {why_no_move(self)}.")
-        state, key = blank(GameState), int(rng.bit_generator.random_raw()) % 2**63
-        model = model_for(self._rules, reads)
-        moves = sample_game(
-            address_of(state), address_of(self._copy), self._seat, self._mover_has_move, model, key
-        )
-        return _game_class()._resume(self._rules, state, moves)
-
     def points(self, move: Move | Tile | str) -> int:
         """What a legal move would score at once, leaving out any award."""
         return points_for(address_of(self._copy), move_code(find_move(self, move)[1]))
@@ -131,6 +101,20 @@ class View(SeatTable):
         """For each of `values`, how much it varies with the agent's luck: 0 unless it samples."""
         return advise(self, agent, seed).standard_errors
 
+    @classmethod
+    def _call_python(
+        cls,
+        function: Callable[..., Any],
+        params: Mapping[str, object],
+        rules: Rules,
+        address: int,
+        entropy: int,
+    ) -> int:
+        """The index of the function's move in the view at an address. Raises if it is not legal."""
+        live = at(InfoState, address)
+        view = cls(rules, live, live.table.turn, live.hand)
+        return move_index(view, function(view, LazyGenerator(entropy), **params))
+
     def __getstate__(self) -> Saved:
         return save_table(self) | {
             "seat": self.seat,
@@ -145,35 +129,16 @@ class View(SeatTable):
         self._mover_has_move = saved.get("mover_has_move", False)
 
 
-@cache
-def _game_class() -> "type[Game]":
-    """A game gives views, and a view gives games, so one of the two has to look the other up."""
-    return cast("type[Game]", import_module("dominosim._game.game").Game)
-
-
-def beliefs_of(view: View, reads: bool, samples: int, seed: int) -> Beliefs:
+def beliefs_of(view: SeatView, reads: bool, samples: int, seed: int) -> Beliefs:
     model = model_for(view._rules, reads)
     return find_beliefs(
         view._copy, view._seat, view._mover_has_move, model, samples, parse_seed(seed)
     )
 
 
-def advise(view: View, agent: object, seed: int = 0) -> Advice:
+def advise(view: SeatView, agent: object, seed: int = 0) -> Advice:
     # One seed serves a whole game without giving every move the same random numbers.
     stream = stream_key(parse_seed(seed), f"advice {view.round} {view._record.events}")
     if not view.moves:
         raise IllegalMoveError(f"There is no move to choose: {why_no_move(view)}.")
-    return consult(agent, view._rules, view._record, view._record.hand, stream, call_python)
-
-
-def call_python(
-    function: Callable[..., Any],
-    params: Mapping[str, object],
-    rules: Rules,
-    address: int,
-    entropy: int,
-) -> int:
-    """The index of the function's move, in the view at an address. Raises if it is not legal."""
-    live = at(InfoState, address)
-    view = View(rules, live, live.table.turn, live.hand)
-    return move_index(view, function(view, LazyGenerator(entropy), **params))
+    return consult(agent, view._rules, view._record, view._record.hand, stream, view._call_python)

@@ -1,1 +1,1 @@
-"""The tiles that a seat cannot see: what the history proves, and what it suggests."""
+"""A history, and the tiles that a seat cannot see: what it proves of them, and what it suggests."""

@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 
 from dominosim._base.pieces import Move
 from dominosim._base.text import printable
+from dominosim._game.game import View
 from dominosim._game.legality import in_words
 from dominosim._game.table import snapshot
-from dominosim._game.view import View
 from dominosim._render.mistake import Mistake
 from dominosim._render.picture import draw_table
 from dominosim._render.snapshot import BothMoves, Snapshot, short_name

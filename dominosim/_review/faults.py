@@ -4,7 +4,7 @@ import pandas as pd
 
 from dominosim._engine.records import DEAL
 from dominosim._engine.rules import Rules
-from dominosim._inference.follow import SCORE
+from dominosim._inference.history.follow import SCORE
 from dominosim._review.log_games import table_size
 
 

@@ -23,7 +23,7 @@ from dominosim._base.inputs import decode_text, parse_whole
 from dominosim._base.pieces import UNUSED, Tile
 from dominosim._base.text import listed, printable
 from dominosim._engine.records import ACTIONS, ENGINE, PASS, PLAY
-from dominosim._inference.follow import SCORE
+from dominosim._inference.history.follow import SCORE
 
 REQUIRED = ("game_id", "round_id", "seat", "action", "a", "b", "place")
 _COLUMNS = (*REQUIRED, "tile", "step", "points", "name")

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from dominosim._base.pieces import Move
 from dominosim._game.codes import move_from
-from dominosim._game.game import Game
+from dominosim._game.game import Game, View
 from dominosim._game.table import rules_of
-from dominosim._game.view import View
 from dominosim._players.player import resolve_agent
 from dominosim._review.grading import Grader, Grades, rewound
 

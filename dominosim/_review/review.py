@@ -13,7 +13,7 @@ from dominosim._engine.records import DEAL, PLAYING
 from dominosim._game.codes import move_from
 from dominosim._game.game import state_of
 from dominosim._game.history.rows import BrokenRow
-from dominosim._inference.follow import SCORE
+from dominosim._inference.history.follow import SCORE
 from dominosim._review.faults import explain
 from dominosim._review.games import ManyGames, OneGame
 from dominosim._review.grading import Grader, Grades

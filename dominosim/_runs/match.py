@@ -217,7 +217,7 @@ class Match:
 
 
 def _call_python(*arguments: Any) -> int:
-    from dominosim._game.view import call_python  # only Python agents need its imports
+    from dominosim._game.game import call_python  # only Python agents need its imports
 
     return call_python(*arguments)
 

@@ -7,8 +7,8 @@ from dominosim._base.errors import InputError
 from dominosim._base.inputs import parse_count
 from dominosim._base.pieces import Move
 from dominosim._game.envs.encoding import encoding_for
+from dominosim._game.game import View
 from dominosim._game.table import rules_of
-from dominosim._game.view import View
 from dominosim._players.batched import BatchedPolicy
 from dominosim.rl.actions import decode, encode
 

@@ -23,10 +23,9 @@ from dominosim._game.envs.episodes import (
     restart_episodes,
     step_episodes,
 )
-from dominosim._game.game import game_at, state_of
+from dominosim._game.game import call_python, game_at, state_of
 from dominosim._game.memory import address_of, blank, blanks, overwrite
 from dominosim._game.steps import new_state
-from dominosim._game.view import call_python
 from dominosim._jit.records import dtype_of
 from dominosim._players.player import resolve_agent
 from dominosim.rl.actions import action_number, masked

@@ -12,7 +12,7 @@ from dominosim._commands.learn.mix import RuleMix
 from dominosim._engine.game import set_deal
 from dominosim._engine.records import InfoState
 from dominosim._engine.rules import Rules
-from dominosim._game.view import call_python
+from dominosim._game.game import call_python
 from dominosim._jit.records import address_in_memory, allocate
 from dominosim._network.network import NARROW, WIDE
 from dominosim._network.pilot import measure

@@ -3,9 +3,9 @@
 from dominosim._base.pieces import Move
 from dominosim._base.text import counted
 from dominosim._commands.analyze import analyze
-from dominosim._game.game import Game
+from dominosim._game.game import Game, View
 from dominosim._game.table import name_seats, rules_of, snapshot
-from dominosim._game.view import View, advise
+from dominosim._game.view import advise
 from dominosim._players.player import Player
 from dominosim._render.text import move_words, table_text, wrapped
 from dominosim._review.mistakes import NOTICEABLE, distinct_names

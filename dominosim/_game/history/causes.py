@@ -11,9 +11,9 @@ from dominosim._game.legality import seat_name, why_illegal
 from dominosim._game.memory import address_of
 from dominosim._game.steps import action_if_stuck, points_for
 from dominosim._game.table import SeatTable
-from dominosim._inference import faults
-from dominosim._inference.follow import SCORE
-from dominosim._inference.follower import FollowerState
+from dominosim._inference.history import faults
+from dominosim._inference.history.follow import SCORE
+from dominosim._inference.history.follower import FollowerState
 
 ACTION_WORDS = dict(enumerate(ACTIONS)) | {END_CHAIN: "end chain", SCORE: "score"}
 

@@ -10,15 +10,15 @@ from dominosim._game.codes import move_from, tile_code
 from dominosim._game.history.causes import ACTION_WORDS, Causes
 from dominosim._game.memory import address_of, blank, clone
 from dominosim._game.table import SeatTable
-from dominosim._inference import faults
-from dominosim._inference.follow import (
+from dominosim._inference.history import faults
+from dominosim._inference.history.follow import (
     NO_POINTS,
     Step,
     add_certain_pass,
     follow_step,
     reach_next_round,
 )
-from dominosim._inference.follower import (
+from dominosim._inference.history.follower import (
     EITHER,
     FORCED,
     FREE,

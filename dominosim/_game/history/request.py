@@ -14,9 +14,9 @@ from dominosim._game.codes import tiles_record
 from dominosim._game.history.causes import Causes, impossible
 from dominosim._game.history.follower import blank_follower, follower_at, lead_told, step_fields
 from dominosim._game.memory import address_of, blank, clone, copy_of, overwrite
-from dominosim._inference import faults
-from dominosim._inference.follower import FollowerState
-from dominosim._inference.request import UNSAID, BySeat, MoveRequest, follow_request
+from dominosim._inference.history import faults
+from dominosim._inference.history.follower import FollowerState
+from dominosim._inference.history.request import UNSAID, BySeat, MoveRequest, follow_request
 from dominosim._jit.decorators import kernel
 from dominosim._jit.intrinsics import at_address
 

@@ -12,8 +12,8 @@ from dominosim._engine.rules import Rules
 from dominosim._game.history.causes import ACTION_WORDS, Causes, impossible
 from dominosim._game.history.follower import blank_follower
 from dominosim._game.memory import address_of, blank, overwrite
-from dominosim._inference import faults
-from dominosim._inference.cursor import Cursor, cursor_at, next_play, next_position
+from dominosim._inference.history import faults
+from dominosim._inference.history.cursor import Cursor, cursor_at, next_play, next_position
 from dominosim._jit.decorators import kernel
 
 _OF_NO_ONE_ROW = (faults.ROUND_UNFINISHED, faults.GAME_UNFINISHED)

@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 
 from dominosim._base.pieces import Move
+from dominosim._game.game import View
 from dominosim._game.legality import in_words, seat_name
-from dominosim._game.view import View
 from dominosim._review.one_game import JUDGE
 from dominosim._review.reasons import line, train
 from dominosim._review.reasons.prospect import Merit, Prospect, Reading

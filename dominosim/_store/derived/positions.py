@@ -9,7 +9,7 @@ import numpy as np
 from dominosim._base.pieces import UNUSED
 from dominosim._engine.records import Table
 from dominosim._engine.rules import MAX_PLACES, MAX_PLAYERS, Rules
-from dominosim._inference.cursor import cursor_at, next_play
+from dominosim._inference.history.cursor import cursor_at, next_play
 from dominosim._jit.decorators import inline, kernel
 from dominosim._jit.fields import I8, I32
 from dominosim._jit.intrinsics import lowest_bit

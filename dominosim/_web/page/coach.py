@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.pieces import Move
-from dominosim._game.view import View, advise
+from dominosim._game.game import View
+from dominosim._game.view import advise
 from dominosim._render.arrange import Outline
 from dominosim._review.one_game import JUDGE, Decision, grade_game
 from dominosim._review.reasons import reason_for

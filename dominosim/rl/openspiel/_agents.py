@@ -7,8 +7,8 @@ import numpy as np
 
 from dominosim._base.pieces import Move
 from dominosim._base.text import as_typed
+from dominosim._game.game import View
 from dominosim._game.table import rules_of
-from dominosim._game.view import View
 from dominosim.rl.actions import decode
 from dominosim.rl.openspiel._game import DominoGame, DominoState
 from dominosim.rl.settings import rewards_points

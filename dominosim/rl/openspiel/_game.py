@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._engine.rules import MAX_PLAYERS
-from dominosim._game.view import View
+from dominosim._game.game import View
 from dominosim.rl.actions import encode
 from dominosim.rl.openspiel._round import CHANCE, TERMINAL, Opening, Round, Step
 from dominosim.rl.openspiel._rules import NumberedRules

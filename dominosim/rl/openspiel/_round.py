@@ -13,8 +13,7 @@ import pyspiel
 
 from dominosim._base.errors import IllegalMoveError
 from dominosim._base.pieces import Event, Move, Tile
-from dominosim._game.game import Game, Position
-from dominosim._game.view import View
+from dominosim._game.game import Game, Position, View
 from dominosim.rl.openspiel._rules import NumberedRules, number_of
 
 CHANCE, TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)

@@ -22,9 +22,9 @@ from dominosim._engine.records import (
 from dominosim._engine.rules import MAX_PLAYERS, NO_TARGET
 from dominosim._engine.shuffle import ALL_TILES
 from dominosim._engine.tiles import contains, credit, next_seat
-from dominosim._inference import faults
-from dominosim._inference.follow import NO_POINTS, Step, follow_step, list_moves_with
-from dominosim._inference.follower import (
+from dominosim._inference.history import faults
+from dominosim._inference.history.follow import NO_POINTS, Step, follow_step, list_moves_with
+from dominosim._inference.history.follower import (
     EITHER,
     FollowerState,
     best_lead_in,
@@ -32,7 +32,7 @@ from dominosim._inference.follower import (
     start_following,
     start_play,
 )
-from dominosim._inference.possible import first_impossible, some_deal_fits
+from dominosim._inference.history.possible import first_impossible, some_deal_fits
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I32
 from dominosim._jit.intrinsics import at_address, copy, on_stack

@@ -5,15 +5,15 @@ A folder may be anybody's, so every row is checked against the rules before it i
 
 from dominosim._engine.log import MoveColumns
 from dominosim._engine.records import PLAY
-from dominosim._inference import faults
-from dominosim._inference.follow import (
+from dominosim._inference.history import faults
+from dominosim._inference.history.follow import (
     Step,
     add_certain_pass,
     check_step,
     reach_next_round,
     take_step,
 )
-from dominosim._inference.follower import FollowerState, is_known, start_following
+from dominosim._inference.history.follower import FollowerState, is_known, start_following
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import at_address
 from dominosim._jit.records import Record

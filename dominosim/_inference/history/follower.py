@@ -14,7 +14,7 @@ from dominosim._engine.rounds import start_game
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._engine.shuffle import ALL_TILES, clear_table, lead_rank
 from dominosim._engine.tiles import contains, is_double, partner, remove, tile_of, up_to
-from dominosim._inference import faults
+from dominosim._inference.history import faults
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I32
 from dominosim._jit.intrinsics import clear, copy

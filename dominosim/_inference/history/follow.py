@@ -26,8 +26,8 @@ from dominosim._engine.rounds import game_over, settle
 from dominosim._engine.shuffle import ALL_TILES
 from dominosim._engine.tiles import add, contains, make_move, remove, tile_of
 from dominosim._engine.turn import list_moves, show_stuck, stuck_action
-from dominosim._inference import faults
-from dominosim._inference.follower import (
+from dominosim._inference.history import faults
+from dominosim._inference.history.follower import (
     FollowerState,
     everyone,
     holder_of,
@@ -35,8 +35,8 @@ from dominosim._inference.follower import (
     start_dealing,
     start_play,
 )
-from dominosim._inference.places import match_move
-from dominosim._inference.possible import some_deal_fits
+from dominosim._inference.history.places import match_move
+from dominosim._inference.history.possible import some_deal_fits
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I32
 from dominosim._jit.intrinsics import clear
