@@ -5,12 +5,12 @@ No policy sees any hand but its own, even in a made-up world.
 
 from typing import Annotated, Any
 
+from dominosim._engine.contract import relax_rules
 from dominosim._engine.greed import greediest
 from dominosim._engine.records import PLAYING, Hidden, InfoState, Moves, Table, new_moves
 from dominosim._engine.rng import Rng, below, scaled, subkey
 from dominosim._engine.rounds import settle
 from dominosim._engine.rules import MAX_TILES
-from dominosim._engine.train.rules import OPENING_CHAIN, OPENING_LONGEST
 from dominosim._engine.turn import advance, play
 from dominosim._inference.suggested.clues import Clues, clue_play, clue_stuck
 from dominosim._jit.decorators import inline, routine
@@ -79,9 +79,7 @@ def start_world(view: InfoState, clues: Clues, world: World) -> None:
     copy(world.table, view.table)
     copy(world.clues, clues)
     world.path = 0
-    # Proving each made-up opening chain a longest one could take any time.
-    if world.table.rules.opening == OPENING_LONGEST:
-        world.table.rules.opening = OPENING_CHAIN
+    relax_rules(world.table)
 
 
 @inline

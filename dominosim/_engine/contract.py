@@ -64,6 +64,11 @@ def must_be_longest(table: Table) -> bool:
 
 
 @_by_family
+def relax_rules(table: Table) -> None:
+    """Drop any rule that could take a playout any time to keep."""
+
+
+@_by_family
 def are_alike(table: Table, place: int, other: int) -> bool:
     """Whether two places are interchangeable, so that the legal moves list only the first."""
 

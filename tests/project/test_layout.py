@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_no_modules_import_each_other_in_a_circle():
-    graph = grimp.build_graph("dominosim", cache_dir=None, exclude_type_checking_imports=True)
+    graph = grimp.build_graph("dominosim", "dominosim_agents", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len([*TopologicalSorter(imports).static_order()]) > 50  # it raises at a circle
 

@@ -211,6 +211,11 @@ def must_be_longest(table: Table) -> bool:
 
 
 @inline
+def relax_rules(table: Table) -> None:
+    pass
+
+
+@inline
 def are_alike(table: Table, place: int, other: int) -> bool:
     return table.layout.tip[place] == table.layout.tip[other]
 

@@ -37,6 +37,7 @@ from dominosim._engine.train.rules import (
     DOUBLES_TWICE,
     ENGINE_COUNTDOWN,
     FINISH_LAP,
+    OPENING_CHAIN,
     OPENING_LONGEST,
     OPENING_SINGLE,
     STARTER_HOLDER,
@@ -161,6 +162,12 @@ def must_be_longest(table: Table) -> bool:
 @inline
 def keep_legal(table: Table, hand: Tiles, moves: Moves, count: int) -> int:
     return keep_longest(hand, moves, count) if must_be_longest(table) else count
+
+
+@inline
+def relax_rules(table: Table) -> None:
+    if table.rules.opening == OPENING_LONGEST:
+        table.rules.opening = OPENING_CHAIN
 
 
 @inline
