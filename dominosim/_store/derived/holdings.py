@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 
 from dominosim._base.pieces import UNUSED
+from dominosim._engine.chain import longest_chain
 from dominosim._engine.records import Table, Tiles
 from dominosim._engine.rules import SUITS
 from dominosim._engine.tiles import pips_in, up_to
-from dominosim._engine.train.chain import longest_chain
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.fields import I32, U8
 from dominosim._jit.intrinsics import copy, highest_bit, popcount
