@@ -88,8 +88,7 @@ class Replay(PlayedGame):
         }
 
     def __setstate__(self, saved: Saved) -> None:
-        about = (saved[name] for name in ("moves", "game_id", "agents", "source"))
-        super().__init__(restore_rules(saved["rules"]), *about, saved.get("informal", False))
+        super().__init__(**saved | {"rules": restore_rules(saved["rules"])})
 
 
 class Excerpt:
