@@ -7,19 +7,16 @@ The work is kept under results/runs/, and resumes. A larger `--scale` carries on
 
 import argparse
 import time
-from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from rule_mix import random_rules
+from rule_mix import every_table, random_rules
 
-from dominosim._base.errors import InputError
 from dominosim._commands.learn.checkpoint import CHECKPOINT, resume, save_checkpoint
 from dominosim._commands.learn.mix import RuleMix
 from dominosim._commands.learn.trainer import Trainer, carried_over, untrained
-from dominosim._engine.families import PRESETS
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._players.networks.files import SHIPPED, open_network
@@ -40,14 +37,7 @@ GENERAL = {
     "train-round": ("train", 90),
     "train-game": ("train", 60),
 }
-OWN = {"muggins": 100, "mexican-train": 100, "dominican": 100, "partnership": 100}
-
-
-def every_table() -> Iterator[Rules]:
-    for preset, family in PRESETS.items():
-        for players in family.table_sizes:
-            with suppress(InputError):
-                yield resolve_rules(preset, players)
+OWN = {"muggins": 200, "mexican-train": 170, "dominican": 50, "partnership": 30}
 
 
 def general_trainer(name: str, family: str) -> Trainer:
@@ -75,7 +65,7 @@ def train(name: str, scale: float, threads: int) -> None:
     steps = round(positions / trainer.mix.positions / trainer.mix.step_games)
     checkpoint = Path(f"results/runs/network-{name}", CHECKPOINT)
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    if not resume(trainer, checkpoint, steps):
+    if not resume(trainer, checkpoint, steps, print):
         raise SystemExit(f"{checkpoint} is further on than that.")
     started = time.process_time()
     with closing(trainer):

@@ -5,11 +5,12 @@ Half are a preset with a few house rules, as people play. The rest take every op
 
 import random
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from dominosim._base.errors import InputError
-from dominosim._engine.families import FAMILIES
+from dominosim._engine.families import FAMILIES, PRESETS
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.rules import MAX_ROUNDS, Choice, Rules, tiles_in_set
 
@@ -93,3 +94,10 @@ def random_rules(seed: int, family: str) -> Iterator[Rules]:
             continue
         if rules.options["rounds"] < MAX_ROUNDS or rules.options.get("target"):
             yield rules
+
+
+def every_table() -> Iterator[Rules]:
+    for preset, family in PRESETS.items():
+        for players in family.table_sizes:
+            with suppress(InputError):
+                yield resolve_rules(preset, players)

@@ -168,7 +168,7 @@ def _train(
     if not (file.exists() and all(map(session.recall, keys.values()))):
         checkpoint = file.with_name(CHECKPOINT)
         due = min([step for step, key in keys.items() if not session.recall(key)] or [steps])
-        saving = session.path and resume(trainer, checkpoint, due)
+        saving = session.path and resume(trainer, checkpoint, due, session.say)
         if reopen:
             session.reopen()
         trainer.seat(parse_threads(session.execution.threads))

@@ -93,7 +93,6 @@ class Trainer:
         self, mix: RuleMix, seed: int, opponent: Player | None, start: TrainedNetwork
     ) -> None:
         self.mix, self.seed, self.opponent, self.start, self.step = mix, seed, opponent, start, 0
-        self.variants = mix.variants(start.measure, start.by_tile)
         self.state = {name: aligned_zeros(len(start.weights), np.float32) for name in _STATE}
         self.state["weights"][:] = self.state["average"][:] = start.weights
         self.memory, self.transposed = quantise(start.weights), np.zeros((NARROW, WIDE), np.float32)
@@ -112,6 +111,7 @@ class Trainer:
     def seat(self, threads: int) -> None:
         """Compile, and give each thread a table. A step has work for one thread a game."""
         count = min(threads, self.mix.step_games, threads_that_fit())
+        self.variants = self.mix.variants(self.start.measure, self.start.by_tile)
         self._workers = [_Worker(self, self._stop) for _ in range(count)]
         self._gradients = np.array([worker.gradient.ctypes.data for worker in self._workers])
         self._adam = allocate(Adam)

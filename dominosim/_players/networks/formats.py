@@ -86,19 +86,15 @@ def _is_sound(measured: Measure) -> bool:
 
 def _upgraded(about: dict[str, Any], arrays: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     rules = restore_rules(about["rules"])
-    family = family_inputs(rules)
-    pip_worth = min(family.pips_score(rules) / max(about["spread"], 1), 1 / rules.fields["highest"])
-    measured = Measure(
-        about["spread"],
-        about["pace"],
-        family.FORMAT_1_PIPS,
-        pip_worth,
-        _FORMAT_1_STEEPNESS,
-        False,
-        (),
-    )
+    measured = format_1_measure(rules, about["spread"], about["pace"])
     added = {"first": with_later_rows(arrays["first"], rules), "model": np.zeros(MODEL_ROWS)}
     return about | {"by_tile": True, "measure": measured._asdict()}, {**arrays, **added}
+
+
+def format_1_measure(rules: Rules, spread: float, pace: float) -> Measure:
+    family = family_inputs(rules)
+    pip_worth = family.pips_score(rules) / max(spread, rules.fields["highest"])
+    return Measure(spread, pace, family.FORMAT_1_PIPS, pip_worth, _FORMAT_1_STEEPNESS, False, ())
 
 
 def with_later_rows(first: Floats, rules: Rules) -> Floats:
