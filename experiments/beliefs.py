@@ -2,8 +2,8 @@
 
     python experiments/beliefs.py [RULES:AGENT ...] [--deals 600] [--seed 9000]
 
-At a fifth of the turns with a choice in the first two rounds, it scores the chance of each unseen tile in each other
-hand. The figure is its Brier score over that of counting every possible world alike.
+At a fifth of the turns with a choice in the first two rounds, it scores the chance of each unseen
+tile in each other hand. The figure is its Brier score over that of counting every world alike.
 """
 
 import argparse
