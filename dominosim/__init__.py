@@ -30,7 +30,7 @@ if _TYPE_CHECKING:
     from dominosim._commands.tournament import tournament
     from dominosim._commands.tune import tune
     from dominosim._game.game import Game, Position, View
-    from dominosim._game.replay import Replay
+    from dominosim._game.replays.replay import Replay
     from dominosim._review.record.writer import record_of
     from dominosim._stats.estimate import estimate
     from dominosim._store.batches import Batches
@@ -79,7 +79,7 @@ _MODULES = {
     **dict.fromkeys(("Game", "Position", "View"), "_game.game"),
     **dict.fromkeys(("StoredRun", "load"), "_store.stored"),
     "Batches": "_store.batches",
-    "Replay": "_game.replay",
+    "Replay": "_game.replays.replay",
     "Result": "_store.result",
     "estimate": "_stats.estimate",
     "record_of": "_review.record.writer",

@@ -110,9 +110,9 @@ def report(what: str, seconds: float, plain: float) -> None:
 
 def playout_cost(spec: str, games: list[Game]) -> float:
     """The built-in searches count their playouts. The example gives each move every sample."""
-    from dominosim._game.advice import Adviser  # the first release has none of these
+    from dominosim._game.asking.advice import Adviser  # the first release has none of these
+    from dominosim._game.bindings.memory import overwrite
     from dominosim._game.game import call_python, state_of
-    from dominosim._game.memory import overwrite
     from dominosim._game.table import record_of, rules_of
     from dominosim._players.player import resolve_agent
 

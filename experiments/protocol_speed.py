@@ -19,7 +19,7 @@ import numpy as np
 
 import dominosim
 from dominosim import Game, View
-from dominosim._players.program import request_for
+from dominosim._players.programs.program import request_for
 
 PROGRAM = [sys.executable, "-m", "dominosim"]
 CLIENTS = 20

@@ -9,10 +9,10 @@ from dominosim._engine.rounds import game_over, settle, win_share
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.tiles import tile_of
 from dominosim._engine.turn import play
-from dominosim._game.advice import Adviser, guest_at
+from dominosim._game.asking.advice import Adviser, guest_at
+from dominosim._game.bindings.steps import new_state
 from dominosim._game.game import call_python
 from dominosim._game.history.rows import LogReader
-from dominosim._game.steps import new_state
 from dominosim._inference.history.cursor import cursor_at, next_play
 from dominosim._jit.decorators import inline, kernel
 from dominosim._jit.intrinsics import copy, on_stack

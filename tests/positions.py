@@ -6,8 +6,8 @@ from typing import NamedTuple
 from logged_games import games_in, new_game, play_batch, referee_for
 
 from dominosim import Move, View
-from dominosim._game.advice import Adviser
-from dominosim._game.memory import overwrite
+from dominosim._game.asking.advice import Adviser
+from dominosim._game.bindings.memory import overwrite
 from dominosim._jit.decorators import Kernel, signature_of
 from dominosim._players.player import resolve_agent
 

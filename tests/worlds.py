@@ -16,8 +16,8 @@ from referee.table import full_set, tile
 
 from dominosim._engine.records import Hidden
 from dominosim._engine.rng import new_rng
-from dominosim._game.memory import address_of
-from dominosim._game.steps import view_at
+from dominosim._game.bindings.memory import address_of
+from dominosim._game.bindings.steps import view_at
 from dominosim._inference.proved.sampler import (
     fill_hidden,
     new_sampler,

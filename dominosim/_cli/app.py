@@ -148,7 +148,7 @@ def main() -> None:
     code = invoke(sys.argv[1:])
     gc.freeze()
     if code == _INTERRUPTED:
-        from dominosim._players.process import retire
+        from dominosim._players.programs.process import retire
 
         # A normal exit would wait for threads that are compiling or inside a Python agent.
         retire(threading.enumerate())

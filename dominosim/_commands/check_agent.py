@@ -12,10 +12,10 @@ from dominosim._engine.families import PRESETS
 from dominosim._engine.game import GameState
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.advice import Adviser
-from dominosim._game.codes import tile_code, tiles_record
+from dominosim._game.asking.advice import Adviser
+from dominosim._game.bindings.codes import tile_code, tiles_record
+from dominosim._game.bindings.memory import bytes_of, clone, overwrite
 from dominosim._game.game import Game, Position, call_python, state_of
-from dominosim._game.memory import bytes_of, clone, overwrite
 from dominosim._game.table import record_of, rules_of
 from dominosim._players.compiling import WritesToView
 from dominosim._players.player import Player, resolve_agent

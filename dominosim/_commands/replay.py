@@ -17,7 +17,7 @@ from dominosim._commands.saves import is_saved_game, read_save
 from dominosim._engine.rulebook import RulesName, restore_rules
 from dominosim._engine.rules import MAX_ROUNDS, Rules
 from dominosim._game.game import Game
-from dominosim._game.replay import Excerpt, Replay
+from dominosim._game.replays.replay import Excerpt, Replay
 from dominosim._players.restore import restore_lineup
 from dominosim._review.mistakes import mistakes_in
 from dominosim._review.one_game import JUDGE

@@ -9,7 +9,7 @@ from dominosim._engine.game import stream_key
 from dominosim._engine.records import InfoState
 from dominosim._engine.rules import SUITS, Rules
 from dominosim._engine.shuffle import ALL_TILES
-from dominosim._game.memory import address_of
+from dominosim._game.bindings.memory import address_of
 from dominosim._game.sample import count_worlds
 from dominosim._inference.proved.sampler import Holders
 from dominosim._inference.proved.slots import BONEYARD

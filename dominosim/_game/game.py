@@ -17,16 +17,11 @@ from dominosim._engine.game import UNNAMED, GameState, set_deal
 from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.advice import Advice, consult, play_round
+from dominosim._game.asking.advice import Advice, consult, play_round
 from dominosim._game.beliefs import model_for
-from dominosim._game.codes import move_code, move_from, tile_code, tiles_from, tiles_record
-from dominosim._game.history.deal import Hand, chosen_deal, read_hands
-from dominosim._game.history.exchange import game_to_dict, read_game
-from dominosim._game.history.saved import Saved, restore_table, save_table
-from dominosim._game.legality import find_move, why_no_move
-from dominosim._game.memory import address_of, blank, clone, overwrite
-from dominosim._game.sample import sample_game
-from dominosim._game.steps import (
+from dominosim._game.bindings.codes import move_code, move_from, tile_code, tiles_from, tiles_record
+from dominosim._game.bindings.memory import address_of, blank, clone, overwrite
+from dominosim._game.bindings.steps import (
     new_state,
     next_round,
     play_move,
@@ -34,6 +29,11 @@ from dominosim._game.steps import (
     reach_next_move,
     share_of_win,
 )
+from dominosim._game.history.deal import Hand, chosen_deal, read_hands
+from dominosim._game.history.exchange import game_to_dict, read_game
+from dominosim._game.history.saved import Saved, restore_table, save_table
+from dominosim._game.legality import find_move, why_no_move
+from dominosim._game.sample import sample_game
 from dominosim._game.table import PublicTable
 from dominosim._game.view import SeatView
 

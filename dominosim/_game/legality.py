@@ -20,9 +20,9 @@ from dominosim._base.pieces import (
 )
 from dominosim._base.text import listed
 from dominosim._engine.records import ACTIONS, NO_TILE
-from dominosim._game.codes import move_from
-from dominosim._game.memory import address_of
-from dominosim._game.steps import action_if_stuck, view_at
+from dominosim._game.bindings.codes import move_from
+from dominosim._game.bindings.memory import address_of
+from dominosim._game.bindings.steps import action_if_stuck, view_at
 from dominosim._game.table import SeatTable
 from dominosim._inference.history.places import NO_MATCH, SEVERAL, match_move
 from dominosim._jit.decorators import kernel

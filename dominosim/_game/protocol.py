@@ -11,10 +11,10 @@ from dominosim._engine.records import ACTIONS
 from dominosim._engine.rulebook import is_rules_file, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.beliefs import USUAL_SAMPLES
+from dominosim._game.bindings.memory import address_of
+from dominosim._game.bindings.steps import action_if_stuck
 from dominosim._game.game import View
 from dominosim._game.history.request import follow_history
-from dominosim._game.memory import address_of
-from dominosim._game.steps import action_if_stuck
 from dominosim._game.table import record_of
 from dominosim._game.view import advise, beliefs_of
 

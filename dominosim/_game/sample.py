@@ -15,7 +15,7 @@ from dominosim._engine.records import (
 from dominosim._engine.rng import Rng, new_rng, random_bits
 from dominosim._engine.tiles import add, contains, tile_of
 from dominosim._engine.turn import list_moves
-from dominosim._game.steps import go_on, show_view, start_streams, state_at, view_at
+from dominosim._game.bindings.steps import go_on, show_view, start_streams, state_at, view_at
 from dominosim._inference.proved.sampler import (
     Holders,
     Sampler,

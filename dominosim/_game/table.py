@@ -18,9 +18,9 @@ from dominosim._engine.records import (
     Tiles,
 )
 from dominosim._engine.rules import Rules, Value
-from dominosim._game.codes import bits, move_from, tiles_from, whole_set
-from dominosim._game.memory import address_of, blank
-from dominosim._game.steps import fill_view
+from dominosim._game.bindings.codes import bits, move_from, tiles_from, whole_set
+from dominosim._game.bindings.memory import address_of, blank
+from dominosim._game.bindings.steps import fill_view
 from dominosim._render.snapshot import Snapshot
 from dominosim._render.text import table_text
 

@@ -10,16 +10,16 @@ from dominosim._engine.game import stream_key
 from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.advice import Advice, consult
+from dominosim._game.asking.advice import Advice, consult
+from dominosim._game.asking.lazy_generator import LazyGenerator
 from dominosim._game.beliefs import USUAL_SAMPLES, Beliefs, find_beliefs, model_for
-from dominosim._game.codes import move_code, tiles_record
+from dominosim._game.bindings.codes import move_code, tiles_record
+from dominosim._game.bindings.memory import address_of, at
+from dominosim._game.bindings.steps import points_for
 from dominosim._game.history.exchange import read_view, view_to_dict
 from dominosim._game.history.request import follow_history
 from dominosim._game.history.saved import Saved, restore_table, save_table
-from dominosim._game.lazy_generator import LazyGenerator
 from dominosim._game.legality import find_move, move_index, why_no_move
-from dominosim._game.memory import address_of, at
-from dominosim._game.steps import points_for
 from dominosim._game.table import SeatTable
 
 if TYPE_CHECKING:

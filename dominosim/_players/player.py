@@ -20,7 +20,7 @@ from dominosim._engine.records import Entrant
 from dominosim._engine.rules import Rules
 from dominosim._players.definition import AgentDefinition, Seating, Setting
 from dominosim._players.networks.files import NetworkFile, holding
-from dominosim._players.program import Program, files_named, is_program
+from dominosim._players.programs.program import Program, files_named, is_program
 from dominosim._players.provenance import CodeFile
 from dominosim._players.sources import InFile, InMemory, Installed, Source, entry_points_by_name
 from dominosim._players.user_function import UserFunction

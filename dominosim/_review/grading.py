@@ -16,14 +16,14 @@ from dominosim._engine.game import GameState, ask, stream_key
 from dominosim._engine.records import END_CHAIN, MAX_MOVES, InfoState
 from dominosim._engine.rng import subkey
 from dominosim._engine.rules import Rules
-from dominosim._game.advice import Adviser, _pose, guest_at
-from dominosim._game.codes import move_code
+from dominosim._game.asking.advice import Adviser, _pose, guest_at
+from dominosim._game.bindings.codes import move_code
+from dominosim._game.bindings.memory import address_of, clone
+from dominosim._game.bindings.steps import new_state, reach_next_move, state_at
 from dominosim._game.game import Game, Position, call_python, state_of
 from dominosim._game.history.exchange import read_game
 from dominosim._game.history.rows import BrokenRow, LogReader
 from dominosim._game.legality import find_move
-from dominosim._game.memory import address_of, clone
-from dominosim._game.steps import new_state, reach_next_move, state_at
 from dominosim._inference.history.cursor import cursor_at, next_play
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.fields import F32, I16, I32

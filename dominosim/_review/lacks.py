@@ -1,9 +1,9 @@
 """What draws, passes and the ends of opening chains prove, as a player would put it."""
 
 from dominosim._engine.records import DRAW, ENGINE, PLAY, InfoState
-from dominosim._game.codes import bits
-from dominosim._game.memory import address_of, blank, overwrite
-from dominosim._game.steps import show_event
+from dominosim._game.bindings.codes import bits
+from dominosim._game.bindings.memory import address_of, blank, overwrite
+from dominosim._game.bindings.steps import show_event
 
 
 def shown_to_lack(record: InfoState) -> list[set[int]]:

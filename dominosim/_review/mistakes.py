@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from dominosim._game.codes import move_from
+from dominosim._game.bindings.codes import move_from
 from dominosim._game.game import View
 from dominosim._game.legality import in_words
-from dominosim._game.logged import PlayedGame
+from dominosim._game.replays.logged import PlayedGame
 from dominosim._players.player import resolve_agent
 from dominosim._render.mistake import Mistake
 from dominosim._render.snapshot import BothMoves, short_name

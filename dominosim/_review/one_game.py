@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dominosim._base.pieces import Move
-from dominosim._game.codes import move_from
+from dominosim._game.bindings.codes import move_from
 from dominosim._game.game import Game, View
 from dominosim._game.table import rules_of
 from dominosim._players.player import resolve_agent

@@ -11,7 +11,7 @@ from dominosim._game.game import Game, Position
 from dominosim._game.history.exchange import dealt_hands
 from dominosim._game.history.follower import step_fields
 from dominosim._game.legality import seat_name
-from dominosim._game.replay import Replay
+from dominosim._game.replays.replay import Replay
 
 
 def replay_from(

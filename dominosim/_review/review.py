@@ -10,13 +10,13 @@ import pandas as pd
 
 from dominosim._engine.game import GameState
 from dominosim._engine.records import DEAL, PLAYING
-from dominosim._game.codes import move_from
+from dominosim._game.bindings.codes import move_from
 from dominosim._game.game import state_of
 from dominosim._game.history.rows import BrokenRow
 from dominosim._inference.history.follow import SCORE
-from dominosim._review.faults import explain
 from dominosim._review.games import ManyGames, OneGame
 from dominosim._review.grading import Grader, Grades
+from dominosim._review.log.faults import explain
 from dominosim._review.one_game import graded_plays
 from dominosim._review.skill import Form, bot_losses
 

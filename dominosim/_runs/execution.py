@@ -8,9 +8,9 @@ from pathlib import Path
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import Count, Out, match_name, parse_count, parse_threads
 from dominosim._jit.lanes import HAS_WIDE_VECTORS
+from dominosim._runs.executors.pool import Pool, ThreadPool
+from dominosim._runs.executors.processes import ProcessPool
 from dominosim._runs.match import Match
-from dominosim._runs.pool import Pool, ThreadPool
-from dominosim._runs.processes import ProcessPool
 
 BACKENDS = ("auto", "lanes", "scalar")
 _ON_THIS_MACHINE = (None, "threads", "processes")  # the other schedulers are Dask's
@@ -52,7 +52,7 @@ class Execution:
             return ProcessPool(parse_threads(self.threads), say)
         if self.scheduler in _ON_THIS_MACHINE:
             return ThreadPool(parse_threads(self.threads))
-        from dominosim._runs.cluster import ClusterPool  # Dask is optional, and slow to load
+        from dominosim._runs.executors.cluster import ClusterPool  # Dask is optional, and slow
 
         return ClusterPool(self.scheduler, int(self.worker_timeout), say)
 

@@ -13,8 +13,8 @@ from dominosim._base.text import counted
 from dominosim._jit.decorators import compile_notice
 from dominosim._runs.caveats import Caveats
 from dominosim._runs.execution import Execution
+from dominosim._runs.executors.pool import Request
 from dominosim._runs.match import Batch, Match
-from dominosim._runs.pool import Request
 from dominosim._runs.progress import Progress
 from dominosim._runs.shards import Pace, play_in_order
 from dominosim._runs.spec import RunSpec, safe_name

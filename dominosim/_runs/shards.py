@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any
 
-from dominosim._runs.pool import TICK_SECONDS, Played, Pool, Request
+from dominosim._runs.executors.pool import TICK_SECONDS, Played, Pool, Request
 
 _SHARD_BYTES = 12 << 20
 _BYTES_IN_FLIGHT = 128 << 20

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from dominosim._base.text import counted
 from dominosim._runs.caveats import Caveats
+from dominosim._runs.executors.pool import Played, Pool, Request
 from dominosim._runs.match import Batch, Match
-from dominosim._runs.pool import Played, Pool, Request
 from dominosim._runs.progress import Progress
 from dominosim._runs.recheck import recheck, users_agents
 from dominosim._runs.shards import Pace, play_in_order

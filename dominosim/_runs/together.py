@@ -9,12 +9,12 @@ from dominosim._base.errors import IllegalMoveError
 from dominosim._engine.game import set_deal
 from dominosim._engine.records import NOBODY
 from dominosim._engine.rules import Rules
-from dominosim._game.advice import Adviser
+from dominosim._game.asking.advice import Adviser
+from dominosim._game.bindings.memory import address_of, blanks, overwrite
+from dominosim._game.bindings.steps import new_state
 from dominosim._game.envs.batch import Env, EnvBatch, advance_batch, gather_questions, play_answers
 from dominosim._game.envs.encoding import encoding_for
 from dominosim._game.game import call_python
-from dominosim._game.memory import address_of, blanks, overwrite
-from dominosim._game.steps import new_state
 from dominosim._jit.records import address_in_memory, allocate
 from dominosim._players.batched import BatchedPolicy, policy_of
 from dominosim._players.player import Player

@@ -14,7 +14,7 @@ from dominosim._jit.decorators import compile_notice
 from dominosim._players.global_generators import wait_at_most
 from dominosim._players.patience import PATIENCE, cut_short, seconds_a_move
 from dominosim._players.player import Player
-from dominosim._runs.threads import DaemonExecutor
+from dominosim._runs.executors.threads import DaemonExecutor
 
 THREADS_EACH = 4
 MAX_WAITING = 200

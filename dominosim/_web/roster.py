@@ -6,7 +6,7 @@ from functools import lru_cache
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import match_name
 from dominosim._players.player import Player, parse_settings, resolve_agent
-from dominosim._players.program import is_program
+from dominosim._players.programs.program import is_program
 from dominosim._players.sources import Installed, entry_points_by_name
 
 BUDGETS = {"samples": 10_000, "iterations": 10_000, "nodes": 1_000_000}

@@ -7,9 +7,9 @@ import numpy as np
 
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.pieces import Move
+from dominosim._game.bindings.memory import address_of
 from dominosim._game.envs.encoding import encoding_for, index_of_action
 from dominosim._game.game import View
-from dominosim._game.memory import address_of
 from dominosim._game.table import record_of, rules_of
 
 

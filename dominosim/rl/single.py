@@ -8,11 +8,11 @@ from pettingzoo import AECEnv
 
 from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._engine.rulebook import RulesName
-from dominosim._game.codes import move_code
+from dominosim._game.bindings.codes import move_code
+from dominosim._game.bindings.memory import address_of
 from dominosim._game.envs.encoding import action_for, encoding_for
 from dominosim._game.envs.episodes import earned, take_action
 from dominosim._game.game import Game, keep_advice, restart, state_of
-from dominosim._game.memory import address_of
 from dominosim._game.table import rules_of
 from dominosim.rl.actions import action_number, masked
 from dominosim.rl.settings import engine_seed, observation_space, random_seed, rewards_points

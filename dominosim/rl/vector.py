@@ -14,7 +14,9 @@ from dominosim._base.inputs import match_name, parse_count
 from dominosim._engine.game import stream_key
 from dominosim._engine.rulebook import RulesName, resolve_rules, restore_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.advice import Adviser
+from dominosim._game.asking.advice import Adviser
+from dominosim._game.bindings.memory import address_of, blank, blanks, overwrite
+from dominosim._game.bindings.steps import new_state
 from dominosim._game.envs.encoding import encoding_for
 from dominosim._game.envs.episodes import (
     Episode,
@@ -24,8 +26,6 @@ from dominosim._game.envs.episodes import (
     step_episodes,
 )
 from dominosim._game.game import call_python, game_at, state_of
-from dominosim._game.memory import address_of, blank, blanks, overwrite
-from dominosim._game.steps import new_state
 from dominosim._jit.records import dtype_of
 from dominosim._players.player import resolve_agent
 from dominosim.rl.actions import action_number, masked

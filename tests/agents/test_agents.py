@@ -21,9 +21,9 @@ from referee.table import full_set, other_half, pips, tile
 import dominosim
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.train.plan import MAX_STEPS, ChainPlan, plan_chain
-from dominosim._game.codes import tiles_record
-from dominosim._game.memory import address_of, blank
-from dominosim._game.steps import tiles_at
+from dominosim._game.bindings.codes import tiles_record
+from dominosim._game.bindings.memory import address_of, blank
+from dominosim._game.bindings.steps import tiles_at
 from dominosim._jit.intrinsics import at_address, on_stack
 from dominosim._jit.records import Record
 from dominosim._players.player import resolve_agent

@@ -13,8 +13,8 @@ from dominosim import Game
 from dominosim._engine.records import DRAW, NO_TILE, PLAY, PLAYING, new_moves
 from dominosim._engine.rng import below, new_rng
 from dominosim._engine.turn import list_moves, stuck_action
-from dominosim._game.memory import address_of
-from dominosim._game.steps import view_at
+from dominosim._game.bindings.memory import address_of
+from dominosim._game.bindings.steps import view_at
 from dominosim._inference.suggested.clues import form_clues
 from dominosim._jit.intrinsics import copy as copy_record
 from dominosim_agents._search.branches import (

@@ -11,7 +11,7 @@ from running import invoke
 
 from dominosim import kit
 from dominosim._commands.check_agent import check_agent
-from dominosim._game.advice import Adviser
+from dominosim._game.asking.advice import Adviser
 from dominosim._players.player import resolve_agent
 from dominosim._players.sources import entry_points_by_name
 

@@ -11,7 +11,7 @@ from running import invoke, start
 
 from dominosim import Game, View
 from dominosim._engine.families import PRESETS
-from dominosim._players.program import request_for
+from dominosim._players.programs.program import request_for
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "dominosim/_game/protocol.schema.json").read_text())

@@ -13,7 +13,7 @@ from running import invoke, printed, run
 
 import dominosim
 from dominosim import InputError, StorageError, replay
-from dominosim._game import logged
+from dominosim._game.replays import logged
 
 AGENT = textwrap.dedent(
     """

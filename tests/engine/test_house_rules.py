@@ -9,8 +9,8 @@ from test_rules_refereed import check_games
 from dominosim import Game, IllegalMoveError, InputError, View, replay, run
 from dominosim._engine.contract import reckon
 from dominosim._engine.records import BLOCKED, NOBODY, OUT, Leftovers, Table
+from dominosim._game.bindings.memory import address_of, blank, clone
 from dominosim._game.game import state_of
-from dominosim._game.memory import address_of, blank, clone
 from dominosim._jit.intrinsics import at_address
 
 _table_at, _leftovers_at = at_address(Table), at_address(Leftovers)

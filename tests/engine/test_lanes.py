@@ -20,9 +20,9 @@ from dominosim._engine.line import lanes as line_lanes
 from dominosim._engine.records import ENDINGS, Table, new_leftovers
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.train import lanes as train_lanes
+from dominosim._game.bindings.memory import address_of, clone
+from dominosim._game.bindings.steps import state_at
 from dominosim._game.game import state_of
-from dominosim._game.memory import address_of, clone
-from dominosim._game.steps import state_at
 from dominosim._jit.intrinsics import at_address, call_at
 from dominosim._jit.lanes import WIDTH, Lanes, bit_at, by_lane, count_bits, has_bit, scale, top_bit
 from dominosim._jit.records import Record, address_in_memory, allocate

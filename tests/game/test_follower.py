@@ -16,7 +16,7 @@ from dominosim._engine.records import ACTIONS, DEAL, DRAW, PASS
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._game.history.follower import Follower
 from dominosim._game.legality import find_move, in_words
-from dominosim._game.logged import logged_positions
+from dominosim._game.replays.logged import logged_positions
 from dominosim._inference.history.follow import SCORE
 
 COLUMNS = ("round_id", *Event._fields)

@@ -12,7 +12,7 @@ from logged_games import PRESETS, any_rules, games_in, new_game, play_batch, rul
 from dominosim import AgentError, Event, Game, IllegalMoveError, InputError, Move, Tile, kit
 from dominosim._engine.records import ACTIONS
 from dominosim._engine.rulebook import resolve_rules
-from dominosim._game import logged as log_reader
+from dominosim._game.replays import logged as log_reader
 
 
 def logged_positions(rules, moves):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from dominosim._game.lazy_generator import LazyGenerator
+from dominosim._game.asking.lazy_generator import LazyGenerator
 
 
 @pytest.mark.parametrize(

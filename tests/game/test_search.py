@@ -17,7 +17,7 @@ from positions import moments, spread_out
 from worlds import SMALL_GAMES, distance, exact_worlds, perfect_sample
 
 from dominosim import AgentError, DominosimError, Game, IllegalMoveError, InputError, Tile, View
-from dominosim._game import advice
+from dominosim._game.asking import advice
 from dominosim._players.definition import Seating
 
 SMALL = {"sets": (2, 3, 4, 6, 9), "most_rounds": 3}

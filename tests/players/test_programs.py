@@ -15,7 +15,7 @@ from running import PROGRAM, assert_same_rows, invoke, printed, run, start, tabl
 
 import dominosim
 from dominosim import AgentError, Game, InputError, StorageError
-from dominosim._players import program
+from dominosim._players.programs import program
 
 BOT = """
 import json, os, subprocess, sys, time
@@ -145,7 +145,7 @@ def test_its_games_are_reused_only_from_a_folder_that_is_named(command):
 
 
 def test_a_clusters_worker_plays_the_same_games_and_ends_its_process_when_idle(monkeypatch):
-    monkeypatch.setattr("dominosim._players.process.IDLE_SECONDS", 0.3)
+    monkeypatch.setattr("dominosim._players.programs.process.IDLE_SECONDS", 0.3)
     agents, here = [bot(), "greedy"], {"host": "127.0.0.1", "dashboard_address": None}
     run("threads", agents=agents, games=20)
     with LocalCluster(n_workers=1, processes=False, protocol="tcp", **here) as cluster:

@@ -8,7 +8,7 @@ from numba import njit
 
 from dominosim import AgentError, InputError
 from dominosim._engine.records import InfoState
-from dominosim._game.memory import as_numpy
+from dominosim._game.bindings.memory import as_numpy
 from dominosim._game.table import record_of
 from dominosim._jit.intrinsics import call_at
 from dominosim._jit.records import allocate

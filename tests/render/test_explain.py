@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from logged_games import EVERY_TABLE, any_rules, name_of, new_game, seeded
 
 from dominosim import Game
-from dominosim._game.reckoning import account
+from dominosim._game.replays.reckoning import account
 from dominosim._render.explain import closing_words, remarks, tallies, wording_for
 from dominosim._render.text import reckoning, state_words, turns_seen
 

@@ -62,7 +62,7 @@ def test_a_replay_is_the_page_that_steps_through_it_in_a_frame(result, tmp_path,
     assert frame["sandbox"] == ["allow-scripts"]
     assert len(BeautifulSoup(frame["srcdoc"], "html.parser").find_all("script")) == 2
     run(tmp_path, games=1, log="moves", options={"rounds": 9})
-    monkeypatch.setattr("dominosim._game.replay._MOST_STEPS_A_CELL", 10)
+    monkeypatch.setattr("dominosim._game.replays.replay._MOST_STEPS_A_CELL", 10)
     page = shown(dominosim.replay(tmp_path, 0))
     assert page.p.text == "These are the first 1 of its 9 rounds."
     assert '"round":1' not in page.iframe["srcdoc"]

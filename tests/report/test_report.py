@@ -13,7 +13,7 @@ from running import invoke
 import dominosim
 from dominosim import InputError, StorageError, plots
 from dominosim._render.picture import Plot
-from dominosim._runs.pool import ThreadPool
+from dominosim._runs.executors.pool import ThreadPool
 
 pytestmark = pytest.mark.slow
 

@@ -10,7 +10,8 @@ from running import run
 import dominosim
 from dominosim import InputError
 from dominosim._commands.analyze import findings
-from dominosim._review import log_file, log_games, review
+from dominosim._review import review
+from dominosim._review.log import log_file, log_games
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
 

@@ -16,7 +16,8 @@ import dominosim
 import dominosim_agents
 from dominosim import AgentError, ClusterError, InputError
 from dominosim._players.player import resolve_agent
-from dominosim._runs import cluster, shards
+from dominosim._runs import shards
+from dominosim._runs.executors import cluster
 from dominosim._runs.stream import Stream
 
 pytestmark = pytest.mark.slow

@@ -9,7 +9,7 @@ import pytest
 from running import assert_same_rows, run, start, wait_for
 
 from dominosim import AgentError
-from dominosim._runs import processes
+from dominosim._runs.executors import processes
 
 AGENT = """\
 import os, random, time

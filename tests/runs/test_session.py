@@ -9,8 +9,8 @@ from dominosim import StorageError
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.execution import Execution
+from dominosim._runs.executors.pool import Played, ThreadPool
 from dominosim._runs.match import Match
-from dominosim._runs.pool import Played, ThreadPool
 from dominosim._runs.session import Session
 from dominosim._runs.shards import Pace
 from dominosim._runs.spec import RunSpec

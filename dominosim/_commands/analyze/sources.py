@@ -19,11 +19,11 @@ from dominosim._engine.records import DEAL
 from dominosim._engine.rulebook import RulesName, open_rules, resolve_rules, restore_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.game import Game
-from dominosim._game.logged import rows_of
+from dominosim._game.replays.logged import rows_of
 from dominosim._game.table import rules_of
 from dominosim._review.games import ManyGames, OneGame
-from dominosim._review.log_file import is_log
-from dominosim._review.log_games import SortedLog
+from dominosim._review.log.log_file import is_log
+from dominosim._review.log.log_games import SortedLog
 from dominosim._review.record import read_record
 from dominosim._store.stored import StoredRun, load, parts_of
 

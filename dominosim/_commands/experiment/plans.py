@@ -16,7 +16,7 @@ from dominosim._commands.plan import Plan
 from dominosim._engine.rulebook import is_rules_file, open_rules, parse_options
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._players.player import resolve_agent
-from dominosim._players.program import is_program
+from dominosim._players.programs.program import is_program
 from dominosim._runs.spec import RunSpec
 
 _AGENT_FILE = re.compile(r".+?\.py\s*(:|$)", re.IGNORECASE)

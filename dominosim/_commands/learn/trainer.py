@@ -23,9 +23,9 @@ from dominosim._network.weights import FIRST_DEAL, aligned_zeros, blank_weights,
 from dominosim._players.definition import Seating
 from dominosim._players.networks.trained import TrainedNetwork, family_inputs
 from dominosim._players.player import Player
-from dominosim._players.reads import blame
+from dominosim._players.provenance import blame
+from dominosim._runs.executors.threads import DaemonExecutor, threads_that_fit
 from dominosim._runs.match import Stop
-from dominosim._runs.threads import DaemonExecutor, threads_that_fit
 
 _WARM_UP_STEPS, _STEADY_STEPS = 200, 2000
 _AVERAGED = 10  # the network is a running mean of about the last tenth of the steps

@@ -18,7 +18,7 @@ from dominosim._commands.play.undo import before_last_move
 from dominosim._commands.saves import game_saved_in, goes_on_from, have_one_deal, write_save
 from dominosim._game.game import Game, View
 from dominosim._game.legality import find_move
-from dominosim._game.reckoning import account
+from dominosim._game.replays.reckoning import account
 from dominosim._game.table import rules_of, snapshot
 from dominosim._players.player import Player
 from dominosim._render.explain import wording_for

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from dominosim._game.bindings.memory import address_of
+from dominosim._game.bindings.steps import start_streams
 from dominosim._game.game import Game, state_of
-from dominosim._game.memory import address_of
-from dominosim._game.steps import start_streams
 from dominosim._game.table import name_seats, snapshot
 from dominosim._players.player import Player
 from dominosim._review.grading import rewound

@@ -8,9 +8,9 @@ from dominosim._engine.log import Fixture, log_moves
 from dominosim._engine.records import MAX_EVENTS, NOBODY, InfoState, new_leftovers
 from dominosim._engine.rounds import count_hands
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
-from dominosim._game.advice import guest_at, guests_move
+from dominosim._game.asking.advice import guest_at, guests_move
+from dominosim._game.bindings.steps import find_moves, lay_tile
 from dominosim._game.envs.encoding import Trail, encode_row, find_action, shape_at
-from dominosim._game.steps import find_moves, lay_tile
 from dominosim._jit.decorators import inline, kernel
 from dominosim._jit.fields import F32, I8
 from dominosim._jit.intrinsics import at_address

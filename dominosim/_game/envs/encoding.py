@@ -11,8 +11,8 @@ from dominosim._engine.records import ENGINE, PLAY, PLAYING, InfoState, Table, T
 from dominosim._engine.rules import MAX_TILES, SUITS, Rules
 from dominosim._engine.tiles import is_double, place_of, showing, touching, turn_order
 from dominosim._engine.turn import show_entry
-from dominosim._game.memory import address_of, blank
-from dominosim._game.steps import new_state, tiles_at, view_at
+from dominosim._game.bindings.memory import address_of, blank
+from dominosim._game.bindings.steps import new_state, tiles_at, view_at
 from dominosim._inference.proved.bounds import Bounds, start_bounds, tighten_bounds
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.fields import F32, I8, U8

@@ -6,9 +6,9 @@ from dominosim._engine.game import GameState
 from dominosim._engine.margin import margin_of
 from dominosim._engine.rounds import win_share
 from dominosim._engine.rules import MAX_PLAYERS
-from dominosim._game.advice import guest_at, guests_move
+from dominosim._game.asking.advice import guest_at, guests_move
+from dominosim._game.bindings.steps import deal_on, play_on, state_at
 from dominosim._game.envs.encoding import Shape, Trail, encode_row, find_action, shape_at
-from dominosim._game.steps import deal_on, play_on, state_at
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.fields import F32, I8
 from dominosim._jit.intrinsics import at_address, copy, on_stack

@@ -6,10 +6,10 @@ from dominosim._base.errors import IllegalMoveError, InputError
 from dominosim._base.pieces import UNUSED, Event, Move, Tile
 from dominosim._engine.records import ACTIONS, ANY_RANK, END_CHAIN, ENDINGS, NOBODY
 from dominosim._engine.rules import Rules
-from dominosim._game.codes import move_from, tiles_from, tiles_record
+from dominosim._game.bindings.codes import move_from, tiles_from, tiles_record
+from dominosim._game.bindings.memory import address_of
+from dominosim._game.bindings.steps import action_if_stuck, points_for
 from dominosim._game.legality import seat_name, why_illegal
-from dominosim._game.memory import address_of
-from dominosim._game.steps import action_if_stuck, points_for
 from dominosim._game.table import SeatTable
 from dominosim._inference.history import faults
 from dominosim._inference.history.follow import SCORE

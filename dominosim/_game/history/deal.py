@@ -9,11 +9,11 @@ from dominosim._base.inputs import parse_count
 from dominosim._base.pieces import Tile, as_tiles
 from dominosim._engine.game import GameState, set_deal, stream_key
 from dominosim._engine.rules import Rules
-from dominosim._game.codes import tile_code, tiles_from, whole_set
+from dominosim._game.bindings.codes import tile_code, tiles_from, whole_set
+from dominosim._game.bindings.memory import address_of
+from dominosim._game.bindings.steps import start_streams
 from dominosim._game.history.follower import Follower
 from dominosim._game.history.request import by_seat, read_round
-from dominosim._game.memory import address_of
-from dominosim._game.steps import start_streams
 
 Hand = str | Iterable[Tile | str]
 

@@ -15,7 +15,7 @@ from dominosim._engine.game import GameState
 from dominosim._engine.records import DRAW, ENGINE, NO_TILE, NOBODY, PLAY, PLAYING, InfoState
 from dominosim._engine.rulebook import restore_rules
 from dominosim._engine.rules import MAX_ROUNDS, MAX_TILES, Rules
-from dominosim._game.codes import move_from, tile_code, tiles_from
+from dominosim._game.bindings.codes import move_from, tile_code, tiles_from
 from dominosim._game.history.deal import chosen_deal, read_hands
 from dominosim._game.history.request import by_seat, follow_history, read_hand
 from dominosim._game.table import SeatTable

@@ -6,9 +6,9 @@ from functools import lru_cache
 from dominosim._base.pieces import Event, Tile
 from dominosim._engine.records import NO_TILE, set_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.codes import move_from, tile_code
+from dominosim._game.bindings.codes import move_from, tile_code
+from dominosim._game.bindings.memory import address_of, blank, clone
 from dominosim._game.history.causes import ACTION_WORDS, Causes
-from dominosim._game.memory import address_of, blank, clone
 from dominosim._game.table import SeatTable
 from dominosim._inference.history import faults
 from dominosim._inference.history.follow import (

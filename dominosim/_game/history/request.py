@@ -10,10 +10,10 @@ from dominosim._base.inputs import parse_count
 from dominosim._base.pieces import UNUSED, Event, Tile, as_event, as_tiles
 from dominosim._engine.records import NO_TILE, PLAYING, InfoState
 from dominosim._engine.rules import Rules
-from dominosim._game.codes import tiles_record
+from dominosim._game.bindings.codes import tiles_record
+from dominosim._game.bindings.memory import address_of, blank, clone, copy_of, overwrite
 from dominosim._game.history.causes import Causes, impossible
 from dominosim._game.history.follower import blank_follower, follower_at, lead_told, step_fields
-from dominosim._game.memory import address_of, blank, clone, copy_of, overwrite
 from dominosim._inference.history import faults
 from dominosim._inference.history.follower import FollowerState
 from dominosim._inference.history.request import UNSAID, BySeat, MoveRequest, follow_request

@@ -9,9 +9,9 @@ from dominosim._base.errors import IllegalMoveError
 from dominosim._base.pieces import Event
 from dominosim._engine.log import MoveColumns, column_types
 from dominosim._engine.rules import Rules
+from dominosim._game.bindings.memory import address_of, blank, overwrite
 from dominosim._game.history.causes import ACTION_WORDS, Causes, impossible
 from dominosim._game.history.follower import blank_follower
-from dominosim._game.memory import address_of, blank, overwrite
 from dominosim._inference.history import faults
 from dominosim._inference.history.cursor import Cursor, cursor_at, next_play, next_position
 from dominosim._jit.decorators import kernel

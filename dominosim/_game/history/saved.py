@@ -9,7 +9,7 @@ from dominosim._engine.game import GameState
 from dominosim._engine.records import ENGINE, NO_TILE
 from dominosim._engine.rulebook import restore_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.codes import move_from
+from dominosim._game.bindings.codes import move_from
 from dominosim._game.history.causes import ACTION_WORDS
 from dominosim._game.history.follower import Follower
 from dominosim._game.table import PublicTable

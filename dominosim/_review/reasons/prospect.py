@@ -8,10 +8,10 @@ from typing import NamedTuple
 from dominosim._base.pieces import Move, Tile
 from dominosim._base.text import counted, listed
 from dominosim._engine.records import PLAY
-from dominosim._game.codes import bits, move_code, tiles_record
+from dominosim._game.bindings.codes import bits, move_code, tiles_record
+from dominosim._game.bindings.memory import address_of, clone
+from dominosim._game.bindings.steps import show_event
 from dominosim._game.game import View
-from dominosim._game.memory import address_of, clone
-from dominosim._game.steps import show_event
 from dominosim._game.view import beliefs_of
 from dominosim._review.lacks import shown_to_lack
 

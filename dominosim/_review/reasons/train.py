@@ -6,9 +6,9 @@ from itertools import pairwise
 from dominosim._base.pieces import Tile
 from dominosim._base.text import counted
 from dominosim._engine.train.plan import ChainPlan, plan_chain
+from dominosim._game.bindings.memory import address_of, blank
+from dominosim._game.bindings.steps import view_at
 from dominosim._game.game import View
-from dominosim._game.memory import address_of, blank
-from dominosim._game.steps import view_at
 from dominosim._jit.decorators import kernel
 from dominosim._jit.intrinsics import at_address
 from dominosim._review.reasons.prospect import (

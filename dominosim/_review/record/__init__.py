@@ -5,7 +5,7 @@ import os
 from dominosim._base.errors import InputError
 from dominosim._base.inputs import Options, parse_path, read_text
 from dominosim._engine.rulebook import RulesName
-from dominosim._game.replay import Replay
+from dominosim._game.replays.replay import Replay
 from dominosim._review.played import replay_from
 from dominosim._review.record.following import followed
 from dominosim._review.record.heading import read_rules, read_seats, split_heading

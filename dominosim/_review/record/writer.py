@@ -12,11 +12,11 @@ from dominosim._base.inputs import parse_path
 from dominosim._base.pieces import Event, Move
 from dominosim._base.text import as_typed
 from dominosim._engine.records import NOBODY
-from dominosim._game.codes import tiles_record
+from dominosim._game.bindings.codes import tiles_record
 from dominosim._game.game import Game, Position
 from dominosim._game.history.exchange import dealt_hands
 from dominosim._game.legality import in_words, seat_name
-from dominosim._game.replay import Replay
+from dominosim._game.replays.replay import Replay
 from dominosim._game.table import SeatTable
 from dominosim._render.snapshot import short_name
 from dominosim._review.played import replay_of

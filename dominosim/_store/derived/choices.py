@@ -12,8 +12,8 @@ from dominosim._engine.rng import subkey
 from dominosim._engine.rules import MAX_PLACES, MAX_ROUNDS, Rules
 from dominosim._engine.tiles import place_of, showing, touching, up_to
 from dominosim._engine.turn import play
-from dominosim._game.advice import Adviser, guest_at, guests_move
-from dominosim._game.codes import whole_set
+from dominosim._game.asking.advice import Adviser, guest_at, guests_move
+from dominosim._game.bindings.codes import whole_set
 from dominosim._game.game import call_python
 from dominosim._inference.history.cursor import cursor_at, next_play
 from dominosim._jit.decorators import inline, kernel, routine

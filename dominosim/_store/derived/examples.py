@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dominosim._engine.rules import Rules
+from dominosim._game.bindings.memory import address_of
 from dominosim._game.envs.encoding import Trail, action_of, encode_row, encoding_for, shape_at
-from dominosim._game.memory import address_of
 from dominosim._inference.history.cursor import cursor_at, next_play
 from dominosim._jit.decorators import kernel
 from dominosim._jit.fields import F32, I8

@@ -10,8 +10,8 @@ from dominosim._engine.records import NOBODY
 from dominosim._engine.rounds import deal, start_game
 from dominosim._engine.rules import Rules
 from dominosim._engine.tiles import add, make_move
-from dominosim._game.memory import address_of
-from dominosim._game.steps import new_state, state_at
+from dominosim._game.bindings.memory import address_of
+from dominosim._game.bindings.steps import new_state, state_at
 from dominosim._jit.decorators import kernel
 from dominosim._jit.fields import I16, I32
 from dominosim._jit.records import dtype_of

@@ -9,7 +9,7 @@ from dominosim._base.errors import IllegalMoveError
 from dominosim._base.pieces import Move, Tile
 from dominosim._game.game import Position, View
 from dominosim._game.legality import find_move
-from dominosim._game.reckoning import account
+from dominosim._game.replays.reckoning import account
 from dominosim._game.table import PublicTable
 from dominosim._render.arrange import Outline
 from dominosim._render.explain import closing_words, tallies, wording_for

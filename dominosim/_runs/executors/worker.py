@@ -10,9 +10,9 @@ import cloudpickle
 
 from dominosim._base.digests import folder_digest
 from dominosim._base.errors import ClusterError
-from dominosim._players.process import ending_when_idle
+from dominosim._players.programs.process import ending_when_idle
+from dominosim._runs.executors.pool import Played, Request, play_shard
 from dominosim._runs.match import Match
-from dominosim._runs.pool import Played, Request, play_shard
 from dominosim._store.columns import Selection
 
 _unpacking = threading.Lock()

@@ -16,10 +16,10 @@ from dominosim._engine.reading import move_count, set_value
 from dominosim._engine.records import Entrant, InfoState, new_moves
 from dominosim._engine.rng import Rng, new_rng
 from dominosim._engine.rules import Rules
-from dominosim._game.codes import move_from
-from dominosim._game.lazy_generator import LazyGenerator
+from dominosim._game.asking.lazy_generator import LazyGenerator
+from dominosim._game.bindings.codes import move_from
+from dominosim._game.bindings.memory import at, overwrite
 from dominosim._game.legality import move_index
-from dominosim._game.memory import at, overwrite
 from dominosim._game.view import View
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import at_address, call_at, copy

@@ -11,9 +11,9 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from dominosim._base.errors import ClusterError, DominosimError, InputError
+from dominosim._runs.executors.pool import TICK_SECONDS, Played, Request
+from dominosim._runs.executors.worker import code_digest, pack
 from dominosim._runs.match import Match
-from dominosim._runs.pool import TICK_SECONDS, Played, Request
-from dominosim._runs.worker import code_digest, pack
 
 try:
     import distributed
@@ -40,7 +40,7 @@ def outcome():
     if sys.version_info[:2] != python:
         return "runs Python %d.%d, and this process %d.%d" % (sys.version_info[:2] + python)
     try:
-        from dominosim._runs.worker import code_digest, play
+        from dominosim._runs.executors.worker import code_digest, play
     except ImportError as error:
         return f"cannot import dominosim ({error})"
     played = code_digest() == code and play(payload, *pickle.loads(shard))

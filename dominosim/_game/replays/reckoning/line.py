@@ -5,7 +5,7 @@ from dominosim._engine.line.play import adjusted, count_after, score_of
 from dominosim._engine.records import NOBODY, Leftovers, Table
 from dominosim._engine.rules import NO_TARGET
 from dominosim._engine.tiles import side_count
-from dominosim._game.reckoning.ledger import EffectEntry, Ledger
+from dominosim._game.replays.reckoning.ledger import EffectEntry, Ledger
 from dominosim._jit.decorators import inline
 
 

@@ -19,8 +19,8 @@ from dominosim._engine.rulebook import restore_rules
 from dominosim._game.game import Position
 from dominosim._game.history.exchange import dealt_hands
 from dominosim._game.history.saved import Saved
-from dominosim._game.logged import PlayedGame, step_of
-from dominosim._game.reckoning import account
+from dominosim._game.replays.logged import PlayedGame, step_of
+from dominosim._game.replays.reckoning import account
 from dominosim._game.table import snapshot
 from dominosim._render import rings
 from dominosim._render.explain import closing_words, remarks, tallies

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
 from dominosim._base.errors import AgentError
-from dominosim._players.children import end, how_it_ended, start
 from dominosim._players.patience import PATIENCE, seconds_a_move
+from dominosim._players.programs.children import end, how_it_ended, start
 
 MAX_REPLY_BYTES = 65_536
 IDLE_SECONDS = 5.0

@@ -13,9 +13,9 @@ from dominosim._base.pieces import Move
 from dominosim._engine.game import Dealer, GameState, ask
 from dominosim._engine.records import MAX_MOVES, Entrant, InfoState, Tiles
 from dominosim._engine.rules import MAX_PLAYERS, Rules
-from dominosim._game.codes import move_from
-from dominosim._game.memory import address_of, as_numpy, blank, overwrite
-from dominosim._game.steps import play_on, show_view, state_at, tiles_at, view_at
+from dominosim._game.bindings.codes import move_from
+from dominosim._game.bindings.memory import address_of, as_numpy, blank, overwrite
+from dominosim._game.bindings.steps import play_on, show_view, state_at, tiles_at, view_at
 from dominosim._jit.decorators import kernel, routine
 from dominosim._jit.intrinsics import at_address, clear, copy
 from dominosim._jit.records import Record, dtype_of

@@ -5,7 +5,7 @@ import pandas as pd
 from dominosim._engine.records import DEAL
 from dominosim._engine.rules import Rules
 from dominosim._inference.history.follow import SCORE
-from dominosim._review.log_games import table_size
+from dominosim._review.log.log_games import table_size
 
 
 def explain(rules: Rules, rows: pd.DataFrame, stopped: int, cause: str) -> tuple[int, str]:

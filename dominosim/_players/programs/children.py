@@ -20,7 +20,7 @@ _telling = threading.Lock()
 @cache
 def _keeper() -> Child:
     """In a session of its own, so that it outlives the terminal too."""
-    from dominosim._players import keeper  # psutil is slow to load
+    from dominosim._players.programs import keeper  # psutil is slow to load
 
     command = [sys.executable, "-P", keeper.__file__]
     return subprocess.Popen(command, 0, stdin=PIPE, stdout=DEVNULL, start_new_session=True)
@@ -45,7 +45,7 @@ def end(children: Mapping[Child, Callable[[], None]]) -> None:
     """Give each its sign to leave. Then kill them, and whatever they have started."""
     if not children:
         return
-    from dominosim._players.keeper import family_of, kill
+    from dominosim._players.programs.keeper import family_of, kill
 
     families = [family_of(child.pid) for child in children]
     deadline = time.monotonic() + _SECONDS_TO_LEAVE

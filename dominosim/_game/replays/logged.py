@@ -10,9 +10,9 @@ import numpy as np
 
 from dominosim._base.inputs import Count, parse_count
 from dominosim._engine.rules import Rules
+from dominosim._game.bindings.memory import clone
 from dominosim._game.game import Position
 from dominosim._game.history.rows import LogReader
-from dominosim._game.memory import clone
 from dominosim._render.snapshot import short_name
 
 

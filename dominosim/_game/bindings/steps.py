@@ -23,7 +23,7 @@ from dominosim._engine.rng import subkey
 from dominosim._engine.rounds import game_over, settle, start_game, win_share
 from dominosim._engine.rules import Rules
 from dominosim._engine.turn import list_moves, show_stuck, stuck_action
-from dominosim._game.memory import blank, clone
+from dominosim._game.bindings.memory import blank, clone
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.intrinsics import at_address, copy
 

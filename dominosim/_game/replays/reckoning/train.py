@@ -2,7 +2,7 @@
 
 from dominosim._engine.records import Leftovers, Table
 from dominosim._engine.train.play import blank_cost, doubles_cost
-from dominosim._game.reckoning.ledger import EffectEntry, Ledger
+from dominosim._game.replays.reckoning.ledger import EffectEntry, Ledger
 from dominosim._jit.decorators import inline
 
 

@@ -7,7 +7,7 @@ from inspect import unwrap
 from dominosim._base.pieces import Move, Tile
 from dominosim._engine.records import Tiles
 from dominosim._engine.tiles import make_move, place_of, showing, touching
-from dominosim._game.memory import blank
+from dominosim._game.bindings.memory import blank
 
 # The engine's own one-line definitions, run as plain Python.
 _pack, _place = unwrap(make_move), unwrap(place_of)

@@ -18,7 +18,7 @@ from dominosim._base.errors import InputError
 from dominosim._base.pieces import Event
 from dominosim._players.definition import AgentDefinition
 from dominosim._players.functions import PythonAgent
-from dominosim._players.process import ProgramError, Words, process_for, quoted
+from dominosim._players.programs.process import ProgramError, Words, process_for, quoted
 from dominosim._players.provenance import files_digest
 
 PREFIX = "exec:"

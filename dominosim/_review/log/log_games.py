@@ -14,7 +14,7 @@ from dominosim._base.pieces import UNUSED
 from dominosim._engine.records import DEAL, PASS, PLAY
 from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._inference.history.follow import SCORE
-from dominosim._review.log_file import most_rows, read_pieces
+from dominosim._review.log.log_file import most_rows, read_pieces
 
 _HEAP_ROWS = 400_000
 _MOST_GAME_ROWS = 1_000_000

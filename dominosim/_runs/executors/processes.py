@@ -15,10 +15,10 @@ from typing import Any
 
 from dominosim._base.errors import AgentError, ClusterError
 from dominosim._players.batched import policy_of
-from dominosim._players.children import end, how_it_ended, start
 from dominosim._players.functions import PythonAgent
+from dominosim._players.programs.children import end, how_it_ended, start
+from dominosim._runs.executors.pool import Played, Request, ThreadPool, play_shard
 from dominosim._runs.match import Match, Stop
-from dominosim._runs.pool import Played, Request, ThreadPool, play_shard
 
 SECONDS_IN_THREADS = 0.5
 
@@ -109,7 +109,7 @@ class ProcessPool(ThreadPool):
         end({worker.process: worker.hang_up for worker in self._workers or ()})
 
     def _pack(self, match: Match) -> bytes | None:
-        from dominosim._runs.worker import pack  # other runs start sooner without it
+        from dominosim._runs.executors.worker import pack  # other runs start sooner without it
 
         if self._packed is None or self._packed[0] is not match:
             try:
@@ -134,7 +134,7 @@ class ProcessPool(ThreadPool):
 
 def work() -> None:
     """Answer shards until the input ends. What the agents print goes to standard error."""
-    from dominosim._runs.worker import play
+    from dominosim._runs.executors.worker import play
 
     with (
         suppress(BrokenPipeError),  # the run is over

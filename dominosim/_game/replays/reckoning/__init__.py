@@ -17,9 +17,9 @@ from dominosim._engine.records import (
 )
 from dominosim._engine.rounds import count_hands
 from dominosim._engine.turn import show_entry
-from dominosim._game.codes import bits, move_from, tiles_record
-from dominosim._game.memory import address_of, blank, overwrite
-from dominosim._game.reckoning.ledger import EffectEntry, Ledger
+from dominosim._game.bindings.codes import bits, move_from, tiles_record
+from dominosim._game.bindings.memory import address_of, blank, overwrite
+from dominosim._game.replays.reckoning.ledger import EffectEntry, Ledger
 from dominosim._game.table import PublicTable, record_of, snapshot
 from dominosim._jit.decorators import kernel
 from dominosim._jit.intrinsics import at_address, copy

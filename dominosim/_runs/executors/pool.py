@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
-from dominosim._players.process import retire
+from dominosim._players.programs.process import retire
+from dominosim._runs.executors.threads import DaemonExecutor, threads_that_fit
 from dominosim._runs.match import Batch, Match, Stop
-from dominosim._runs.threads import DaemonExecutor, threads_that_fit
 from dominosim._store.columns import Selection, select
 from dominosim._store.writer import encode_rows, fills_a_row_group
 

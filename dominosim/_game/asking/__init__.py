@@ -1,0 +1,1 @@
+"""Asking an agent about one position, outside a run."""

@@ -1,0 +1,1 @@
+"""A CSV or Parquet log of moves, read as games."""
