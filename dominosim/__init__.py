@@ -29,6 +29,7 @@ if _TYPE_CHECKING:
     from dominosim._commands.run import run
     from dominosim._commands.tournament import tournament
     from dominosim._commands.tune import tune
+    from dominosim._game.asking.habit import habit
     from dominosim._game.game import Game, Position, View
     from dominosim._game.replays.replay import Replay
     from dominosim._review.record.writer import record_of
@@ -61,6 +62,7 @@ __all__ = [
     "compare",
     "estimate",
     "experiment",
+    "habit",
     "ladder",
     "learn",
     "load",
@@ -82,6 +84,7 @@ _MODULES = {
     "Replay": "_game.replays.replay",
     "Result": "_store.result",
     "estimate": "_stats.estimate",
+    "habit": "_game.asking.habit",
     "record_of": "_review.record.writer",
 }
 

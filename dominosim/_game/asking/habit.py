@@ -19,8 +19,8 @@ from dominosim._engine.rules import Rules
 from dominosim._game.asking.lazy_generator import LazyGenerator
 from dominosim._game.bindings.codes import move_from
 from dominosim._game.bindings.memory import at, overwrite
+from dominosim._game.game import View
 from dominosim._game.legality import move_index
-from dominosim._game.view import View
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import at_address, call_at, copy
 from dominosim._jit.records import Record, address_in_memory, allocate, dtype_of
