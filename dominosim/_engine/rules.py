@@ -225,13 +225,6 @@ class Rules(ABC):
             if key in reasons
         ]
 
-    @property
-    def before_correction(self) -> Values:
-        """The values that the preset once had, of the options that these rules leave to it."""
-        correction = self.presets[self.preset].correction
-        before = correction.before if correction else {}
-        return {key: value for key, value in before.items() if key not in self.changes}
-
     def lanes_obstacle(self) -> str | None:
         """What keeps these rules from being played in lanes, if anything."""
         return f"{self.family} games"

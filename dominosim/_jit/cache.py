@@ -91,8 +91,11 @@ class SourceKeyedCache(FunctionCache):  # type: ignore[misc]
         self._current = self._stem + key
         # With a file for each signature and processor, machines that share a cache never collide.
         variant = digest(map(str, (signature, cpu_target.target_context.codegen().magic_tuple())))
-        self._file_in = lambda folder: IndexDataCacheFile(folder, f"{self._current}-{variant}", key)
+        self._file_name, self._stamp = f"{self._current}-{variant}", key
         self._cache_file = self._file_in(self.cache_path)
+
+    def _file_in(self, folder: str) -> IndexDataCacheFile:
+        return IndexDataCacheFile(folder, self._file_name, self._stamp)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if isinstance(self._impl.locator, _Unwritable):

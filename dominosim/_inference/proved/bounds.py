@@ -8,7 +8,6 @@ from dominosim._engine.tiles import showing, touching
 from dominosim._inference.unseen import open_numbers
 from dominosim._jit.decorators import inline
 from dominosim._jit.fields import I16
-from dominosim._jit.intrinsics import on_stack
 from dominosim._jit.records import Record
 
 
@@ -16,9 +15,6 @@ class Bounds(Record):
     """For each seat and number, the most tiles with that number that the seat can hold."""
 
     most: Annotated[list[I16], MAX_PLAYERS * SUITS]
-
-
-new_bounds = on_stack(Bounds)
 
 
 @inline

@@ -6,7 +6,7 @@ from dominosim._engine.contract import must_be_longest
 from dominosim._engine.records import DRAW, ENGINE, PLAY, PLAYING, InfoState, Table, new_table
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES, SUITS
 from dominosim._engine.shuffle import ALL_TILES, lead_rank
-from dominosim._engine.tiles import contains, showing, touching
+from dominosim._engine.tiles import TILE_MASK, contains, showing, touching
 from dominosim._engine.turn import show_entry
 from dominosim._inference.unseen import open_numbers
 from dominosim._jit.decorators import inline, routine
@@ -88,7 +88,7 @@ def _lay_out(view: InfoState, own_seat: int, slots: Slots, arrivals: _Everyone) 
 
 @inline
 def _add_tile(slots: Slots, tile: int) -> None:
-    slots.tile[slots.count] = tile & 255
+    slots.tile[slots.count] = tile & TILE_MASK
     clear(slots.allowed[slots.count])
     slots.count += 1
 
