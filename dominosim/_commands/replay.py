@@ -241,6 +241,8 @@ def _what_changed(match: Match, info: dict[str, Any]) -> str | None:
             return f"the {what} of {player.label} has changed since the run"
         if entry.get("inputs", player.inputs) != player.inputs:
             return f"the data or code that {player.label} reads has changed since the run"
+        if entry.get("network", "") != player.network(match.rules):
+            return f"the network of {player.label} has changed since the run"
     if info.get("engine_version") != version.ENGINE_VERSION:
         return f"the engine has changed since the run (dominosim {printable(info['version'])})"
     return None

@@ -83,7 +83,8 @@ def summarise(stored: StoredRun) -> Result:
     if not tally.deals:
         raise StorageError(f"'{stored.folder}' holds no games yet.")
     findings = _findings(rules, [agent["label"] for agent in info["agents"]], tally)
-    findings["values"]["unfinished"] = caveats.unfinished
+    caveats.add_agents(info["agents"])
+    findings["values"] |= caveats.values()
     findings["notes"][:0] = caveats.notes()
     return build_result("run", info["command_line"], rules, info["seed"], stored.folder, **findings)
 

@@ -4,7 +4,7 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -31,6 +31,7 @@ class Parameter:
     high: float | None = None
     choices: tuple[str, ...] = ()
     family: str | None = None  # the one family of games in which it matters, if so
+    is_network: ClassVar[bool] = False
 
     def is_free_text(self, given: object) -> bool:
         """Whether a value may name a file, and so is never taken from a request or a folder."""
@@ -88,6 +89,11 @@ class AgentDefinition(ABC):
     def version(self, params: Mapping[str, Setting], rules: Rules) -> int:
         """A built-in agent raises this when it comes to play other moves with these settings."""
         return 1
+
+    def network(self, params: Mapping[str, Setting]) -> Setting | None:
+        """The file that it judges by: "" for the shipped network, or None if it asks none."""
+        files = (params[key] for key, each in self.parameters.items() if each.is_network)
+        return next(files, None) if params.get("evaluator", "network") == "network" else None
 
     @abstractmethod
     def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> object:

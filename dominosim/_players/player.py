@@ -19,7 +19,7 @@ from dominosim._base.version import built_in_fingerprint
 from dominosim._engine.records import Entrant
 from dominosim._engine.rules import Rules
 from dominosim._players.definition import AgentDefinition, Seating, Setting
-from dominosim._players.networks.files import NetworkFile, holding
+from dominosim._players.networks.files import NetworkFile, holding, shipped_for
 from dominosim._players.programs.program import Program, files_named, is_program
 from dominosim._players.provenance import CodeFile
 from dominosim._players.sources import InFile, InMemory, Installed, Source, entry_points_by_name
@@ -63,6 +63,15 @@ class Player:
         if base := self.definition.base:
             return digest([self._source.fingerprint, base.label, base.fingerprint(rules)])
         return self._source.fingerprint
+
+    def network(self, rules: Rules) -> str:
+        """What results call the network that it judges by, if any: by content, not by path."""
+        if base := self.definition.base:
+            return base.network(rules)
+        given = self.definition.network(self.params)
+        if isinstance(given, NetworkFile):
+            return f"learned-{given.digest[:8]}"
+        return "" if given is None else f"{shipped_for(rules)}-{shipped_for(rules).digest[:8]}"
 
     @property
     def changes(self) -> dict[str, Setting]:
@@ -117,7 +126,8 @@ class Player:
         entry |= {"fingerprint": self.fingerprint(rules), "label": self.label}
         if self.definition.built_in:
             entry["version"] = self.definition.version(self.params, rules)
-        return entry | ({"inputs": self.inputs} if self.inputs else {})
+        data = {"inputs": self.inputs, "network": self.network(rules)}
+        return entry | {key: value for key, value in data.items() if value}
 
     def seat(self, entrant: Entrant, seating: Seating) -> "Seated":
         """Compile the agent if need be, and fill `entrant`. Keep the result while it plays."""

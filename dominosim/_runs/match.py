@@ -89,7 +89,9 @@ class Match:
 
     @property
     def fingerprint(self) -> str:
-        return digest([engine_fingerprint(), *(p.fingerprint(self.rules) for p in self.players)])
+        code = (player.fingerprint(self.rules) for player in self.players)
+        networks = filter(None, (player.network(self.rules) for player in self.players))
+        return digest([engine_fingerprint(), *code, *networks])
 
     @property
     def kernels(self) -> object:

@@ -11,6 +11,7 @@ from dominosim._base.errors import StorageError
 from dominosim._base.inputs import Out
 from dominosim._base.text import counted
 from dominosim._jit.decorators import compile_notice
+from dominosim._players.player import Player
 from dominosim._runs.caveats import Caveats
 from dominosim._runs.execution import Execution
 from dominosim._runs.executors.pool import Request
@@ -91,6 +92,10 @@ class Session:
         """Note that the folder holds so many more games than this result rests on."""
         self._surplus += games
 
+    def credit(self, players: Iterable[Player]) -> None:
+        """Name their networks in the result, though no stored game is theirs."""
+        self._caveats.add_agents(player.to_dict(self.spec.rules) for player in players)
+
     def reopen(self) -> None:
         """Mark the run as unfinished, before the command adds files of its own."""
         if self._folder:
@@ -109,13 +114,15 @@ class Session:
             folders = [self._folder] if self._folder else []
             if self._folder and name is not None:
                 folders.append(stack.enter_context(closing(self._lineup_folder(match, name))))
+            agents = [player.to_dict(match.rules) for player in match.players]
             if folders:
                 folders[-1].require(
-                    agents=[player.to_dict(match.rules) for player in match.players],
+                    agents=agents,
                     fingerprint=match.fingerprint,
                     games_per_deal=match.games_per_deal,
                 )
             caveats = Caveats(match.rules) if aside else self._caveats
+            caveats.add_agents(folders[-1].manifest["agents"] if folders else agents)
             stream = Stream(match, read, folders, self._pool, self._progress, caveats)
             with closing(stream):
                 stream.recheck()
@@ -141,6 +148,8 @@ class Session:
         Only games that the bar was told to expect should count towards it. `aside` is as above.
         """
         asked = [Request(*request) for request in requests]
+        if not aside:
+            self.credit(player for request in asked for player in request[0].players)
         paced = ((request, self._pace(request[0])) for request in asked)
         with closing(play_in_order(self._pool, paced, lambda: self._progress.advance(0))) as shards:
             for index, played in shards:
@@ -185,9 +194,7 @@ class Session:
         """Return the run's result, and store it beside the games."""
         spec, folder, caveats = self.spec, self._folder, self._caveats
         about = (spec.command, spec.command_line, spec.rules, spec.seed, self.path)
-        if caveats.games:
-            values = {**values, "unfinished": caveats.unfinished}
-        notes = [*caveats.notes(), *notes]
+        values, notes = {**values, **caveats.values()}, [*caveats.notes(), *notes]
         result = build_result(*about, tables=tables, values=values, answer=answer, notes=notes)
         if folder is None:
             return result

@@ -37,12 +37,16 @@ def differences(
 
 def version_changes(stored: Manifest, wanted: Manifest) -> list[str]:
     """Name what plays differently now, in a stored run that is the wanted one."""
-    changed = {
-        new["label"]: f"the agent '{new['label']}' has changed from version "
-        f"{old.get('version')} to {new.get('version')} of its play"
-        for old, new in zip(stored["entrants"], wanted["entrants"], strict=True)
-        if old.get("fingerprint") != new["fingerprint"]
-    }
+    changed, pairs = {}, [*zip(stored["entrants"], wanted["entrants"], strict=True)]
+    # `learn` lists the network that it began with, which its checkpoint has since replaced.
+    for old, new in pairs[stored["command"] == "learn" :]:
+        agent = f"the agent '{new['label']}' has changed from"
+        if old.get("fingerprint") != new["fingerprint"]:
+            versions = f"{old.get('version')} to {new.get('version')}"
+            changed[agent] = f"{agent} version {versions} of its play"
+        elif old.get("network") != new.get("network"):
+            before = old.get("network", "of an earlier release")
+            changed[agent] = f"{agent} the network {before} to {new.get('network')}"
     if stored.get("engine_version") != wanted["engine_version"]:
         changed[""] = f"the engine plays differently from that of dominosim {stored['version']}"
     return list(changed.values())

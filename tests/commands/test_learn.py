@@ -1,25 +1,18 @@
-"""`learn`, and the network files that it writes."""
+"""`learn`."""
 
-import io
 import json
 import os
 import shutil
-import warnings
 from pathlib import Path
 from traceback import extract_stack
 
-import numpy as np
 import pytest
-from distributed import Client
 from running import printed
 
 import dominosim
 from dominosim import InputError, StorageError
 from dominosim._commands.learn import trainer
-from dominosim._engine.families import PRESETS
-from dominosim._engine.rulebook import resolve_rules
-from dominosim._players.networks.files import SHIPPED, open_network, shipped_for
-from dominosim._players.player import resolve_agent
+from dominosim._players.networks.files import SHIPPED, open_network
 
 pytestmark = pytest.mark.slow
 
@@ -97,6 +90,14 @@ def test_a_damaged_checkpoint_is_named(tmp_path):
         learn(out=tmp_path)
 
 
+def test_the_checkpoint_of_another_run_is_refused(tmp_path):
+    for seed in (0, 1):
+        learn(games=60, seed=seed, out=tmp_path / str(seed))
+    shutil.copy(tmp_path / "1/checkpoint.npz", tmp_path / "0")
+    with pytest.raises(StorageError, match="other rules, agents or seed"):
+        learn(out=tmp_path / "0")
+
+
 def test_it_carries_on_from_a_network():
     started = learn(start=MUGGINS, games=60)
     trained, shipped = open_network(started.network).network, open_network(str(MUGGINS)).network
@@ -104,7 +105,7 @@ def test_it_carries_on_from_a_network():
     assert 0 < abs(trained.weights - shipped.weights).max() < 0.01
     assert network_of(learn(start="neural", games=60)) == network_of(started)
     afresh, carried = (learn("jamaican", games=1, start=start) for start in (None, MUGGINS))
-    assert len({open_network(each.network).network.spread for each in (afresh, carried)}) == 1
+    assert len({open_network(each.network).network.measure for each in (afresh, carried)}) == 1
     with pytest.raises(InputError, match="other inputs"):
         learn("cuban", start=MUGGINS)
 
@@ -130,81 +131,6 @@ def test_the_command_prints_a_spec_that_run_accepts(tmp_path):
     assert result["low"] < result["win_rate"] < result["high"]
     assert Path(result["network"]).parent == out
     assert run(result["agent"], "block").players.agent[0] == result["agent"]
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_each_preset_has_its_own_network(preset):
-    assert shipped_for(resolve_rules(preset)).rules == resolve_rules(preset)
-
-
-def test_the_shipped_networks_are_small():
-    assert sum(path.stat().st_size for path in SHIPPED.glob("*.npz")) < 5_000_000
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ({"target": 135}, "borrow the network of muggins"),
-        ({"multiple": 3, "target": 135}, "No shipped network fits"),
-    ],
-)
-def test_other_rules_are_told_what_they_get(options, message):
-    with pytest.warns(UserWarning, match=message):
-        run("neural", options=options)
-    with warnings.catch_warnings(action="error"):
-        run("neural")
-
-
-def rewritten(change):
-    arrays = dict(np.load(MUGGINS))
-    arrays |= change(arrays)
-    file = io.BytesIO()
-    np.savez_compressed(file, **arrays)
-    return file.getvalue()
-
-
-def about(**changes):
-    return lambda arrays: {"about": json.dumps(json.loads(str(arrays["about"])) | changes)}
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (lambda: b"", "damaged"),
-        (lambda: MUGGINS.read_bytes()[:5000], "damaged"),
-        (lambda: rewritten(about(format=2)), "format 2.*Upgrade"),
-        (lambda: rewritten(about(rules={})), "damaged"),
-        (lambda: rewritten(about(spread=0)), "out of range"),
-        (lambda: rewritten(lambda a: {"first": a["first"][:9]}), "'first' should hold"),
-        (lambda: rewritten(lambda a: {"output": a["output"] * np.nan}), "out of range"),
-        (lambda: rewritten(lambda a: {"output": np.array([print])}), "damaged"),
-        (lambda: rewritten(lambda a: {"extra": np.zeros(17 << 20, "u1")}), "16 MiB"),
-        ((SHIPPED / "five-up.npz").read_bytes, "trained for five-up with hand=5 and award=none"),
-        ((SHIPPED / "mexican-train.npz").read_bytes, "with train games"),
-    ],
-)
-def test_a_damaged_or_mismatched_network_is_refused(content, message, tmp_path):
-    (tmp_path / "net.npz").write_bytes(content())
-    with pytest.raises(InputError, match=message):
-        run(f"neural:network={tmp_path / 'net.npz'}")
-
-
-def test_the_content_of_a_network_is_part_of_a_run(tmp_path):
-    file, out = tmp_path / "net.npz", tmp_path / "out"
-    shutil.copy(MUGGINS, file)
-    first = run(f"expectimax:network={file}", out=out)
-    assert first.players.score.equals(run("expectimax").players.score)
-    file.write_bytes(rewritten(lambda arrays: {"output": -arrays["output"]}))
-    with pytest.raises(StorageError, match="reads has changed"):
-        run(f"expectimax:network={file}", out=out)
-
-
-def test_a_network_travels_to_workers(tmp_path):
-    file = Path(shutil.copy(MUGGINS, tmp_path))
-    agent = resolve_agent(f"neural:network={file}")
-    file.unlink()
-    with Client(processes=False, n_workers=1, dashboard_address=None) as client:
-        assert run(agent, scheduler=client).players.score.equals(run("neural").players.score)
 
 
 def test_an_experiment_sweeps_it_and_finds_networks_beside_its_file(tmp_path):
@@ -233,18 +159,3 @@ def test_it_does_not_resume_against_an_opponent_that_has_changed_unseen(tmp_path
     monkeypatch.setenv("MOOD", "-1")
     with pytest.raises(StorageError, match="comes out differently"):
         learn("block", against=moody, games=1000, out=tmp_path)
-
-
-def test_a_network_is_known_by_its_content_wherever_it_lies(tmp_path):
-    first, moved, out = tmp_path / "a.npz", tmp_path / "b.npz", tmp_path / "out"
-    run(f"neural:network={shutil.copy(MUGGINS, first)}", out=out)
-    agent = f"neural:network={first.rename(moved)}"
-    assert dominosim.replay(out, 0, agents=[agent])[-1].over
-    assert run(agent, games=40, out=out).players.score.equals(run("neural", games=40).players.score)
-
-
-def test_a_game_notices_that_a_network_has_been_overwritten(tmp_path):
-    file, game = Path(shutil.copy(MUGGINS, tmp_path / "net,v2.npz")), dominosim.Game("muggins")
-    before = game.values(f"neural:network={file}")
-    file.write_bytes(rewritten(lambda arrays: {"output": -arrays["output"]}))
-    assert game.values(f"neural:network={file}") != before

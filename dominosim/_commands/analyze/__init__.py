@@ -68,6 +68,7 @@ def analyze(
             with session.compiling(), _decision_file(session.path) as store:
                 review = Review(Grader(grader, games.rules, number), store, session.count)
                 review.add(games)
+                session.credit([grader])
                 if review.skipped_games and not review.games:
                     raise InputError(" ".join([nothing_to_grade(review), *games.notes]))
                 session.reopen()

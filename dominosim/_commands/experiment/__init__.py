@@ -15,6 +15,7 @@ from dominosim._commands.experiment.file import Study, read_study
 from dominosim._commands.experiment.folder import claim, folder_of, under_stored_names
 from dominosim._commands.experiment.plans import SweptRun, check_runs, describe
 from dominosim._commands.experiment.summary import stack, write_tables
+from dominosim._runs.caveats import name_networks
 from dominosim._runs.execution import Execution
 from dominosim._runs.progress import Progress
 from dominosim._store.folder import Folder
@@ -102,6 +103,8 @@ def _summarise(
             f"{unfinished:,} of the {counted(games, 'game')} stopped at the limit on rounds "
             "without reaching their target. The column `unfinished` says in which runs."
         )
+    networks = [*dict.fromkeys(n for each in results for n in values_of(each).get("networks", ()))]
+    notes += name_networks(networks)
     if others := folder and {*folder.manifest["lineups"]} - {run.name for run in runs}:
         kept = counted(len(others), "run")
         notes.append(f"The folder also keeps {kept} that the file no longer asks for.")
@@ -114,7 +117,8 @@ def _summarise(
         seeds.pop() if len(seeds) == 1 else None,
         folder.path if folder else None,
         tables=tables,
-        values={"of": study.command, "swept": swept, "games": games, "unfinished": unfinished},
+        values={"of": study.command, "swept": swept, "games": games, "unfinished": unfinished}
+        | ({"networks": networks} if networks else {}),
         answer=f"{total}. {verdict}".strip(),
         notes=notes,
     )

@@ -78,6 +78,8 @@ def open_network(path: str) -> NetworkFile:
 
 
 class NetworkParameter(Parameter):
+    is_network = True
+
     def parse(self, name: str, given: object) -> str:
         if isinstance(given, NetworkFile):
             return given
