@@ -21,7 +21,7 @@ from dominosim._engine.game import Dealer, ask, make_play, reach_move, set_deal,
 from dominosim._engine.records import Entrant, InfoState, set_rules
 from dominosim._engine.rounds import game_over, settle, start_game, win_share
 from dominosim._engine.rules import MAX_PLAYERS, Rules, rule_flags
-from dominosim._game.view import call_python
+from dominosim._game.game import call_python
 from dominosim._jit.decorators import kernel
 from dominosim._jit.records import Record, allocate, allocate_many
 from dominosim._network.pilot import turns_in_a_game
@@ -109,7 +109,7 @@ def offers_choices(rules: Rules) -> bool:
 
 def generated(count: int, seed: int) -> list[Rules]:
     """Two in three are line games."""
-    presets, found = set(every_table()), []
+    presets, found = set(every_table()), list[Rules]()
     for family, wanted in (("line", count - count // 3), ("train", count // 3)):
         new = (rules for rules in random_rules(seed, family) if rules not in presets)
         short = (rules for rules in new if turns_in_a_game(rules) <= MOST_TURNS)

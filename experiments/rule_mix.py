@@ -92,7 +92,7 @@ def random_rules(seed: int, family: str) -> Iterator[Rules]:
             rules = _attempt(rng, family)
         except InputError:
             continue
-        if rules.options["rounds"] < MAX_ROUNDS or rules.options.get("target"):
+        if rules.fields["rounds"] < MAX_ROUNDS or rules.options.get("target"):
             yield rules
 
 

@@ -90,7 +90,7 @@ def summarise(stored: StoredRun) -> Result:
 
 
 def _findings(rules: Rules, labels: Sequence[str], tally: Tally) -> dict[str, Any]:
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             "player": entry,
             "agent": label,

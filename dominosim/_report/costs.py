@@ -72,5 +72,5 @@ def _draw_curves(axes: Axes, table: pd.DataFrame, estimate: str) -> None:
             axes, rows[_COST], rows, estimate, index, linestyle=line, label=literal(name, 32)
         )
         for budget, *spot in rows[["budget", _COST, estimate]].to_numpy():
-            style = {"textcoords": "offset points", "fontsize": 7, "color": colour}
-            axes.annotate(literal(budget), tuple(spot), (6, -9), **style)
+            label, at = literal(budget), tuple(spot)
+            axes.annotate(label, at, (6, -9), textcoords="offset points", fontsize=7, color=colour)

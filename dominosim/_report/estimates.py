@@ -1,5 +1,7 @@
 """The figure of what `estimate` returns."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -58,5 +60,6 @@ def estimates(table: pd.DataFrame, title: str = "", *, par: float | None = None)
     if by[1:]:
         about = literal(", ".join(map(str, by[1:])))
         names = [literal(", ".join(map(str, values)), 24) for values, _ in series]
-        figure.legend(axes.containers, names, loc="outside right", title=about, frameon=False)
+        bars: Any = axes.containers
+        figure.legend(bars, names, loc="outside right", title=about, frameon=False)
     return figure

@@ -127,7 +127,7 @@ class Batches:
             raise StorageError(f"'{self._parts.folder}' holds no games yet.")
 
     def _batch(self, tables: Tables) -> Any:
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for name, values in self._recipe.derive(tables).items():
             if name in TEXT_COLUMNS or name == "player":
                 worded = to_arrow({name: values}, self._labels)

@@ -27,15 +27,15 @@ def _run_of(trainer: Trainer) -> str:
     """A digest of all that fixes the training."""
     rules, opponent = trainer.start.rules, trainer.opponent
     against = opponent and (opponent.fingerprint(rules), opponent.inputs)
-    start = hashlib.sha256(trainer.start.weights).hexdigest()
+    start = hashlib.sha256(trainer.start.weights.data).hexdigest()
     mix = [each.to_dict() for each in trainer.mix.rules]
     return json_digest(mix, trainer.seed, against, start)
 
 
 def save_checkpoint(trainer: Trainer, path: Path) -> None:
     file, state = io.BytesIO(), dict[str, Any](trainer.state)
-    about = {"run": _run_of(trainer), "measure": json.dumps(trainer.start.measure)}
-    np.savez(file, method=METHOD, step=trainer.step, **about, **state)
+    state |= {"run": _run_of(trainer), "measure": json.dumps(trainer.start.measure)}
+    np.savez(file, method=METHOD, step=trainer.step, **state)
     write_file(path, file.getvalue())
 
 

@@ -88,7 +88,8 @@ class Replay(PlayedGame):
         }
 
     def __setstate__(self, saved: Saved) -> None:
-        super().__init__(**saved | {"rules": restore_rules(saved["rules"])})
+        fields: dict[str, Any] = {**saved, "rules": restore_rules(saved["rules"])}
+        super().__init__(**fields)
 
 
 class Excerpt:

@@ -189,4 +189,5 @@ def likelihood(clues: Clues, seat: int, tile: int) -> float:
         return could_be
     own = clues.seat[seat]
     fresh = min(own.fresh, could_be)
-    return fresh + (could_be - fresh) * own.lean[TILE_INDEX[tile & BYTE]]
+    lean: float = own.lean[TILE_INDEX[tile & BYTE]]
+    return fresh + (could_be - fresh) * lean

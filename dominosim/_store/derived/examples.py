@@ -57,5 +57,5 @@ def example_batches(
             arrays: Any = (plays.rows[chosen], actions, observations.ravel(), masks.ravel())
             _read_examples(plays.reader.address, address_of(encoding.shape), *arrays)
             plays.check()
-            example = {"observation": observations, "action_mask": masks, "action": actions}
-            yield example | taken(about, chosen)
+            seen = {"observation": observations, "action_mask": masks}
+            yield {**seen, "action": actions, **taken(about, chosen)}

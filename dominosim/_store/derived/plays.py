@@ -20,7 +20,8 @@ class Plays:
         self._folder, self.rules, self.games = folder, rules, tables["games"]
         self.reader = LogReader(rules, tables["moves"])
         self.rows = np.flatnonzero(self.reader.columns["action"] == PLAY)
-        self.mover = game_rows(self.games, *self.logged("game_id", "seat").values(), rules)
+        movers = self.logged("game_id", "seat")
+        self.mover = game_rows(self.games, movers["game_id"], movers["seat"], rules)
 
     def logged(self, *names: str) -> dict[str, Any]:
         return taken({name: self.reader.columns[name] for name in names}, self.rows)
