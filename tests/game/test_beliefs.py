@@ -15,8 +15,8 @@ from dominosim._engine.rng import new_rng
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._game.beliefs import model_for
 from dominosim._game.bindings.memory import address_of
+from dominosim._game.bindings.steps import view_at
 from dominosim._game.protocol import answer
-from dominosim._game.steps import view_at
 from dominosim._inference.proved.sampler import fill_hidden, next_filling
 from dominosim._inference.suggested.likelihood import weigh_seat
 from dominosim._inference.suggested.reader import new_reader, start_reader
