@@ -1,25 +1,37 @@
 """Depth-limited search over the searcher's choices and the chances of all that it cannot see."""
 
-from dominosim._engine.records import DRAW, NO_TILE, NOBODY, PASS, PLAY, InfoState, new_moves
+from dominosim._engine.game import copy_history
+from dominosim._engine.records import (
+    BUDGET_SPENT,
+    CLEAR_CHOICE,
+    DEPTH_REACHED,
+    DRAW,
+    NO_TILE,
+    PASS,
+    PLAY,
+    ROUND_SEARCHED,
+    InfoState,
+    new_moves,
+)
 from dominosim._engine.rng import Rng, random_bits
 from dominosim._engine.turn import list_moves, stuck_action
 from dominosim._jit.decorators import inline, routine
-from dominosim._jit.intrinsics import copy
+from dominosim._jit.intrinsics import copy, on_stack
 from dominosim._jit.records import Record
-from dominosim._network.judge import Chances, new_chances
+from dominosim._network.judge import new_chances
 from dominosim._players.definition import compiled_agent, parameter
 
-from ._judgement.contract import is_over_for, playout_cost
-from ._judgement.judge import (
+from ._judgement.contract import is_over_for
+from ._judgement.evaluators import (
+    BY_NETWORK,
     Judges,
-    Opinion,
-    form_opinion,
-    judge_choice,
-    judge_pass,
+    defaults_by_evaluator,
+    evaluator_parameter,
     load_judges,
-    network_parameter,
-    new_opinion,
 )
+from ._judgement.judge import form_opinion, judge_choice, judge_pass
+from ._judgement.opinion import Opinion, network_parameter, new_opinion
+from ._judgement.ply import BEYOND, best_valued
 from ._search.branches import (
     Branch,
     Branches,
@@ -33,86 +45,109 @@ from ._search.branches import (
     pool_rare,
     their_moves,
 )
-from ._search.choice import MAX_BUDGET, best_valued, is_close, set_estimate
-from ._search.endgame import out_of_budget, solve_endgame
+from ._search.choice import (
+    MAX_BUDGET,
+    is_close,
+    note_end,
+    out_of_budget,
+    set_estimate,
+    share_at,
+    train_share_parameter,
+)
+from ._search.endgame import solve_endgame
 
 # One more turn of depth costs at least this many times the nodes, so do not start what cannot end.
 _GROWTH = 2
-_WINDOW = 0.6  # of the evaluation's usual error: moves further behind its favourite are pruned
-_FAITH = 0.8  # the search's share in a value. It errs too, in other ways than the evaluation
+_WINDOW = 0.6  # of the evaluator's usual error: moves further behind its favourite are pruned
+_FAITH = 0.8  # the search's share beside a prior. It errs too, in other ways than the evaluator
 
 
 class ExpectimaxSettings(Record):
+    evaluator: int = evaluator_parameter()
     depth: int = parameter(2, "the most own turns to look ahead, this one included", low=1, high=20)
     nodes: int = parameter(20_000, "the most positions to visit for a move", low=1, high=MAX_BUDGET)
     grain: float = parameter(
-        0.005,
-        "outcomes rarer than this are pooled; four times this in train games",
-        low=0,
-        high=1,
+        0.005, "lines rarer than this are sampled; 0 follows every one", low=0, high=1
     )
-    prune: bool = parameter(True, "search only the moves that the network rates near the best")
+    train_share: float = train_share_parameter()
+    opponents: int = parameter(
+        "learned", "how it expects the others to choose", choices=("random", "greedy", "learned")
+    )
+    prune: bool = parameter(True, "search only the moves that the evaluator rates near the best")
+    prior: bool = parameter(True, "let the evaluator's own value of a move count for a fifth")
+    solve: bool = parameter(True, "solve endgames, with up to half of the nodes")
     network: int = network_parameter()
     judges: Judges
 
 
+class _Search(Record):
+    past: InfoState  # the line that is being followed
+    seat: int
+    window: float
+    grain: float
+    cut_short: bool  # whether the depth has ended any line
+
+
+_new_search = on_stack(_Search)
+
+
 @inline
-def _list_chances(node: Node, seat: int, grain: float, branches: Branches) -> None:
+def _list_chances(
+    params: ExpectimaxSettings, search: _Search, node: Node, branches: Branches
+) -> None:
     """What can happen when the searcher has no choice to make."""
     branches.count = 0
-    if node.table.turn != seat:
-        their_moves(node, branches)
+    if node.table.turn != search.seat:
+        their_moves(node, params.judges, params.opponents, branches)
     elif stuck_action(node.table) == DRAW:
-        own_draws(node, branches)
+        own_draws(node, search.grain == 0, branches)
     else:
         add_branch(branches, stuck_action(node.table), NO_TILE, 1.0)
-    pool_rare(node, branches, grain)
-
-
-@inline
-def _best_of(chances: Chances, count: int) -> float:
-    best = 0.0
-    for index in range(count):
-        best = max(best, chances.of[index])
-    return best
+    pool_rare(node, branches, search.grain)
 
 
 @routine
 def _worth_after(
     view: InfoState,
     params: ExpectimaxSettings,
+    search: _Search,
     parent: Node,
     taken: Branch,
     depth: int,
-    window: float,
 ) -> float:
     """`depth` counts the searcher's turns still to play, after this branch if it is one."""
     if out_of_budget(view, params.nodes):
         return 0.0
-    node, branches, moves, chances = new_node(), new_branches(), new_moves(), new_chances()
-    seat, judges, table = view.table.turn, params.judges, node.table
-    follow(parent, seat, taken, node)
+    node, branches, moves, values = new_node(), new_branches(), new_moves(), new_chances()
+    seat, judges, table = search.seat, params.judges, node.table
+    follow(parent, seat, taken, node, search.past)
     if is_over_for(table, seat):
-        return ended_worth(judges, node, seat)
+        return ended_worth(judges, search.past, node, seat)
     if parent.table.turn == seat and taken.action == PASS:
         depth -= 1
         if not depth:
-            return judge_pass(judges, table, node.clues, seat, node.hand)
-    worth = 0.0
+            search.cut_short = True
+            return judge_pass(judges, search.past, node.clues, seat, node.hand)
     if table.turn == seat and list_moves(table, node.hand, moves):
-        judge_choice(judges, table, node.clues, node.hand, moves, chances)
-        best, branch = _best_of(chances, moves.count), branches.branch[0]
-        if best == 1 or (depth == 1 and table.held[seat] > 1):
+        judge_choice(judges, search.past, node.clues, node.hand, moves, values)
+        best, worth, branch = -BEYOND, -BEYOND, branches.branch[0]
+        for index in range(moves.count):
+            best = max(best, values.of[index])
+        if best == 1 and judges.evaluator == BY_NETWORK:
+            return best
+        if depth == 1 and table.held[seat] > 1:
+            search.cut_short = True
             return best
         for index in range(moves.count):
-            if chances.of[index] >= best - window:
+            if values.of[index] >= best - search.window:
                 branch.action, branch.move = PLAY, moves.move[index]
-                worth = max(worth, _worth_after(view, params, node, branch, depth - 1, window))
+                worth = max(worth, _worth_after(view, params, search, node, branch, depth - 1))
         return worth
-    _list_chances(node, seat, params.grain * playout_cost(table), branches)
+    _list_chances(params, search, node, branches)
+    worth = 0.0
     for index in range(branches.count):
         branch = branches.branch[index]
-        worth += branch.chance * _worth_after(view, params, node, branch, depth, window)
+        worth += branch.chance * _worth_after(view, params, search, node, branch, depth)
         if view.work > params.nodes:
             break
     return worth
@@ -122,48 +157,78 @@ def _worth_after(
 def _search_root(
     view: InfoState,
     params: ExpectimaxSettings,
+    search: _Search,
     opinion: Opinion,
     root: Node,
     depth: int,
-    window: float,
-) -> None:
+) -> bool:
     """Correct `view.values`, unless the budget runs out."""
-    priors, best, gains, branch = (
-        opinion.chances.of,
-        opinion.best,
-        new_chances(),
-        new_branches().branch[0],
-    )
+    priors, best, gains = opinion.chances.of, opinion.best, new_chances()
+    branch, search.cut_short = new_branches().branch[0], False
     for step in range(view.moves.count):
         index = (best + step) % view.moves.count
-        if priors[index] >= priors[best] - window:
+        if priors[index] >= priors[best] - search.window:
             branch.action, branch.move = PLAY, view.moves.move[index]
-            gains.of[index] = (
-                _worth_after(view, params, root, branch, depth - 1, window) - priors[index]
-            )
+            worth = _worth_after(view, params, search, root, branch, depth - 1)
+            gains.of[index] = worth - priors[index]
         else:
             gains.of[index] = gains.of[best]
-    for index in range(view.moves.count * (view.work <= params.nodes)):
-        set_estimate(view, index, priors[index] + _FAITH * gains.of[index], 0.0)
+    if view.work > params.nodes:
+        return False
+    faith = _FAITH if params.prior else 1.0
+    for index in range(view.moves.count):
+        set_estimate(view, params.judges, index, priors[index] + faith * gains.of[index], 0.0)
+    return True
 
 
-@compiled_agent(version=3, setup=load_judges)
-def expectimax(view: InfoState, rng: Rng, params: ExpectimaxSettings) -> int:
-    """Searches a few turns ahead, averaging over the unseen tiles and the draws."""
-    opinion, root = new_opinion(), new_node()
-    form_opinion(view, params.judges, NOBODY, opinion)
-    window = _WINDOW * params.judges.error * opinion.worth if params.prune else 1.0
-    solved = solve_endgame(view, params.judges, opinion.clues, params.nodes // 2, rng)
-    # Other players' opening chains have far too many branches to search.
-    if solved or view.table.layout.unopened or not is_close(view, opinion, window):
-        return best_valued(view, rng)
+@routine
+def _deepen(
+    view: InfoState, params: ExpectimaxSettings, search: _Search, opinion: Opinion, rng: Rng
+) -> None:
+    root = new_node()
     copy(root.table, view.table)
     copy(root.hand, view.hand)
     copy(root.clues, opinion.clues)
-    root.reach, root.luck.state = 1.0, random_bits(rng)
+    copy_history(search.past, view)
+    root.events, root.reach, root.luck.state = view.events, 1.0, random_bits(rng)
+    note_end(view, DEPTH_REACHED, 1)
     for depth in range(2, params.depth + 1):
         before = view.work
-        _search_root(view, params, opinion, root, depth, window)
+        if not _search_root(view, params, search, opinion, root, depth):
+            note_end(view, BUDGET_SPENT, depth - 1)
+            return
+        note_end(view, DEPTH_REACHED if search.cut_short else ROUND_SEARCHED, depth)
+        if not search.cut_short or depth == params.depth:
+            return
         if view.work + _GROWTH * (view.work - before) > params.nodes:
-            break
+            note_end(view, BUDGET_SPENT, depth)
+            return
+
+
+_TEXTBOOK = {"opponents": "greedy", "prune": False, "prior": False, "solve": False}
+
+
+@compiled_agent(
+    version=3,
+    setup=load_judges,
+    defaults=defaults_by_evaluator(
+        score={**_TEXTBOOK, "train_share": 1.0, "nodes": 1_000_000},
+        heuristic={"opponents": "greedy"},
+        own={},
+    ),
+)
+def expectimax(view: InfoState, rng: Rng, params: ExpectimaxSettings) -> int:
+    """Averages over replies and draws to a depth, and judges by the network or an `evaluator`."""
+    judges, opinion, search = params.judges, new_opinion(), _new_search()
+    form_opinion(view, judges, view.table.turn, opinion)
+    search.seat = view.table.turn
+    search.window = _WINDOW * judges.error * opinion.worth if params.prune else BEYOND
+    search.window *= 1 + (judges.knob >> 4) / 4
+    search.grain = params.grain / share_at(view.table, params.train_share)
+    if solve_endgame(view, judges, opinion, params.solve * params.nodes // 2, rng):
+        return best_valued(view, rng)
+    note_end(view, CLEAR_CHOICE, 1)
+    # Other players' opening chains have too many branches to repay a search that prunes.
+    if is_close(view, opinion, search.window) and not (params.prune and view.table.layout.unopened):
+        _deepen(view, params, search, opinion, rng)
     return best_valued(view, rng)

@@ -5,9 +5,8 @@ from dominosim._engine.rng import Rng
 from dominosim._inference.proved.voids import form_belief, new_belief
 from dominosim._players.definition import compiled_agent
 
-from ._judgement.ply import weigh_move
+from ._judgement.ply import best_valued, weigh_move
 from ._judgement.weights import Weights
-from ._search.choice import best_valued
 
 
 @compiled_agent(version=1)

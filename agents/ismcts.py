@@ -8,52 +8,59 @@ import numpy as np
 
 from dominosim._engine.contract import points_of
 from dominosim._engine.game import stopped
-from dominosim._engine.records import NOBODY, InfoState, Moves, new_moves
-from dominosim._engine.rng import Rng
+from dominosim._engine.margin import margin_of
+from dominosim._engine.records import (
+    BUDGET_SPENT,
+    CLEAR_CHOICE,
+    NOBODY,
+    PLAYING,
+    InfoState,
+    Moves,
+    new_moves,
+)
+from dominosim._engine.rng import Rng, below
 from dominosim._engine.rules import MAX_TILES
 from dominosim._engine.tiles import weight
-from dominosim._inference.proved.sampler import (
-    Filling,
-    Sampler,
-    fill_hidden,
-    next_filling,
-    start_sampler,
-)
+from dominosim._inference.suggested.model import model_at
+from dominosim._inference.suggested.policy import new_move_odds, weigh_moves
+from dominosim._inference.suggested.reader import Reader
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I32
-from dominosim._jit.intrinsics import copy, on_stack
+from dominosim._jit.intrinsics import highest_bit, on_stack
 from dominosim._jit.records import Record, dtype_of
 from dominosim._network.judge import Chances, new_chances
+from dominosim._network.race import logarithm
 from dominosim._players.definition import Seating, Setting, compiled_agent, parameter
 
 from ._judgement.contract import unit
-from ._judgement.judge import (
+from ._judgement.evaluators import (
+    BY_SCORE,
     Judges,
-    Opinion,
-    form_opinion,
-    judge_choice,
+    defaults_by_evaluator,
+    evaluator_parameter,
     load_judges,
-    network_parameter,
-    new_opinion,
-    on_side_of,
 )
-from ._judgement.ply import weigh_move
-from ._search.choice import BEYOND, MAX_BUDGET, best_valued, budget_of, is_close, set_estimate
+from ._judgement.judge import form_opinion, judge_choice, on_side_of
+from ._judgement.opinion import Opinion, network_parameter, new_opinion
+from ._judgement.ply import BEYOND, best_valued, weigh_move
+from ._search.choice import (
+    MAX_BUDGET,
+    budget_of,
+    is_close,
+    note_end,
+    set_estimate,
+    train_share_parameter,
+)
 from ._search.endgame import nodes_parameter, solve_endgame
 from ._search.playout import (
-    GREEDY,
-    HEURISTIC,
-    LEARNED,
-    Style,
-    World,
+    Line,
     advance_in,
-    horizon_parameter,
-    new_world,
     play_in,
-    playout,
-    policy_parameter,
-    set_style,
-    start_world,
+    play_out,
+    restart,
+    start_lines,
+    update_clues,
+    viewer_for,
 )
 from ._search.tree import (
     ABSENT,
@@ -66,26 +73,42 @@ from ._search.tree import (
     plant,
     tree_at,
 )
+from ._search.worlds import (
+    EVALUATOR,
+    GREEDY,
+    HEURISTIC,
+    LEARNED,
+    Style,
+    World,
+    draw_world,
+    horizon_parameter,
+    policy_parameter,
+    reads_parameter,
+    set_style,
+    start_worlds,
+)
+from .montecarlo import HEURISTIC_PLAYOUTS, OWN_PLAYOUTS, TEXTBOOK_PLAYOUTS
 
-_SHARED_WORLDS = 512
-_PER_PIP = 0.2
+_SHARED_WORLDS = 256
+_PER_PIP, _FOR_SURE_CHOICE = 0.2, 10.0  # in points
+_LOG_2 = 0.6931471805599453
 
 
 class IsmctsSettings(Record):
-    iterations: int = parameter(
-        600,
-        "descents of the tree for a move; a quarter as many in train games",
-        low=1,
-        high=MAX_BUDGET,
-    )
+    evaluator: int = evaluator_parameter()
+    iterations: int = parameter(600, "descents of the tree for a move", low=1, high=MAX_BUDGET)
+    train_share: float = train_share_parameter()
     explore: float = parameter(5.0, "the pull of little-tried moves, in points", low=0, high=1000)
-    trust: float = parameter(60.0, "visits that a quick value counts for", low=0.01, high=1e6)
-    policy: int = policy_parameter("learned", "its own side")
-    opponents: int = policy_parameter("greedy", "the others")
+    trust: float = parameter(
+        60.0, "visits that a move's prior counts for; 0 is plain UCB", low=0, high=1e6
+    )
+    reads: bool = reads_parameter()
+    policy: int = policy_parameter("evaluator", "its own side")
+    opponents: int = policy_parameter("learned", "the others")
     horizon: int = horizon_parameter(1)
     drop: float = parameter(
         1.5,
-        "search only if a move is within so many of the network's errors of the best; 0: always",
+        "search only if a move is within so many of the evaluator's errors of the best; 0: always",
         low=0,
         high=100,
     )
@@ -97,14 +120,17 @@ class IsmctsSettings(Record):
 
 
 class _TreeSearch(Record):
-    points_per_chance: float
-    root_priors: Chances  # each move's quick value in points, less the best one's
+    scale: float  # the points, in units, that 1 of the evaluator's values stands for
+    root_priors: Chances  # each move's, in points, less the best one's
     depth: int
+    deepest: int
     path: Annotated[list[I32], MAX_TILES + 1]
     squares: Chances  # of the results of each first move
     style: Style
-    sampler: Sampler
-    worlds: Annotated[list[Filling], _SHARED_WORLDS]
+    line: Line
+    reader: Reader
+    drawn: int  # worlds
+    worlds: Annotated[list[World], _SHARED_WORLDS]
 
 
 _new_search = on_stack(_TreeSearch)
@@ -127,20 +153,28 @@ def _against_best(priors: Chances, count: int, scale: float) -> None:
 
 
 @routine
-def _set_priors(
-    judges: Judges, policy: int, world: World, moves: Moves, scale: float, priors: Chances
-) -> None:
-    table, hand = world.table, world.hidden.hands[world.table.turn]
+def _set_priors(judges: Judges, line: Line, moves: Moves, scale: float, priors: Chances) -> None:
+    """By the mover's policy."""
+    table, odds, total = line.shown.table, new_move_odds(), 1.0
+    policy, hand = line.world.policy[table.turn], line.world.hidden.hands[table.turn]
+    if policy in (HEURISTIC, EVALUATOR):
+        update_clues(line)
+    if policy == EVALUATOR:
+        judge_choice(judges, line.shown, line.clued.clues, hand, moves, priors)
+        _against_best(priors, moves.count, scale)
+        return
     if policy == LEARNED:
-        judge_choice(judges, table, world.clues, hand, moves, priors)
-    for index in range(moves.count * (policy != LEARNED)):
+        total = weigh_moves(model_at(judges.network.weights), table, line.tells, hand, moves, odds)
+    for index in range(moves.count):
         move, value = moves.move[index], 0.0
         if policy == GREEDY:
             value = points_of(table, move) / unit(table) + _PER_PIP * weight(move)
         elif policy == HEURISTIC:
-            value = weigh_move(judges.weights, table, world.clues.belief, hand, move)
+            value = weigh_move(judges.weights, table, line.clued.clues.belief, hand, move)
+        elif policy == LEARNED:
+            value = _FOR_SURE_CHOICE * odds.of[index] / total
         priors.of[index] = value
-    _against_best(priors, moves.count, scale if policy == LEARNED else 1.0)
+    _against_best(priors, moves.count, 1.0)
 
 
 @inline
@@ -153,7 +187,7 @@ def _edge(
 
 
 @routine
-def _select(
+def _select_by_prior(
     params: IsmctsSettings, parent: int, seat: int, moves: Moves, priors: Chances, scale: float
 ) -> int:
     """The index of the move with the highest upper bound, of those that are legal in this world."""
@@ -173,67 +207,106 @@ def _select(
     return best
 
 
+@routine
+def _select_by_ucb(
+    params: IsmctsSettings, parent: int, seat: int, moves: Moves, scale: float, rng: Rng
+) -> int:
+    """Any untried move, or else the best by UCB1, which counts the descents that offered each."""
+    tree, best, best_bound, untried = tree_at(params.tree), 0, -BEYOND, 0
+    for index in range(moves.count):
+        child = find_child(tree, parent, seat, moves.move[index])
+        if child == ABSENT:
+            untried += 1
+            best = index if below(rng, untried) == 0 else best
+            continue
+        node = tree.node[child]
+        node.offered += 1
+        doublings = highest_bit(node.offered)
+        log = doublings * _LOG_2 + logarithm(node.offered / (1 << doublings))
+        bound = scale * node.own_total / node.visits + params.explore * math.sqrt(log / node.visits)
+        if bound > best_bound and not untried:
+            best, best_bound = index, bound
+    return best
+
+
 @inline
-def _sample_world(
-    view: InfoState, params: IsmctsSettings, search: _TreeSearch, move: int, world: World, rng: Rng
+def _select(params: IsmctsSettings, search: _TreeSearch, parent: int, moves: Moves, rng: Rng) -> int:
+    line, priors = search.line, new_chances()
+    table, scale = line.shown.table, search.scale
+    if not params.trust:
+        return _select_by_ucb(params, parent, table.turn, moves, scale, rng)
+    _set_priors(params.judges, line, moves, scale, priors)
+    scale = scale if on_side_of(table, line.seat, table.turn) else -scale
+    return _select_by_prior(params, parent, table.turn, moves, priors, scale)
+
+
+@inline
+def _enter_world(
+    view: InfoState, params: IsmctsSettings, search: _TreeSearch, move: int, rng: Rng
 ) -> None:
-    """The nth try of each first move is in the same world, so that luck does not set them apart."""
-    tree, sampler = tree_at(params.tree), search.sampler
+    """With priors, the nth try of each first move is in the same world, to even out their luck."""
+    tree = tree_at(params.tree)
     child = find_child(tree, ROOT, view.table.turn, move)
     tries = 0 if child == ABSENT else tree.node[child].visits
-    shared = search.worlds[tries % _SHARED_WORLDS]
-    if tries >= sampler.samples or sampler.samples > _SHARED_WORLDS:
-        next_filling(sampler, rng)
-        copy(shared, sampler.filling)
-    fill_hidden(view, sampler.slots, shared, world.hidden)
+    world = search.worlds[tries % _SHARED_WORLDS]
+    if not params.trust or tries >= search.drawn or search.drawn > _SHARED_WORLDS:
+        draw_world(view, params.judges, search.style, search.reader, rng, world)
+        search.drawn += 1
+    restart(search.line, world)
 
 
 @inline
-def _descend(params: IsmctsSettings, search: _TreeSearch, world: World, move: int) -> None:
+def _descend(params: IsmctsSettings, search: _TreeSearch, move: int, rng: Rng) -> None:
     """Play down the tree until a play has been too little tried to look beyond."""
-    tree, table, moves, priors = tree_at(params.tree), world.table, new_moves(), new_chances()
+    tree, line, moves = tree_at(params.tree), search.line, new_moves()
     search.path[0], search.depth = ROOT, 1
     while True:
-        parent, seat = search.path[search.depth - 1], table.turn
-        play_in(world, move)
+        parent, seat = search.path[search.depth - 1], line.shown.table.turn
+        play_in(line, move)
         child = find_child(tree, parent, seat, move) or add_child(tree, parent, seat, move)
         search.path[search.depth] = child
         search.depth += child != ABSENT
         # Until then the policy would choose much as the tree does, and at less cost.
-        young = child == ABSENT or tree.node[child].visits < params.trust
-        if young or not advance_in(world, moves, NOBODY):
+        young = child == ABSENT or tree.node[child].visits < max(params.trust, 1)
+        if young or not advance_in(line, moves, NOBODY):
             return
-        move = moves.move[0]
-        if moves.count > 1:
-            ours, scale = on_side_of(table, search.style.seat, table.turn), search.points_per_chance
-            policy = params.policy if ours else params.opponents
-            _set_priors(params.judges, policy, world, moves, scale, priors)
-            move = moves.move[
-                _select(params, child, table.turn, moves, priors, scale if ours else -scale)
-            ]
+        by_tree = moves.count > 1 or not params.trust
+        move = moves.move[_select(params, search, child, moves, rng) if by_tree else 0]
+
+
+@inline
+def _back_up(params: IsmctsSettings, search: _TreeSearch, worth: float) -> None:
+    """By the score each seat plays for its own margin. Otherwise all play against the searcher."""
+    tree, table = tree_at(params.tree), search.line.shown.table
+    each_its_own = params.judges.evaluator == BY_SCORE and table.ending != PLAYING
+    for step in range(search.depth):
+        node = tree.node[search.path[step]]
+        own = worth if on_side_of(table, search.line.seat, node.seat) else -worth
+        node.own_total += margin_of(table, node.seat) if each_its_own else own
+        node.total += worth
+        node.visits += 1
+    search.deepest = max(search.deepest, search.depth - 1)
 
 
 @routine
 def _grow(
     view: InfoState, params: IsmctsSettings, opinion: Opinion, search: _TreeSearch, rng: Rng
 ) -> None:
-    root, world, tree, seat = new_world(), new_world(), tree_at(params.tree), view.table.turn
-    set_style(search.style, seat, params.policy, params.opponents, params.horizon)
-    start_sampler(view, search.sampler)
-    start_world(view, opinion.clues, root)
-    plant(tree, params.capacity)
-    for _ in range(budget_of(view, params.iterations)):
-        first = _select(
-            params, ROOT, seat, view.moves, search.root_priors, search.points_per_chance
-        )
-        copy(world, root)
-        _sample_world(view, params, search, view.moves.move[first], world, rng)
-        _descend(params, search, world, view.moves.move[first])
-        worth = playout(world, params.judges, search.style, rng)
+    seat, moves, search.drawn, search.deepest = view.table.turn, view.moves, 0, 0
+    iterations = budget_of(view.table, params.iterations, params.train_share)
+    start_worlds(view, params.judges, search.style, search.reader, rng)
+    start_lines(view, opinion.clues, search.style, iterations, search.line)
+    plant(tree_at(params.tree), params.capacity)
+    for _ in range(iterations):
+        if params.trust:
+            first = _select_by_prior(params, ROOT, seat, moves, search.root_priors, search.scale)
+        else:
+            first = _select_by_ucb(params, ROOT, seat, moves, search.scale, rng)
+        _enter_world(view, params, search, moves.move[first], rng)
+        _descend(params, search, moves.move[first], rng)
+        worth = play_out(search.line, params.judges, rng)
         search.squares.of[first] += worth**2
-        for step in range(search.depth):
-            tree.node[search.path[step]].total += worth
-            tree.node[search.path[step]].visits += 1
+        _back_up(params, search, worth)
         view.work += 1
         if stopped(view):
             break
@@ -241,35 +314,43 @@ def _grow(
 
 @inline
 def _report(view: InfoState, params: IsmctsSettings, opinion: Opinion, search: _TreeSearch) -> None:
-    tree, scale = tree_at(params.tree), search.points_per_chance
+    tree, scale, trust = tree_at(params.tree), search.scale, params.trust
     root = tree.node[ROOT]
-    usual = mean_worth(root)
-    level = (params.trust * opinion.chances.of[opinion.best] + root.total) / (
-        params.trust + root.visits
-    )
+    level = (trust * opinion.chances.of[opinion.best] + root.total) / (trust + root.visits)
     for index in range(view.moves.count):
         child = find_child(tree, ROOT, view.table.turn, view.moves.move[index])
-        edge, error = search.root_priors.of[index], 0.0
+        edge, error = search.root_priors.of[index] if trust else -math.inf, 0.0
         if child != ABSENT:
             node = tree.node[child]
-            edge = _edge(params, node, usual, scale, edge)
+            edge = _edge(params, node, mean_worth(root), scale, search.root_priors.of[index])
             scatter = max(search.squares.of[index] - node.total * mean_worth(node), 0.0)
-            error = math.sqrt(scatter) / (params.trust + node.visits)
-        set_estimate(view, index, level + edge / scale, error)
+            error = math.sqrt(scatter) / (trust + node.visits)
+        set_estimate(view, params.judges, index, level + edge / scale, error)
+    note_end(view, BUDGET_SPENT, search.deepest)
 
 
-@compiled_agent(version=3, setup=_set_up)
+@compiled_agent(
+    version=3,
+    setup=_set_up,
+    defaults=defaults_by_evaluator(
+        score=TEXTBOOK_PLAYOUTS | {"trust": 0.0, "explore": 30.0},
+        heuristic=HEURISTIC_PLAYOUTS,
+        own=OWN_PLAYOUTS,
+    ),
+)
 def ismcts(view: InfoState, rng: Rng, params: IsmctsSettings) -> int:
-    """Grows one search tree over many samples of the hidden tiles."""
+    """Grows one tree over many sampled worlds, and judges by the network or an `evaluator`."""
     judges, opinion, search = params.judges, new_opinion(), _new_search()
-    form_opinion(view, judges, NOBODY, opinion)
-    window = params.drop * judges.error * opinion.worth if params.drop else 1.0
-    solved = solve_endgame(view, judges, opinion.clues, params.nodes, rng)
-    if not solved and is_close(view, opinion, window):
-        search.points_per_chance = judges.network.scales.spread / (opinion.worth * unit(view.table))
+    set_style(search.style, params.reads, params.policy, params.opponents, params.horizon)
+    form_opinion(view, judges, viewer_for(view.table, search.style), opinion)
+    if solve_endgame(view, judges, opinion, params.nodes, rng):
+        return best_valued(view, rng)
+    note_end(view, CLEAR_CHOICE, 0)
+    if is_close(view, opinion, params.drop * judges.error * opinion.worth or BEYOND):
+        search.scale = judges.spread / (opinion.worth * unit(view.table))
         for index in range(view.moves.count):
             search.root_priors.of[index], search.squares.of[index] = opinion.chances.of[index], 0.0
-        _against_best(search.root_priors, view.moves.count, search.points_per_chance)
+        _against_best(search.root_priors, view.moves.count, search.scale)
         _grow(view, params, opinion, search, rng)
         _report(view, params, opinion, search)
     return best_valued(view, rng)

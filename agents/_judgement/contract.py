@@ -32,5 +32,15 @@ def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles
 
 
 @_by_family
-def playout_cost(table: Table) -> int:
-    """What a line of play costs a search, against one of a line game. Budgets are cut by it."""
+def lead_in_hands(table: Table, seat: int, hand: Tiles) -> float:
+    """What the tiles in the hands would add to the seat's margin, where they always count."""
+
+
+@_by_family
+def rivals_burden(table: Table, seat: int) -> float:
+    """What `weigh` leaves out of a margin, in points, as being the same after any move."""
+
+
+@_by_family
+def has_long_lines(table: Table) -> bool:
+    """Whether lines of play cost a search so much that it takes a share of its budget."""

@@ -1,6 +1,7 @@
-"""Looking one play ahead, and the heuristic's value of it."""
+"""Looking one play ahead, the heuristic's value of it, and taking the best."""
 
-from dominosim._engine.records import PLAYING, Table, Tiles, new_table, new_tiles
+from dominosim._engine.records import PLAYING, InfoState, Table, Tiles, new_table, new_tiles
+from dominosim._engine.rng import Rng, below
 from dominosim._engine.turn import play
 from dominosim._inference.proved.voids import Belief
 from dominosim._jit.decorators import inline, routine
@@ -11,6 +12,7 @@ from dominosim._network.contract import finish_turn
 from .contract import is_over_for, last_value, unit, weigh
 from .weights import Weights
 
+BEYOND = 1e9  # any value
 _DECISIVE_POINTS = 1000.0  # on the heuristic's scale
 
 
@@ -33,6 +35,19 @@ def weigh_move(weights: Weights, table: Table, belief: Belief, hand: Tiles, move
     if is_over_for(after, table.turn):
         return points + last_value(after, table.turn, rest, _DECISIVE_POINTS)
     return points + weigh(weights, after, belief, table.turn, rest)
+
+
+@inline
+def best_valued(view: InfoState, rng: Rng) -> int:
+    """Ties are broken at random: the list's order would favour some seats' trains."""
+    best, ties = 0, 1
+    for index in range(1, view.moves.count):
+        if view.values[index] > view.values[best]:
+            best, ties = index, 1
+        elif view.values[index] == view.values[best]:
+            ties += 1
+            best = index if below(rng, ties) == 0 else best
+    return best
 
 
 def load_weights(weights: Weights) -> None:

@@ -3,12 +3,15 @@
 from typing import Annotated
 
 from dominosim._engine.contract import points_of, show_play
+from dominosim._engine.game import record_event
 from dominosim._engine.records import (
     DRAW,
+    MAX_EVENTS,
     MAX_MOVES,
     NO_TILE,
     PLAY,
     Hidden,
+    InfoState,
     Moves,
     Table,
     Tiles,
@@ -19,16 +22,21 @@ from dominosim._engine.records import (
 from dominosim._engine.rng import Rng, subkey, uniform
 from dominosim._engine.rounds import settle
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
-from dominosim._engine.tiles import add, contains, make_move, remove, showing, touching, up_to
+from dominosim._engine.tiles import add, contains, make_move, remove, showing, tile_of, touching, up_to
 from dominosim._engine.turn import list_moves, show_stuck, stuck_action
 from dominosim._inference.suggested.clues import Clues, clue_play, clue_stuck, likelihood
+from dominosim._inference.suggested.model import model_at
+from dominosim._inference.suggested.policy import new_move_odds, weigh_moves
+from dominosim._inference.suggested.reader import NO_MODEL
 from dominosim._inference.unseen import open_numbers, unseen_suit
 from dominosim._jit.decorators import inline, routine
-from dominosim._jit.fields import F32, I16, U8
+from dominosim._jit.fields import BYTE, F32, I16, U8
 from dominosim._jit.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest
 from dominosim._jit.records import Record
 
-from .._judgement.judge import Judges, judge_settled
+from .._judgement.evaluators import Judges
+from .._judgement.judge import judge_settled
+from .worlds import GREEDY, RANDOM
 
 _RECKONINGS = 2
 
@@ -39,6 +47,7 @@ class Node(Record):
     table: Table
     hand: Tiles
     clues: Clues
+    events: int  # of the search's history, which lead here
     reach: float  # the chance of getting here, given the searcher's choices
     luck: Rng  # depends on the path alone, so that every first move meets like luck
 
@@ -60,6 +69,15 @@ class _Unseen(Record):
     tile: Annotated[list[U8], MAX_TILES]  # by higher half, so roughly by weight
 
 
+class _Replies(Record):
+    moves: Moves
+    held: int  # the mover's tiles that could fit
+    pool: float  # the sum of `likely` over all the unseen tiles
+    likely: Annotated[list[float], MAX_MOVES]
+    rank: Annotated[list[float], MAX_MOVES]
+
+
+_new_replies = on_stack(_Replies)
 new_node, new_branches = on_stack(Node), on_stack(Branches)
 _new_unseen, _new_hidden = on_stack(_Unseen), on_stack(Hidden)
 
@@ -107,22 +125,27 @@ def pool_rare(node: Node, branches: Branches, grain: float) -> None:
 
 
 @inline
-def follow(node: Node, seat: int, branch: Branch, child: Node) -> None:
+def follow(node: Node, seat: int, branch: Branch, child: Node, past: InfoState) -> None:
+    """`past` is brought to the child's table and history."""
     copy(child, node)
     if branch.action != PLAY or node.table.turn != seat:
         child.reach *= branch.chance
         child.luck.state = subkey(node.luck.state, branch.move)
-    table, own = child.table, child.table.turn == seat
+    table, mover = child.table, child.table.turn
+    past.events = min(node.events, MAX_EVENTS - 2)  # chances are estimates, and may allow too much
     if branch.action == PLAY:
         clue_play(child.clues, table, branch.move)
-        show_play(table, branch.move)
-        if own:
+        record_event(past, PLAY, mover, branch.move, show_play(table, branch.move))
+        if mover == seat:
             remove(child.hand, branch.move)
     else:
         clue_stuck(child.clues, table, branch.action)
+        record_event(past, branch.action, mover, 0, 0)
         show_stuck(table, branch.action)
         if branch.move != NO_TILE:
             add(child.hand, branch.move)
+    child.events = past.events
+    copy(past.table, table)
 
 
 @inline
@@ -133,19 +156,19 @@ def _list_unseen(node: Node, unseen: _Unseen) -> None:
         suit = unseen.tiles.suit[high] = unseen_suit(node.table, node.hand, high)
         lows = suit & up_to(high)
         while lows:
-            unseen.tile[count & 255] = make_move(0, high, lowest_bit(lows))
+            unseen.tile[count & BYTE] = make_move(0, high, lowest_bit(lows))
             lows, count = without_lowest(lows), count + 1
     unseen.count = count
 
 
 @routine
-def own_draws(node: Node, branches: Branches) -> None:
-    """Each unseen tile that fits. One of middling weight stands for all those that do not."""
+def own_draws(node: Node, each: bool, branches: Branches) -> None:
+    """Each unseen tile; or else each that fits, and one of middling weight for all the rest."""
     unseen, wanted, misses = _new_unseen(), open_numbers(node.table), 0
     _list_unseen(node, unseen)
     for index in range(unseen.count):
         tile = unseen.tile[index]
-        if (wanted >> touching(tile) | wanted >> showing(tile)) & 1:
+        if each or (wanted >> touching(tile) | wanted >> showing(tile)) & 1:
             add_branch(branches, DRAW, tile, 1 / unseen.count)
         else:
             unseen.tile[misses] = tile
@@ -155,52 +178,117 @@ def own_draws(node: Node, branches: Branches) -> None:
 
 
 @inline
-def _most_points_below(table: Table, moves: Moves, ceiling: int) -> int:
-    most = -1
-    for index in range(moves.count):
-        points = points_of(table, moves.move[index])
-        most = max(most, points if points < ceiling else -1)
-    return most
-
-
-@routine
-def their_moves(node: Node, branches: Branches) -> None:
-    """Another seat takes the most points that it holds a tile for, and is otherwise indifferent."""
-    table, unseen, moves, better = node.table, _new_unseen(), new_moves(), new_tiles()
-    mover, held = table.turn, table.held[table.turn]
+def _list_replies(node: Node, replies: _Replies) -> None:
+    """The mover's moves with any unseen tile, and how likely they are to hold each."""
+    table, unseen, moves = node.table, _new_unseen(), replies.moves
     _list_unseen(node, unseen)
-    pool = 0.0
-    for index in range(unseen.count):
-        pool += likelihood(node.clues, mover, unseen.tile[index])
     list_moves(table, unseen.tiles, moves)
-    clear(better)
-    none_yet, points = 1.0, _most_points_below(table, moves, 1 << 30)
-    while points >= 0 and none_yet > 0:
-        before, shares, counted = none_yet, 0.0, new_tiles()
-        copy(counted, better)
+    replies.held, replies.pool = table.held[table.turn], 0.0
+    if table.drawn:  # only the tile just drawn can fit
+        replies.held, replies.pool = 1, unseen.count + 1 - replies.held
+    else:
+        for index in range(unseen.count):
+            replies.pool += likelihood(node.clues, table.turn, unseen.tile[index])
+    kept = 0
+    for index in range(moves.count):
+        move = moves.move[index]
+        likely = 1.0 if table.drawn else likelihood(node.clues, table.turn, move)
+        moves.move[kept], replies.likely[kept] = move, likely
+        kept += likely > 0
+    moves.count = kept
+
+
+@inline
+def _lacks(replies: _Replies, index: int) -> float:
+    """The chance of not holding a move's tile, given that none of those asked about before is."""
+    likely = replies.likely[index]
+    lacks = max(1 - replies.held * likely / max(replies.pool, likely), 0.0)
+    replies.pool -= likely  # each tile not held makes the others likelier
+    return lacks
+
+
+@inline
+def _ways_to_score(table: Table, moves: Moves, move: int) -> int:
+    """How many of a tile's moves score as much as this one; or 0 if one scores more."""
+    ways, points = 0, points_of(table, move)
+    for index in range(moves.count):
+        if tile_of(moves.move[index]) == tile_of(move):
+            if points_of(table, moves.move[index]) > points:
+                return 0
+            ways += points_of(table, moves.move[index]) == points
+    return ways
+
+
+@inline
+def _greedy_replies(table: Table, replies: _Replies, branches: Branches) -> float:
+    """The most points, by lot among the tiles that give them. Return the chance of no move."""
+    moves, ways, counted, none_yet, ceiling = replies.moves, new_moves(), new_tiles(), 1.0, 1 << 30
+    clear(counted)
+    for index in range(moves.count):
+        ways.move[index] = _ways_to_score(table, moves, moves.move[index])
+        replies.rank[index] = points_of(table, moves.move[index]) if ways.move[index] else -1
+    while none_yet > 0:
+        points, before, shares = -1, none_yet, 0.0
         for index in range(moves.count):
-            move = moves.move[index]
-            if points_of(table, move) == points and not contains(better, move):
-                likely = likelihood(node.clues, mover, move)
-                shares += likely
-                if likely > 0 and not contains(counted, move):
-                    # Drawing without replacement: each tile not held makes the others likelier.
-                    none_yet *= max(1 - held * likely / max(pool, likely), 0.0)
-                    pool -= likely
-                    add(counted, move)
+            points = max(points, int(replies.rank[index]) if replies.rank[index] < ceiling else -1)
+        if points < 0:
+            break
         for index in range(moves.count):
-            move = moves.move[index]
-            likely = likelihood(node.clues, mover, move)
-            if points_of(table, move) == points and not contains(better, move) and likely > 0:
-                add_branch(branches, PLAY, move, (before - none_yet) * likely / shares)
-        copy(better, counted)
-        points = _most_points_below(table, moves, points)
-    if none_yet > 0:
-        add_branch(branches, stuck_action(table), NO_TILE, none_yet)
+            if replies.rank[index] == points and not contains(counted, moves.move[index]):
+                add(counted, moves.move[index])
+                shares += replies.likely[index]
+                none_yet *= _lacks(replies, index)
+        for index in range(moves.count):
+            if replies.rank[index] == points:
+                share = replies.likely[index] / shares / ways.move[index]
+                add_branch(branches, PLAY, moves.move[index], (before - none_yet) * share)
+        ceiling = points
+    return none_yet
+
+
+@inline
+def _replies_by_odds(node: Node, model: int, replies: _Replies, branches: Branches) -> float:
+    """By the policy at an address, or with NO_MODEL at random. Return the chance of no move."""
+    moves, odds, counted, shares = replies.moves, new_move_odds(), new_tiles(), new_move_odds()
+    clear(counted)
+    if model != NO_MODEL:
+        weigh_moves(model_at(model), node.table, node.clues.tells, counted, moves, odds)
+    none, total, per_likely = 1.0, 0.0, replies.held / max(replies.pool, 1e-9)
+    for index in range(moves.count):
+        replies.rank[index] = min(replies.likely[index] * per_likely, 1.0)
+    for index in range(moves.count):
+        move, share = moves.move[index], replies.rank[index]
+        if not contains(counted, move):
+            add(counted, move)
+            none *= _lacks(replies, index)
+        # To be played, it must be held, and win against each other move that is.
+        for other in range(moves.count):
+            loses = odds.of[other] / (odds.of[other] + odds.of[index]) if model else 0.5
+            held = replies.rank[other] * (not node.table.drawn)
+            if tile_of(moves.move[other]) == tile_of(move):
+                held = other != index
+            share *= 1 - loses * held
+        shares.of[index], total = share + 1e-12, total + share + 1e-12
+    for index in range(moves.count):
+        add_branch(branches, PLAY, moves.move[index], (1 - none) * shares.of[index] / total)
+    return none
 
 
 @routine
-def ended_worth(judges: Judges, node: Node, own: int) -> float:
+def their_moves(node: Node, judges: Judges, policy: int, branches: Branches) -> None:
+    replies = _new_replies()
+    _list_replies(node, replies)
+    if policy == GREEDY:
+        none = _greedy_replies(node.table, replies, branches)
+    else:
+        model = NO_MODEL if policy == RANDOM else judges.network.weights
+        none = _replies_by_odds(node, model, replies, branches)
+    if none > 0:
+        add_branch(branches, stuck_action(node.table), NO_TILE, none)
+
+
+@routine
+def ended_worth(judges: Judges, past: InfoState, node: Node, own: int) -> float:
     """Settle an ended round, with the other hands spread evenly over the unseen tiles."""
     unseen, hidden, table, total = _new_unseen(), _new_hidden(), new_table(), 0.0
     _list_unseen(node, unseen)
@@ -221,5 +309,5 @@ def ended_worth(judges: Judges, node: Node, own: int) -> float:
             table.held[seat] -= 1
             seat = (seat + 1) % MAX_PLAYERS
         settle(table, hidden)
-        total += judge_settled(judges, table, own)
+        total += judge_settled(judges, past, table, own)
     return total / _RECKONINGS

@@ -1,14 +1,14 @@
-"""Exact play, once every hand is known."""
+"""Exact play once every hand is known, and wins that are certain before that."""
 
 from typing import Any
 
-from dominosim._engine.game import stopped
 from dominosim._engine.greed import greed
 from dominosim._engine.records import (
     ANY_RANK,
     DRAW,
     PLAY,
     PLAYING,
+    SOLVED,
     Hidden,
     InfoState,
     Moves,
@@ -16,30 +16,39 @@ from dominosim._engine.records import (
     new_moves,
 )
 from dominosim._engine.rng import Rng
-from dominosim._engine.rounds import settle
-from dominosim._engine.rules import NO_TARGET
+from dominosim._engine.rounds import game_over, settle, win_share
 from dominosim._engine.tiles import add
 from dominosim._engine.turn import list_moves, play, show_stuck, stuck_action
 from dominosim._inference.proved.sampler import (
+    Sampler,
     any_filling,
     fill_hidden,
     hands_are_known,
     new_sampler,
+    next_filling,
     start_sampler,
 )
 from dominosim._inference.suggested.clues import Clues
 from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import BYTE
 from dominosim._jit.intrinsics import copy, on_stack
 from dominosim._jit.records import Record
 from dominosim._network.judge import new_chances
 from dominosim._players.definition import parameter
 
-from .._judgement.judge import SURE_WIN, Judges, judge_settled, on_side_of
-from .choice import BEYOND, MAX_BUDGET, set_estimate
+from .._judgement.evaluators import BY_NETWORK, Judges
+from .._judgement.judge import FOR_MARGIN, judge_settled, on_side_of
+from .._judgement.opinion import Opinion
+from .._judgement.ply import BEYOND
+from .choice import MAX_BUDGET, note_end, out_of_budget, set_estimate
 
-# With no more tiles than this in the hands, a certain win is sought on a far larger budget.
-_FEW_TILES = 12
-_PATIENCE = 1000
+# A certain win is sought with no more tiles than these in all the hands, or in the mover's.
+_FEW_TILES, _FEW_OWN_TILES = 12, 2
+_PATIENCE = 1000  # times the budget, for a win with few tiles and no draws left
+_WORLDS_FOR_CERTAINTY = 500
+_NEAR_THE_END = 4.0  # spreads from the target. No round is sure to bring more
+_HOPEFUL = 0.5  # while tiles can be drawn, only the network's good positions are tried
+VALUE, WIN, WIN_ANYHOW = range(3)  # what is sought; the last whatever the own side plays next
 
 
 class _Open(Record):
@@ -50,6 +59,7 @@ class _Open(Record):
 class _Solver(Record):
     seat: int
     limit: int
+    seeks: int
 
 
 _new_open, _new_solver = on_stack(_Open), on_stack(_Solver)
@@ -58,15 +68,6 @@ _new_open, _new_solver = on_stack(_Open), on_stack(_Solver)
 def nodes_parameter(default: int) -> Any:
     summary = "the most positions to visit in solving an endgame; 0 solves none"
     return parameter(default, summary, low=0, high=MAX_BUDGET)
-
-
-@inline
-def out_of_budget(view: InfoState, limit: int) -> bool:
-    """Count a node. Calling the run off uses up the budget, so one test serves for both."""
-    view.work += 1
-    if view.work & 1023 == 0 and stopped(view):
-        view.work += limit
-    return view.work > limit
 
 
 @inline
@@ -83,8 +84,8 @@ def _take(now: _Open, action: int, option: int) -> None:
     if action == PLAY:
         play(table, hand, option)
     else:
-        add(hand, pile[option & 255])
-        pile[option & 255] = pile[table.boneyard - 1 & 255]
+        add(hand, pile[option & BYTE])
+        pile[option & BYTE] = pile[table.boneyard - 1 & BYTE]
         show_stuck(table, DRAW)
 
 
@@ -116,9 +117,11 @@ def _worth_after(
         show_stuck(table, stuck_action(table))
     if table.ending != PLAYING:
         settle(table, now.hidden)
-        return judge_settled(judges, table, solver.seat)
+        if solver.seeks == VALUE:
+            return judge_settled(judges, view, table, solver.seat)
+        return float(game_over(table) and win_share(table, solver.seat) == 1)
     _greediest_first(table, moves)
-    ours = action == PLAY and on_side_of(table, solver.seat, table.turn)
+    ours = action == PLAY and solver.seeks != WIN_ANYHOW and on_side_of(table, solver.seat, table.turn)
     for index in range(moves.count if action == PLAY else int(table.boneyard)):
         option = moves.move[index] if action == PLAY else index
         worth = _worth_after(view, judges, solver, now, action, option, alpha, beta)
@@ -130,56 +133,101 @@ def _worth_after(
 
 @inline
 def _may_be_known(view: InfoState, clues: Clues) -> bool:
-    """A quick test: a hand of which nothing is known could trade a tile with the boneyard."""
-    table = view.table
-    if not table.boneyard or view.start.best_dealt != ANY_RANK:
+    """A quick test: a hand of which nothing is known could trade a tile with another place."""
+    table, owners = view.table, view.table.rules.players - 1 + (view.table.boneyard > 0)
+    if owners == 1 or view.start.best_dealt != ANY_RANK:
         return True
+    free = int(table.boneyard > 0)
     for seat in range(table.rules.players):
         fewest = table.held[seat] + 0.0
         for number in range(table.rules.highest + 1):
             fewest = min(fewest, clues.belief.seat[seat].candidates[number])
-        if seat != table.turn and fewest > table.held[seat] - 0.01 > 0:
-            return False
-    return True
+        free += seat != table.turn and fewest > table.held[seat] - 0.01 > 0
+    return free < 2
 
 
 @inline
-def _may_end_game(table: Table) -> bool:
-    """False only where no round could be the last."""
-    return table.rules.target != NO_TARGET or table.round + 1 >= table.rules.rounds
+def _may_win_game(table: Table, judges: Judges) -> bool:
+    rules = table.rules
+    reach = _NEAR_THE_END * judges.spread + rules.capicua + rules.pass_bonus
+    return table.round + 1 >= rules.rounds or rules.target - table.score[table.turn] <= reach
+
+
+@inline
+def _value_exactly(view: InfoState, judges: Judges, solver: _Solver, root: _Open) -> bool:
+    worths, solver.seeks = new_chances(), VALUE
+    for index in range(view.moves.count):
+        move = view.moves.move[index]
+        worths.of[index] = _worth_after(view, judges, solver, root, PLAY, move, -BEYOND, BEYOND)
+    if view.work > solver.limit:
+        return False
+    for index in range(view.moves.count):
+        set_estimate(view, judges, index, worths.of[index], 0.0)
+    return True
 
 
 @routine
-def solve_endgame(view: InfoState, judges: Judges, clues: Clues, nodes: int, rng: Rng) -> bool:
+def _find_certain_wins(
+    view: InfoState, judges: Judges, solver: _Solver, sampler: Sampler, worlds: int, rng: Rng
+) -> bool:
+    """Put at the top the moves that win in every world tried, and above those any that win anyhow.
+
+    Most fail in the first world, which is the one in the sampler.
+    """
+    root, levels, top = _new_open(), new_chances(), -BEYOND
+    copy(root.table, view.table)
+    for index in range(view.moves.count):
+        levels.of[index], top = WIN, max(top, view.values[index])
+    for world in range(worlds):
+        if world:
+            next_filling(sampler, rng)
+        fill_hidden(view, sampler.slots, sampler.filling, root.hidden)
+        left = False
+        for index in range(view.moves.count):
+            move, solver.seeks = view.moves.move[index], int(levels.of[index])
+            while solver.seeks and not _worth_after(view, judges, solver, root, PLAY, move, 0, 1):
+                solver.seeks -= 1
+            if not world and solver.seeks:
+                solver.seeks = WIN_ANYHOW
+                solver.seeks -= not _worth_after(view, judges, solver, root, PLAY, move, 0, 1)
+            levels.of[index], left = solver.seeks, left or solver.seeks > 0
+        if not left or view.work > solver.limit:
+            return False
+    for index in range(view.moves.count):
+        if levels.of[index] and judges.evaluator != BY_NETWORK:
+            view.values[index] = top + levels.of[index]
+        elif levels.of[index] and view.values[index] < 1:
+            view.values[index] = 1 - FOR_MARGIN * (1 + WIN_ANYHOW - levels.of[index])
+    return True
+
+
+@routine
+def solve_endgame(view: InfoState, judges: Judges, opinion: Opinion, nodes: int, rng: Rng) -> bool:
     """If that settles the choice, correct `view.values` and return True."""
     table, rules, tiles = view.table, view.table.rules, 0
     for seat in range(rules.players):
         tiles += table.held[seat]
     may_draw = rules.draws > 0 and table.boneyard > rules.reserve
-    exact, few = (rules.players == 2 or rules.teams) and not may_draw, tiles <= _FEW_TILES
-    if not (nodes and (exact or few) and _may_be_known(view, clues)):
+    exact = (rules.players == 2 or rules.teams) and not may_draw
+    exact = exact and _may_be_known(view, opinion.clues)
+    hopeless = judges.evaluator == BY_NETWORK and opinion.chances.of[opinion.best] < _HOPEFUL
+    few = tiles <= _FEW_TILES and not may_draw
+    seeks_win = few or (table.held[table.turn] <= _FEW_OWN_TILES and not hopeless)
+    seeks_win = seeks_win and _may_win_game(table, judges)
+    if not (nodes and opinion.worth and (exact or seeks_win)):
         return False
-    sampler, root, solver, worths = new_sampler(), _new_open(), _new_solver(), new_chances()
+    sampler, root, solver = new_sampler(), _new_open(), _new_solver()
     start_sampler(view, sampler)
     any_filling(sampler, rng)
-    if not hands_are_known(sampler.slots, sampler.filling):
-        return False
+    known = _may_be_known(view, opinion.clues) and hands_are_known(sampler.slots, sampler.filling)
     fill_hidden(view, sampler.slots, sampler.filling, root.hidden)
     copy(root.table, table)
     solver.seat, solver.limit = table.turn, view.work + nodes
-    for index in range(view.moves.count * exact):
-        move = view.moves.move[index]
-        worths.of[index] = _worth_after(view, judges, solver, root, PLAY, move, -BEYOND, BEYOND)
-    if exact and view.work <= solver.limit:
-        for index in range(view.moves.count):
-            set_estimate(view, index, worths.of[index], 0.0)
-        return True
-    if not (few and _may_end_game(table)):
-        return False
-    solver.limit, won = view.work + _PATIENCE * nodes, False
-    for index in range(view.moves.count):
-        move = view.moves.move[index]
-        worth = _worth_after(view, judges, solver, root, PLAY, move, SURE_WIN - 1e-9, SURE_WIN)
-        if worth >= SURE_WIN and view.work <= solver.limit:
-            view.values[index], won = 1.0, True
-    return won
+    solved = exact and known and _value_exactly(view, judges, solver, root)
+    if seeks_win and not solved:
+        solver.limit = view.work + nodes * (_PATIENCE if few else 1)
+        worlds = 1 if known else _WORLDS_FOR_CERTAINTY
+        solved = _find_certain_wins(view, judges, solver, sampler, worlds, rng)
+    if solved:
+        note_end(view, SOLVED, 0)
+    return solved

@@ -1,39 +1,54 @@
 """Flat Monte Carlo: the moves that are in doubt are played out on the same worlds.
 
-Each is measured against the evaluation's favourite. Its estimate starts at the evaluation's, and
-moves towards the playouts' mean as their standard error falls below the evaluation's own error.
+Each is measured against the evaluator's favourite. With a prior, its estimate starts at the
+evaluator's, and moves towards the playouts' mean as their standard error falls below that one's.
 """
 
 import math
 from typing import Annotated, Any
 
 from dominosim._engine.game import stopped
-from dominosim._engine.records import MAX_MOVES, InfoState
-from dominosim._engine.rng import Rng, new_rng, random_bits
-from dominosim._inference.proved.sampler import fill_hidden
-from dominosim._inference.suggested.reader import NO_MODEL, new_reader, next_world, start_reader
+from dominosim._engine.lanes.playouts import (
+    MOST_AT_ONCE,
+    LaneKit,
+    Playouts,
+    add_playout,
+    finish_playouts,
+    new_playouts,
+)
+from dominosim._engine.records import BUDGET_SPENT, CLEAR_CHOICE, MAX_MOVES, InfoState
+from dominosim._engine.rng import Rng, new_rng, random_bits, subkey
+from dominosim._inference.suggested.reader import new_reader
 from dominosim._jit.decorators import inline, routine
-from dominosim._jit.intrinsics import clear, copy, on_stack
+from dominosim._jit.fields import I32
+from dominosim._jit.intrinsics import clear, on_stack
 from dominosim._jit.records import Record
 from dominosim._players.definition import parameter
 
-from .._judgement.judge import Judges, Opinion
-from .choice import set_estimate
-from .playout import Style, World, new_world, play_in, playout, start_world
+from .._judgement.evaluators import BY_FUNCTION, Judges
+from .._judgement.judge import form_opinion, judge_settled
+from .._judgement.opinion import Opinion, new_opinion
+from .._judgement.ply import BEYOND, best_valued
+from .choice import note_end, set_estimate
+from .endgame import solve_endgame
+from .playout import Line, new_line, play_in, play_out, restart, start_lines, viewer_for
+from .worlds import GREEDY, RANDOM, Style, World, draw_world, new_world, start_worlds
 
-_FIRST_LOOK = 8  # samples
+_FIRST_LOOK, _LONGEST_WAIT = 8, 256  # samples
 _USUAL_LUCK = 0.3  # of one playout, in spreads; it stands in until there are a few
 
 
 class FlatSearch(Record):
     samples: int
+    prior: bool
     drop: float  # standard deviations behind the best move; 0 drops nothing
-    reads: bool
+    nodes: int
     style: Style
+    lanes: LaneKit
 
 
 class _Candidate(Record):
-    """The favourite holds its chance, and each other move what it adds to that."""
+    """The favourite holds its value, and each other move what it adds to that."""
 
     playing: bool
     samples: int
@@ -45,11 +60,16 @@ class _Candidate(Record):
     noise: float  # and of that from seed to seed
 
 
-class _Candidates(Record):
+class _Race(Record):
+    favourite: int
+    usual: float  # the favourite's result in the latest world
+    error: float  # the evaluator's
+    luck: float
+    waiting: Annotated[list[I32], MOST_AT_ONCE]  # the move of each playout that is in the lanes
     of: Annotated[list[_Candidate], MAX_MOVES]
 
 
-new_flat_search, _new_candidates = on_stack(FlatSearch), on_stack(_Candidates)
+new_flat_search, _new_race = on_stack(FlatSearch), on_stack(_Race)
 
 
 def drop_parameter(default: float) -> Any:
@@ -64,98 +84,139 @@ def _update(candidate: _Candidate, error: float, luck: float) -> None:
     if count:
         mean = candidate.total / count
         variance = (max(candidate.squares - count * mean**2, 0.0) + luck**2) / count**2
-        faith = error**2 / (error**2 + variance)
-        candidate.estimate += faith * (mean - candidate.prior)
+        faith = 1.0 if error == BEYOND else error**2 / (error**2 + variance)
+        candidate.estimate = faith * mean + (1 - faith) * candidate.prior
         candidate.doubt, candidate.noise = faith * variance, faith**2 * variance
 
 
 @routine
-def _look(view: InfoState, opinion: Opinion, error: float, drop: float, left: _Candidates) -> bool:
+def _look(moves: int, drop: float, race: _Race) -> bool:
     """Update the estimates and drop the hopeless moves. Return whether the choice is still open."""
     best, best_doubt, contenders = 0.0, 0.0, 0
-    for index in range(view.moves.count):
-        candidate = left.of[index]
-        _update(candidate, error * opinion.worth, _USUAL_LUCK * opinion.worth)
-        if index != opinion.best and candidate.estimate > best:
+    for index in range(moves):
+        candidate = race.of[index]
+        _update(candidate, race.error, race.luck)
+        if index != race.favourite and candidate.estimate > best:
             best, best_doubt = candidate.estimate, candidate.doubt
-    for index in range(view.moves.count):
-        candidate, other = left.of[index], index != opinion.best
+    for index in range(moves):
+        candidate, other = race.of[index], index != race.favourite
         reach = drop * math.sqrt(best_doubt + other * candidate.doubt)
         candidate.playing = not drop or best - other * candidate.estimate <= reach
         contenders += candidate.playing
     return contenders > 1
 
 
+@inline
+def _count(race: _Race, index: int, result: float) -> None:
+    """In each world, the favourite's result comes first."""
+    if index == race.favourite:
+        race.usual = result
+    else:
+        result -= race.usual
+    candidate = race.of[index]
+    candidate.samples += 1
+    candidate.total += result
+    candidate.squares += result**2
+
+
 @routine
-def _play_out(sampled: World, move: int, judges: Judges, style: Style, key: int) -> float:
-    world, rng = new_world(), new_rng()
-    copy(world, sampled)
-    rng.state = key
-    play_in(world, move)
-    return playout(world, judges, style, rng)
+def _count_batch(
+    view: InfoState, judges: Judges, lanes: LaneKit, batch: Playouts, race: _Race
+) -> None:
+    finish_playouts(lanes, batch)
+    for lane in range(batch.count):
+        result = judge_settled(judges, view, batch.table[lane], view.table.turn)
+        _count(race, race.waiting[lane], result)
+    batch.count = 0
 
 
 @inline
-def _run_once(
-    view: InfoState,
-    judges: Judges,
-    style: Style,
-    sampled: World,
-    favourite: int,
-    left: _Candidates,
-    key: int,
-) -> None:
-    usual = _play_out(sampled, view.moves.move[favourite], judges, style, key)
-    for index in range(view.moves.count):
-        candidate, result = left.of[index], usual
-        if index != favourite:
-            if not candidate.playing:
-                continue
-            result = _play_out(sampled, view.moves.move[index], judges, style, key) - usual
-        candidate.samples += 1
-        candidate.total += result
-        candidate.squares += result**2
-        view.work += 1
+def _is_plain(judges: Judges, style: Style) -> bool:
+    """Whether its playouts are of the kind that lanes play, which keep no history."""
+    by_lanes = max(style.policy, style.opponents) <= GREEDY and not style.horizon
+    return by_lanes and judges.evaluator != BY_FUNCTION
+
+
+@inline
+def _seats_at_random(view: InfoState, world: World) -> int:
+    seats = 0
+    for seat in range(view.table.rules.players):
+        seats |= (world.policy[seat] == RANDOM) << seat
+    return seats
+
+
+@inline
+def _result_of(line: Line, judges: Judges, world: World, move: int, key: int) -> float:
+    rng = new_rng()
+    rng.state = key
+    restart(line, world)
+    play_in(line, move)
+    return play_out(line, judges, rng)
 
 
 @routine
 def _sample(
-    view: InfoState,
-    judges: Judges,
-    opinion: Opinion,
-    search: FlatSearch,
-    left: _Candidates,
-    rng: Rng,
-) -> None:
-    reader, sampled = new_reader(), new_world()
-    start_reader(view, judges.network.weights if search.reads else NO_MODEL, reader)
-    start_world(view, opinion.clues, sampled)
-    style, next_look = search.style, _FIRST_LOOK
+    view: InfoState, judges: Judges, opinion: Opinion, search: FlatSearch, race: _Race, rng: Rng
+) -> int:
+    """Return what ended it."""
+    reader, world, line, batch = new_reader(), new_world(), new_line(), new_playouts()
+    plain, next_look, batch.count = _is_plain(judges, search.style), _FIRST_LOOK, 0
+    start_worlds(view, judges, search.style, reader, rng)
+    if not plain:
+        start_lines(view, opinion.clues, search.style, search.samples, line)
     for sample in range(1, search.samples + 1):
-        next_world(reader, rng)
-        fill_hidden(view, reader.sampler.slots, reader.sampler.filling, sampled.hidden)
-        _run_once(view, judges, style, sampled, opinion.best, left, random_bits(rng))
+        draw_world(view, judges, search.style, reader, rng, world)
+        key, at_random = random_bits(rng), _seats_at_random(view, world)
+        for step in range(view.moves.count):
+            index = race.favourite if step == 0 else step - (step <= race.favourite)
+            if step and not race.of[index].playing:
+                continue
+            view.work, move = view.work + 1, view.moves.move[index]
+            if not plain:
+                _count(race, index, _result_of(line, judges, world, move, key))
+                continue
+            race.waiting[batch.count], own = index, subkey(key, index)
+            if add_playout(search.lanes, view.table, world.hidden, move, own, at_random, batch):
+                _count_batch(view, judges, search.lanes, batch, race)
         if sample == next_look:
-            next_look += max(_FIRST_LOOK, min(sample // 4, 256))
-            if stopped(view) or not _look(view, opinion, judges.error, search.drop, left):
+            next_look += max(_FIRST_LOOK, min(sample // 4, _LONGEST_WAIT))
+            if search.drop:
+                _count_batch(view, judges, search.lanes, batch, race)
+                if not _look(view.moves.count, search.drop, race):
+                    return CLEAR_CHOICE
+            if stopped(view):
                 break
+    _count_batch(view, judges, search.lanes, batch, race)
+    return BUDGET_SPENT
 
 
 @routine
-def search_flat(
+def _run_race(
     view: InfoState, judges: Judges, opinion: Opinion, search: FlatSearch, rng: Rng
 ) -> None:
     """Correct `view.values`."""
-    left, chances = _new_candidates(), opinion.chances.of
+    race, priors = _new_race(), opinion.chances.of
+    race.favourite, race.luck = opinion.best, _USUAL_LUCK * opinion.worth
+    race.error = judges.error * opinion.worth if search.prior else BEYOND
     for index in range(view.moves.count):
-        clear(left.of[index])
-        left.of[index].prior = chances[index] - chances[opinion.best] * (index != opinion.best)
-    if not opinion.worth or not _look(view, opinion, judges.error, search.drop, left):
+        clear(race.of[index])
+        race.of[index].prior = priors[index] - priors[opinion.best] * (index != opinion.best)
+    note_end(view, CLEAR_CHOICE, 0)
+    if not opinion.worth or not _look(view.moves.count, search.drop, race):
         return
-    _sample(view, judges, opinion, search, left, rng)
-    _look(view, opinion, judges.error, search.drop, left)
-    favourite = left.of[opinion.best]
+    note_end(view, _sample(view, judges, opinion, search, race, rng), 0)
+    _look(view.moves.count, search.drop, race)
+    favourite = race.of[opinion.best]
     for index in range(view.moves.count):
-        candidate, other = left.of[index], index != opinion.best
+        candidate, other = race.of[index], index != opinion.best
         error = math.sqrt(favourite.noise + other * candidate.noise)
-        set_estimate(view, index, favourite.estimate + other * candidate.estimate, error)
+        set_estimate(view, judges, index, favourite.estimate + other * candidate.estimate, error)
+
+
+@routine
+def search_flat(view: InfoState, judges: Judges, search: FlatSearch, rng: Rng) -> int:
+    opinion = new_opinion()
+    form_opinion(view, judges, viewer_for(view.table, search.style), opinion)
+    if not solve_endgame(view, judges, opinion, search.nodes, rng):
+        _run_race(view, judges, opinion, search, rng)
+    return best_valued(view, rng)

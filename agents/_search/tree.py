@@ -13,6 +13,7 @@ ROOT = ABSENT = 0  # the root is nobody's child or sibling
 
 class TreeNode(Record):
     total: float  # of the searcher's worth
+    own_total: float  # of the worth to the seat that made its play
     visits: I32
     offered: I32  # descents in which its play was legal
     first_child: I32

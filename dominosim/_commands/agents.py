@@ -4,7 +4,7 @@ from typing import Any
 
 from dominosim._base.text import as_typed, format_table
 from dominosim._commands import Printout
-from dominosim._players.definition import AgentDefinition, Parameter
+from dominosim._players.definition import AgentDefinition, Parameter, Setting
 from dominosim._players.player import installed_agents, resolve_agent
 
 FLAGS = {"name": ("AGENT", "Show only this agent, with its parameters.")}
@@ -21,7 +21,8 @@ def command(name: str | None = None) -> Printout:
     else:
         player = resolve_agent(name)
         agents = {player.name: player.definition}
-        rows = [_row(key, parameter) for key, parameter in player.definition.parameters.items()]
+        declared = player.definition.parameters
+        rows = [_row(key, declared[key], value) for key, value in player.params.items()]
         table = format_table(rows) or "It has no parameters."
         lines = [f"{player.name}: {player.definition.summary}\n\n{table}"]
     return Printout(
@@ -38,10 +39,10 @@ def _as_dict(agent: AgentDefinition) -> dict[str, Any]:
     return {"summary": agent.summary, "parameters": parameters}
 
 
-def _row(key: str, parameter: Parameter) -> dict[str, str]:
+def _row(key: str, parameter: Parameter, value: Setting) -> dict[str, str]:
     return {
         "parameter": key,
-        "default": as_typed(parameter.default),
+        "default": as_typed(value),
         "values": _values(parameter),
         "meaning": parameter.summary,
     }
@@ -49,7 +50,7 @@ def _row(key: str, parameter: Parameter) -> dict[str, str]:
 
 def _values(parameter: Parameter) -> str:
     if parameter.choices:
-        return ", ".join(parameter.choices)
+        return ", ".join(parameter.choices) + ", FILE.py:NAME" * parameter.is_free_text("FILE.py")
     if parameter.low is not None and parameter.high is not None:
         return f"{parameter.low:,} to {parameter.high:,}"
     return {bool: "true, false", str: "text"}.get(type(parameter.default), "a number")

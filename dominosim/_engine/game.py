@@ -72,6 +72,14 @@ def record_event(view: InfoState, action: int, seat: int, move: int, points: int
 
 
 @inline
+def copy_history(target: InfoState, view: InfoState) -> None:
+    copy(target.start, view.start)
+    target.events = view.events
+    for index in range(view.events):
+        copy(target.history[index], view.history[index])
+
+
+@inline
 def start_history(view: InfoState, engine_holder: int) -> None:
     """Begin the record of a round, once the table is ready for the first turn."""
     copy(view.start, view.table)

@@ -5,7 +5,7 @@ from typing import Annotated
 from dominosim._engine.families import FAMILIES, FamilyLayout, FamilyOptions
 from dominosim._engine.rules import MAX_PLACES, MAX_PLAYERS, MAX_TILES, SUITS, Rules
 from dominosim._jit.fields import F32, I8, I16, I32, U8, U16, U32
-from dominosim._jit.intrinsics import on_stack
+from dominosim._jit.intrinsics import at_address, on_stack
 from dominosim._jit.records import Record
 
 MAX_MOVES = MAX_PLACES * SUITS
@@ -123,7 +123,18 @@ class InfoState(Record):
     values: Annotated[list[F32], MAX_MOVES]  # its value of each move, higher for better
     work: int  # it adds the playouts or nodes that it spent
     stop_flag: int  # the address of a word that turns non-zero to call a search off, or 0
-    errors: int  # the address of room for the standard error of each value, or 0
+    notes: int  # the address of room for `SearchNotes`, or 0
+
+
+# What ended a search: there was none, or the choice was clear, and so on.
+SEARCH_ENDS = ("no search", "clear choice", "solved", "budget", "depth", "end of round")
+NO_SEARCH, CLEAR_CHOICE, SOLVED, BUDGET_SPENT, DEPTH_REACHED, ROUND_SEARCHED = range(6)
+
+
+class SearchNotes(Record):
+    errors: Annotated[list[float], MAX_MOVES]  # the standard error of each value
+    depth: int
+    ended_by: int
 
 
 class Params(Record):
@@ -142,4 +153,5 @@ class Entrant(Record):
 
 
 new_table, new_tiles, new_moves = on_stack(Table), on_stack(Tiles), on_stack(Moves)
-new_leftovers = on_stack(Leftovers)
+new_leftovers, new_view = on_stack(Leftovers), on_stack(InfoState)
+notes_at = at_address(SearchNotes)

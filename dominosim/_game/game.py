@@ -17,7 +17,7 @@ from dominosim._engine.game import UNNAMED, GameState, set_deal
 from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.asking.advice import Advice, consult, play_round
+from dominosim._game.asking.advice import Advice, Effort, consult, play_round
 from dominosim._game.beliefs import model_for
 from dominosim._game.bindings.codes import move_code, move_from, tile_code, tiles_from, tiles_record
 from dominosim._game.bindings.memory import address_of, blank, clone, overwrite
@@ -296,6 +296,10 @@ class Game(Position):
     def standard_errors(self, agent: object) -> dict[Move, float]:
         """For each of `values`, how much it varies with the agent's luck: 0 unless it samples."""
         return self._consult(agent).standard_errors
+
+    def effort(self, agent: object) -> Effort:
+        """The `work` that the agent spends on this choice, the `depth` reached, and `ended_by`."""
+        return self._consult(agent).effort
 
     def copy(self) -> Self:
         """An independent game with the same hands, and the same tiles to come."""

@@ -10,7 +10,7 @@ from dominosim._engine.game import stream_key
 from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
-from dominosim._game.asking.advice import Advice, consult
+from dominosim._game.asking.advice import Advice, Effort, consult
 from dominosim._game.asking.lazy_generator import LazyGenerator
 from dominosim._game.beliefs import USUAL_SAMPLES, Beliefs, find_beliefs, model_for
 from dominosim._game.bindings.codes import move_code, tiles_record
@@ -100,6 +100,10 @@ class SeatView(SeatTable):
     def standard_errors(self, agent: object, *, seed: int = 0) -> dict[Move, float]:
         """For each of `values`, how much it varies with the agent's luck: 0 unless it samples."""
         return advise(self, agent, seed).standard_errors
+
+    def effort(self, agent: object, *, seed: int = 0) -> Effort:
+        """The `work` that the agent spends on this choice, the `depth` reached, and `ended_by`."""
+        return advise(self, agent, seed).effort
 
     @classmethod
     def _call_python(

@@ -53,7 +53,7 @@ def _exponential(power: float) -> float:
 
 
 @inline
-def _logarithm(number: float) -> float:
+def logarithm(number: float) -> float:
     """Of a number from 1 to 8."""
     root = math.sqrt(number)
     step = (root - 1) / (root + 1)
@@ -78,7 +78,7 @@ def _crowd(table: Table, seat: int, rival: int, per_point: float) -> float:
     for other in range(table.rules.players):
         if other != seat:
             odds += 1 / _exponential(abs(rival - table.score[other]) * per_point)
-    return _logarithm(odds)
+    return logarithm(odds)
 
 
 @inline

@@ -73,6 +73,7 @@ class Seating(NamedTuple):
     rules: Rules
     view: InfoState
     call_python: CallPython
+    lanes: bool = True  # whether its playouts may use them
 
 
 class AgentDefinition(ABC):
@@ -85,6 +86,10 @@ class AgentDefinition(ABC):
     @property
     def summary(self) -> str:
         return (inspect.getdoc(self.function) or "").split("\n")[0]
+
+    def defaults(self, given: Mapping[str, Setting]) -> dict[str, Setting]:
+        """Of every parameter, beside some that are given. Raises if those do not go together."""
+        return {key: parameter.default for key, parameter in self.parameters.items()}
 
     def version(self, params: Mapping[str, Setting], rules: Rules) -> int:
         """A built-in agent raises this when it comes to play other moves with these settings."""
@@ -107,6 +112,7 @@ def params_record(entrant: Entrant, dtype: np.dtype[Any]) -> Any:
 
 
 Setup = Callable[[Any, Mapping[str, Setting], Seating], object]
+Defaults = Callable[[Mapping[str, Setting]], Mapping[str, Setting]]
 Version = int | Callable[[Mapping[str, Setting], Rules], int]
 
 
@@ -121,8 +127,9 @@ class CompiledAgent(AgentDefinition):
         setup: Setup | None,
         version: Version,
         lane_policy: str | None,
+        defaults: Defaults | None,
     ) -> None:
-        self.function = function
+        self.function, self._defaults = function, defaults
         self.kernel = Helper(function, signature_of(function), cached=True)
         self._record = function.__annotations__["params"]
         self.parameters = {
@@ -131,6 +138,10 @@ class CompiledAgent(AgentDefinition):
             if isinstance(declared := getattr(self._record, name, None), Parameter)
         }
         self._setup, self._version, self.lane_policy = setup, version, lane_policy
+
+    def defaults(self, given: Mapping[str, Setting]) -> dict[str, Setting]:
+        changed = self._defaults(given) if self._defaults else {}
+        return {key: changed.get(key, usual) for key, usual in super().defaults(given).items()}
 
     def version(self, params: Mapping[str, Setting], rules: Rules) -> int:
         return self._version(params, rules) if callable(self._version) else self._version
@@ -146,7 +157,14 @@ class CompiledAgent(AgentDefinition):
 
 
 def compiled_agent(
-    *, version: Version, setup: Setup | None = None, lane_policy: str | None = None
+    *,
+    version: Version,
+    setup: Setup | None = None,
+    lane_policy: str | None = None,
+    defaults: Defaults | None = None,
 ) -> Callable[[Callable[..., int]], CompiledAgent]:
-    """Make an agent of a kernel. `setup` fills the fields of its record that are not parameters."""
-    return lambda function: CompiledAgent(function, setup, version, lane_policy)
+    """Make an agent of a kernel. `setup` fills the fields of its record that are not parameters.
+
+    `defaults` gives those that follow from the parameters that are given.
+    """
+    return lambda function: CompiledAgent(function, setup, version, lane_policy, defaults)

@@ -12,6 +12,7 @@ import numba
 import numpy as np
 
 from dominosim._base.errors import AgentError
+from dominosim._engine.lanes.playouts import LaneKit, fit_out
 from dominosim._engine.records import MAX_PARAMETERS, Entrant, InfoState, Params
 from dominosim._engine.rng import Rng, random_bits, subkey
 from dominosim._jit.decorators import Helper, routine
@@ -33,6 +34,10 @@ from dominosim._players.networks.files import NetworkParameter, seat_network
 
 class AnyNetwork(str):
     """As the default of a Numba agent's argument, it asks for a value network."""
+
+
+class AnyLanes:
+    """As the default of a Numba agent's argument, it asks for lanes to play rounds out in."""
 
 
 def define(function: object, name: str) -> AgentDefinition:
@@ -74,12 +79,16 @@ class NumbaAgent(AgentDefinition):
             if isinstance(argument.default, AnyNetwork):
                 self.parameters[argument.name] = NetworkParameter("")
                 kinds[argument.name] = Network
-        fields = [(key, dtype_of(kind)) for key, kind in kinds.items() if kind is not str]
+            elif isinstance(argument.default, AnyLanes):
+                kinds[argument.name] = LaneKit
+        self._lanes = [key for key, kind in kinds.items() if kind is LaneKit]
+        named = (each.name for each in extra if kinds.get(each.name, str) is not str)
+        fields = [(key, dtype_of(kinds[key])) for key in named]
         self._dispatcher, self._name, self._dtype = dispatcher, name, np.dtype(fields, align=True)
         if len(fields) != len(extra) or self._dtype.itemsize > dtype_of(Params).itemsize:
             raise AgentError(
                 f"{name} may have up to {MAX_PARAMETERS} arguments after (view, rng), and the"
-                " default of each must be a number, True or False, or kit.NETWORK."
+                " default of each must be a number, True or False, kit.NETWORK or kit.LANES."
             )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -111,14 +120,14 @@ class NumbaAgent(AgentDefinition):
 
     def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> object:
         entrant.address = self._kernel.address()
-        networks = []
+        record = params_record(entrant, self._dtype)
+        kept = [fit_out(record[key], seating.rules) for key in self._lanes]
         for key, value in params.items():
-            record = params_record(entrant, self._dtype)
             if isinstance(self.parameters[key], NetworkParameter):
-                networks.append(seat_network(record[key], value, seating.rules))
+                kept.append(seat_network(record[key], value, seating.rules))
             else:
                 record[key] = value
-        return networks
+        return kept
 
 
 class _Callback(Record):

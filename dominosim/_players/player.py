@@ -32,13 +32,13 @@ class Player:
     def __init__(self, source: Source | Program, changes: Mapping[str, object]) -> None:
         self._source = source
         self.name, self.origin = source.name, source.origin
-        declared = source.definition.parameters
-        self.params = {key: parameter.default for key, parameter in declared.items()}
+        declared, given = source.definition.parameters, {}
         if changes and not declared:
             raise InputError(f"{self.name} takes no parameters; got {', '.join(changes)}.")
         for typed, value in changes.items():
             key = match_name(typed, declared, f"{self.name} parameter")
-            self.params[key] = declared[key].parse(f"{self.name}'s {key}", value)
+            given[key] = declared[key].parse(f"{self.name}'s {key}", value)
+        self.params = source.definition.defaults(given) | given
 
     @property
     def inputs(self) -> str:
@@ -75,8 +75,8 @@ class Player:
 
     @property
     def changes(self) -> dict[str, Setting]:
-        declared = self.definition.parameters
-        return {key: value for key, value in self.params.items() if value != declared[key].default}
+        usual = self.definition.defaults(self.params)
+        return {key: value for key, value in self.params.items() if value != usual[key]}
 
     @property
     def label(self) -> str:
@@ -84,7 +84,7 @@ class Player:
         return f"{self.name}:{','.join(settings)}" if settings else self.name
 
     def with_params(self, /, **changes: object) -> "Player":
-        return Player(self._source, self.params | changes).named(self.name)
+        return Player(self._source, self.changes | changes).named(self.name)
 
     def named(self, name: str) -> "Player":
         renamed = copy.copy(self)

@@ -82,8 +82,10 @@ def _names_something_else(player: Player, entry: Entry) -> bool:
 
 def _with_stored_parameters(player: Player, entry: Entry) -> Player:
     try:
-        changes = {k: v for k, v in entry["params"].items() if v != player.params.get(k, ())}
-        return player.with_params(**changes)
+        for _ in range(2):  # an evaluator changes the other defaults
+            changes = {k: v for k, v in entry["params"].items() if v != player.params.get(k, ())}
+            player = player.with_params(**changes)
+        return player
     except InputError as error:
         raise InputError(
             f"{player.name} no longer takes the parameters that it had in this run. "

@@ -160,9 +160,9 @@ class Match:
         return Batch(first_deal, deals, tables, *games.spent())
 
     def _play_in_lanes(self, first_deal: int, deals: int, stop: Stop) -> Batch:
-        from dominosim._engine.lanes import batch  # other runs start sooner without it
+        from dominosim._engine.lanes import batch, setup  # other runs start sooner without it
 
-        shard, (state, play_round) = allocate(batch.LaneShard), batch.new_lanes(self.rules)
+        shard, (state, play_round) = allocate(batch.LaneShard), setup.new_lanes(self.rules)
         cast(Any, shard.games.lane)["table"]["rules"] = state.table.rules
         shard.agent_key, shard.stop_flag = stream_key(self.seed, "agents"), stop.address
         policies = [player.definition.lane_policy for player in self.players]

@@ -27,12 +27,14 @@ from dominosim._engine.reading import (
 )
 from dominosim._engine.rng import below, uniform
 from dominosim._engine.tiles import is_double, place_of, showing, touching, weight
-from dominosim._players.functions import AnyNetwork
-from dominosim.kit._evidence import belief, chance_held, event_at, event_count
+from dominosim._players.functions import AnyLanes, AnyNetwork
+from dominosim.kit._evidence import belief, chance_held, draw_outcomes, event_at, event_count
+from dominosim.kit._playouts import playouts
 from dominosim.kit._value import move_chances, move_policy, win_chance
 from dominosim.kit._worlds import (
     beliefs,
     copy,
+    draw_next,
     in_hand,
     is_over,
     leaves,
@@ -47,6 +49,9 @@ from dominosim.kit._worlds import (
 
 NETWORK = AnyNetwork()
 """As the default of an agent's argument, it asks for the value network of the rules in play."""
+
+LANES = AnyLanes()
+"""As the default of an agent's argument, it asks for the lanes that `playouts` plays in."""
 
 ENGINE = _records.ENGINE
 """The action, in `event_at`, of laying the engine of a train game."""
@@ -67,6 +72,7 @@ __all__ = [
     "DRAW",
     "END_CHAIN",
     "ENGINE",
+    "LANES",
     "NETWORK",
     "PASS",
     "PLAY",
@@ -77,6 +83,8 @@ __all__ = [
     "chance_held",
     "copy",
     "count_with",
+    "draw_next",
+    "draw_outcomes",
     "end_at",
     "event_at",
     "event_count",
@@ -100,6 +108,7 @@ __all__ = [
     "play",
     "player_count",
     "playout",
+    "playouts",
     "points",
     "reader",
     "sample",

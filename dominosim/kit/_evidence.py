@@ -2,6 +2,7 @@
 
 from dominosim._engine.reading import _checked, _tile
 from dominosim._engine.records import InfoState, Table, Tiles
+from dominosim._engine.rules import SUITS
 from dominosim._engine.tiles import contains
 from dominosim._inference.proved.voids import Belief, candidates_for, form_belief
 from dominosim._jit.decorators import inline, routine
@@ -62,3 +63,23 @@ def chance_held(belief: MoversBelief, seat: int, a: int, b: int) -> float:
         if other != table.turn:
             places += candidates_for(belief.others.seat[other], tile)
     return candidates_for(belief.others.seat[seat], tile) / places if places else 0.0
+
+
+@routine
+def _chance_undrawn(belief: MoversBelief, a: int, b: int) -> float:
+    table, left = belief.table, 1.0
+    if not table.boneyard or a > table.rules.highest or contains(table.layout.tiles, _tile(a, b)):
+        return 0.0
+    for seat in range(table.rules.players):
+        left -= chance_held(belief, seat, a, b)
+    return left
+
+
+@allocating
+def draw_outcomes(belief: MoversBelief) -> list[tuple[int, int, float]]:
+    """`(a, b, chance)` for each tile that may be the next drawn. The chances sum to 1."""
+    tiles = [(a, b, _chance_undrawn(belief, a, b)) for a in range(SUITS) for b in range(a + 1)]
+    total = 0.0
+    for _, _, chance in tiles:
+        total += chance
+    return [(a, b, chance / total) for a, b, chance in tiles if chance > 0]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dominosim._engine import turn
 from dominosim._engine.contract import show_play
-from dominosim._engine.game import reach_move, record_event
+from dominosim._engine.game import copy_history, reach_move, record_event
 from dominosim._engine.greed import greediest
 from dominosim._engine.margin import margin_of
 from dominosim._engine.reading import _checked, _tile, move_at, player_count
@@ -17,7 +17,7 @@ from dominosim._engine.rng import Rng, below, uniform
 from dominosim._engine.rounds import game_over, settle
 from dominosim._engine.rounds import win_share as share_at
 from dominosim._engine.rules import SUITS
-from dominosim._engine.tiles import contains
+from dominosim._engine.tiles import contains, tile_of
 from dominosim._inference.proved.sampler import Holders, count_holders, fill_hidden
 from dominosim._inference.proved.slots import BONEYARD
 from dominosim._inference.suggested.reader import NO_MODEL, Reader, next_world, start_reader
@@ -47,12 +47,10 @@ _new_world, _new_source = on_heap(MadeUpGame, "world"), on_heap(WorldSource, "sa
 def _copy_view(target: InfoState, view: InfoState) -> None:
     """Only the parts in use, which are a twentieth of the whole."""
     intrinsics.copy(target.table, view.table)
-    intrinsics.copy(target.start, view.start)
     intrinsics.copy(target.hand, view.hand)
-    target.events, target.moves.count = view.events, view.moves.count
-    target.work = target.stop_flag = target.errors = 0
-    for index in range(view.events):
-        intrinsics.copy(target.history[index], view.history[index])
+    copy_history(target, view)
+    target.moves.count = view.moves.count
+    target.work = target.stop_flag = target.notes = 0
     for index in range(view.moves.count):
         target.moves.move[index] = view.moves.move[index]
 
@@ -177,6 +175,17 @@ def playout(world: MadeUpGame, rng: Rng, noise: float) -> None:
             choice = below(rng, moves.count) if at_random else greediest(table, moves, rng)
         _step(world, moves.move[choice])
     _show_hand(world)
+
+
+@routine
+def draw_next(world: MadeUpGame, a: int, b: int) -> bool:
+    """Make a-b the next tile to be drawn in a world, if it is in that world's boneyard."""
+    pile, size, tile = world.hidden.pile, int(world.shown.table.boneyard), tile_of(_tile(a, b))
+    for index in range(size):
+        if pile[index] == tile:
+            pile[index], pile[size - 1] = pile[size - 1], tile
+            return True
+    return False
 
 
 @routine

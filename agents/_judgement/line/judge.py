@@ -62,5 +62,15 @@ def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles
 
 
 @inline
-def playout_cost(table: Table) -> int:
-    return 1
+def lead_in_hands(table: Table, seat: int, hand: Tiles) -> float:
+    return 0.0
+
+
+@inline
+def rivals_burden(table: Table, seat: int) -> float:
+    return 0.0
+
+
+@inline
+def has_long_lines(table: Table) -> bool:
+    return False

@@ -1,12 +1,16 @@
 """How train games are judged, as `contract.py` asks."""
 
-from dominosim._engine.records import NOBODY, PLAYING, Table, Tiles
+from dominosim._engine.records import NOBODY, PLAYING, Table, Tiles, new_tiles
 from dominosim._engine.train.play import penalty
 from dominosim._inference.proved.voids import Belief
+from dominosim._inference.unseen import unseen_count, unseen_suit
 from dominosim._jit.decorators import inline
+from dominosim._jit.intrinsics import clear
 
 from ..weights import Weights
 from .features import describe_train, new_train_features
+
+_PER_TILE = 10.0
 
 
 @inline
@@ -33,7 +37,7 @@ def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles
     describe_train(table, belief, seat, hand, seen)
     per_pip = weights.penalty + weights.late_penalty / seen.leader_tiles
     value: float = (
-        -10.0 * seen.tiles
+        -_PER_TILE * seen.tiles
         + (per_pip + weights.carried_penalty * (table.rules.rounds > 1)) * seen.pips
         + weights.chain * seen.chain
         + weights.safe_chain * seen.safe_chain
@@ -53,5 +57,26 @@ def weigh(weights: Weights, table: Table, belief: Belief, seat: int, hand: Tiles
 
 
 @inline
-def playout_cost(table: Table) -> int:
-    return 4  # its playouts are longer, and fewer of its moves can be dropped
+def _rivals_tiles(table: Table, seat: int) -> float:
+    """On average."""
+    return (unseen_count(table, seat) - table.boneyard) / (table.rules.players - 1)
+
+
+@inline
+def lead_in_hands(table: Table, seat: int, hand: Tiles) -> float:
+    unseen = new_tiles()
+    clear(unseen)
+    for number in range(table.rules.highest + 1):
+        unseen.suit[number] = unseen_suit(table, hand, number)
+    each = penalty(table, unseen) / max(unseen_count(table, seat), 1)
+    return each * _rivals_tiles(table, seat) - penalty(table, hand)
+
+
+@inline
+def rivals_burden(table: Table, seat: int) -> float:
+    return _PER_TILE * _rivals_tiles(table, seat)
+
+
+@inline
+def has_long_lines(table: Table) -> bool:
+    return True

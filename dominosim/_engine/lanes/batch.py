@@ -1,18 +1,15 @@
 """The batch loop in lanes. A lane whose game is over takes the next one between rounds."""
 
-from importlib import import_module
-from typing import Any
-
 from dominosim._engine.batch import Schedule, book_round, next_fixture
 from dominosim._engine.game import round_key
 from dominosim._engine.lanes.table import LaneGames, LaneTable, begin_round, unload
-from dominosim._engine.records import new_leftovers, set_rules
+from dominosim._engine.records import new_leftovers
 from dominosim._engine.rng import subkey
-from dominosim._engine.rules import MAX_PLAYERS, Rules
+from dominosim._engine.rules import MAX_PLAYERS
 from dominosim._jit.decorators import inline, kernel
 from dominosim._jit.intrinsics import at_address, call_at, read_flag
 from dominosim._jit.lanes import WIDTH, Words, by_lane
-from dominosim._jit.records import Record, allocate
+from dominosim._jit.records import Record
 
 
 class LaneShard(Record):
@@ -88,19 +85,3 @@ def order_by_game(game_id: list[int], first_game: int, starts: list[int], order:
         game = game_id[row] - first_game
         order[starts[game]] = row
         starts[game] += 1
-
-
-def new_lanes(rules: Rules) -> tuple[Any, int]:
-    """The family's record under some rules, and the address of the routine that plays on it.
-
-    That takes the record's address, a `LaneGames`, and whether to deal. If not, it goes on from the
-    positions that the family's `load` has put in the lanes.
-    """
-    family = import_module(f"dominosim._engine.{rules.family}.lanes")
-    state = allocate(family.STATE)
-    set_rules(state.table.rules, rules)
-    suits, places = state.table.rules.highest + 1, rules.max_places
-    fitting = (
-        each for size, each in family.SIZES.items() if suits <= size[0] and places <= size[1]
-    )
-    return state, next(fitting).address()

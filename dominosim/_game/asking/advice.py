@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple, cast
 from dominosim._base.errors import AgentError
 from dominosim._base.pieces import Move
 from dominosim._engine.game import Dealer, GameState, ask
-from dominosim._engine.records import MAX_MOVES, Entrant, InfoState, Tiles
+from dominosim._engine.records import SEARCH_ENDS, Entrant, InfoState, SearchNotes, Tiles
 from dominosim._engine.rules import MAX_PLAYERS, Rules
 from dominosim._game.bindings.codes import move_from
 from dominosim._game.bindings.memory import address_of, as_numpy, blank, overwrite
@@ -30,14 +30,14 @@ class Guest(Record):
     state: GameState  # its own, which holds no other hand
     entrant: Entrant
     in_place: bool  # a built-in agent is shown the game's own view, which saves a copy
-    errors: Annotated[list[float], MAX_MOVES]  # the standard errors of its values
+    notes: SearchNotes
 
 
 class Guests(Record):
     address: Annotated[list[int], MAX_PLAYERS]
 
 
-_ERRORS_OFFSET = cast(Any, dtype_of(Guest).fields)["errors"][1]
+_NOTES_OFFSET = cast(Any, dtype_of(Guest).fields)["notes"][1]
 guest_at, _guests_at = at_address(Guest), at_address(Guests)
 
 
@@ -67,11 +67,10 @@ def guests_move(guest: Guest, view: InfoState, dealer: Dealer) -> int:
 
 @kernel
 def _pose_to(guest: int, public: int, hand: int, stream: int) -> None:
-    state, errors = guest_at(guest).state, guest_at(guest).errors
+    state = guest_at(guest).state
     _pose(state, view_at(public), tiles_at(hand), stream)
-    for index in range(state.shown.moves.count):
-        errors[index] = 0
-    state.shown.errors = guest + _ERRORS_OFFSET
+    clear(guest_at(guest).notes)
+    state.shown.notes = guest + _NOTES_OFFSET
 
 
 @kernel
@@ -155,12 +154,21 @@ def _borrow(
     return Adviser(player, rules, view, call_python), idle
 
 
+class Effort(NamedTuple):
+    """What an agent spent on one choice."""
+
+    work: int  # nodes, playouts or descents
+    depth: int  # `expectimax`'s own turns, or the plays on the longest path of `ismcts`'s tree
+    ended_by: str
+
+
 class Advice(NamedTuple):
     move: Move
     stream: int  # the seat's random stream afterwards
     codes: list[int]  # of all the moves
     worths: list[float]  # the agent's value of each, or NaN
     errors: list[float]
+    effort: Effort
 
     @property
     def values(self) -> dict[Move, float]:
@@ -183,8 +191,10 @@ def consult(
     choice, shown = adviser.choose(), adviser.state.shown
     codes = shown.moves.move[: shown.moves.count]
     after = adviser.state.dealer.streams[shown.table.turn].state
-    worths, errors = shown.values[: len(codes)], adviser.guest.errors[: len(codes)]
-    advice = Advice(move_from(codes[choice]), after, codes, worths, errors)
+    notes = adviser.guest.notes
+    worths, errors = shown.values[: len(codes)], notes.errors[: len(codes)]
+    effort = Effort(shown.work, notes.depth, SEARCH_ENDS[notes.ended_by])
+    advice = Advice(move_from(codes[choice]), after, codes, worths, errors, effort)
     idle.append(adviser)
     return advice
 

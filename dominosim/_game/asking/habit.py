@@ -13,7 +13,7 @@ import numpy as np
 
 from dominosim._base.errors import AgentError, InputError
 from dominosim._engine.reading import move_count, set_value
-from dominosim._engine.records import Entrant, InfoState, new_moves
+from dominosim._engine.records import Entrant, InfoState, new_moves, notes_at
 from dominosim._engine.rng import Rng, new_rng
 from dominosim._engine.rules import Rules
 from dominosim._game.asking.lazy_generator import LazyGenerator
@@ -24,7 +24,6 @@ from dominosim._game.legality import move_index
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import at_address, call_at, copy
 from dominosim._jit.records import Record, address_in_memory, allocate, dtype_of
-from dominosim._network.judge import Chances
 from dominosim._players.compiling import compile_for_view, draws_globally
 from dominosim._players.definition import AgentDefinition, Seating, Setting, params_record
 from dominosim._players.functions import NumbaAgent, PythonAgent, PythonSeat
@@ -42,15 +41,15 @@ class HabitSettings(Record):
     entrants: int  # by address, as they would not fit in an agent's room for parameters
 
 
-_entrants_at, _errors_at = at_address(Entrants), at_address(Chances)
+_entrants_at = at_address(Entrants)
 
 
 @inline
 def _move_value(view: InfoState, source: int, target: int) -> None:
     value, view.values[source] = view.values[source], math.nan
     view.values[target] = value
-    if view.errors:
-        _errors_at(view.errors).of[target] = _errors_at(view.errors).of[source]
+    if view.notes:
+        notes_at(view.notes).errors[target] = notes_at(view.notes).errors[source]
 
 
 @routine

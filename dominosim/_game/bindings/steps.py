@@ -5,6 +5,7 @@ from functools import lru_cache
 from dominosim._engine.contract import points_of, show_play
 from dominosim._engine.game import (
     GameState,
+    copy_history,
     make_play,
     reach_move,
     record_event,
@@ -113,11 +114,8 @@ def start_streams(address: int) -> None:
 def show_view(view: InfoState, public: InfoState, hand: Tiles, to_move: bool) -> None:
     """Give a blank view a hand and what is public in another, but none of its leftovers."""
     copy(view.table, public.table)
-    copy(view.start, public.start)
     copy(view.hand, hand)
-    view.events = public.events
-    for index in range(public.events):
-        copy(view.history[index], public.history[index])
+    copy_history(view, public)
     if to_move:
         list_moves(view.table, view.hand, view.moves)
 

@@ -1,7 +1,7 @@
 """Whether any deal agrees with a round's history and with the hands that are known."""
 
 from dominosim._engine.game import UNNAMED, GameState
-from dominosim._engine.records import DRAW, NOBODY, PLAY, InfoState
+from dominosim._engine.records import DRAW, NOBODY, PLAY, InfoState, new_view
 from dominosim._engine.tiles import contains, tile_of
 from dominosim._engine.turn import show_entry
 from dominosim._inference.proved.sampler import can_fill
@@ -9,13 +9,13 @@ from dominosim._inference.proved.slots import BONEYARD, Slots, find_slots
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import clear, copy, on_stack
 
-_new_view, _new_slots = on_stack(InfoState), on_stack(Slots)
+_new_slots = on_stack(Slots)
 
 
 @inline
 def _find_earlier_slots(view: InfoState, events: int, slots: Slots) -> None:
     """An onlooker's, after the first `events` of the history."""
-    earlier = _new_view()
+    earlier = new_view()
     copy(earlier.start, view.start)
     copy(earlier.table, view.start)
     clear(earlier.hand)

@@ -1,0 +1,94 @@
+"""Made-up worlds for a search: the hidden tiles, and how each seat will play."""
+
+from typing import Annotated, Any
+
+from dominosim._engine.records import Hidden, InfoState
+from dominosim._engine.rng import Rng
+from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
+from dominosim._inference.proved.sampler import fill_hidden
+from dominosim._inference.suggested.likelihood import CARELESS, GRASPING
+from dominosim._inference.suggested.reader import (
+    NO_MODEL,
+    Reader,
+    draw_kind,
+    next_world,
+    start_reader,
+)
+from dominosim._jit.decorators import inline, routine
+from dominosim._jit.fields import I8
+from dominosim._jit.intrinsics import on_stack
+from dominosim._jit.records import Record
+from dominosim._players.definition import parameter
+
+from .._judgement.evaluators import Judges
+from .._judgement.judge import on_side_of
+from .target import explaining_world, study_target, target_at
+
+POLICIES = ("random", "greedy", "heuristic", "learned", "evaluator", "read")
+RANDOM, GREEDY, HEURISTIC, LEARNED, EVALUATOR, READ, TARGET = range(7)
+
+
+class Style(Record):
+    """How a search makes its worlds, and plays in them."""
+
+    reads: bool
+    policy: int  # for its own side
+    opponents: int
+    horizon: int  # its turns before the evaluator judges the rest; 0 plays the round out
+    target: int  # the address of a `Target`, if the opponents are that
+
+
+class World(Record):
+    hidden: Hidden
+    policy: Annotated[list[I8], MAX_PLAYERS]
+
+
+new_style, new_world = on_stack(Style), on_stack(World)
+
+
+def policy_parameter(default: str, who: str) -> Any:
+    return parameter(default, f"the policy of {who} in a playout", choices=POLICIES)
+
+
+def horizon_parameter(default: int) -> Any:
+    summary = "own turns before the evaluator judges a playout; 0 plays the round out"
+    return parameter(default, summary, low=0, high=MAX_TILES)
+
+
+def reads_parameter() -> Any:
+    return parameter(True, "weigh worlds by how well they explain the plays that the others chose")
+
+
+@inline
+def set_style(style: Style, reads: bool, policy: int, opponents: int, horizon: int) -> None:
+    style.reads, style.policy, style.opponents = reads, policy, opponents
+    style.horizon, style.target = horizon, 0
+
+
+@routine
+def start_worlds(view: InfoState, judges: Judges, style: Style, reader: Reader, rng: Rng) -> None:
+    start_reader(view, judges.network.weights if style.reads else NO_MODEL, reader)
+    if style.target:
+        study_target(view, target_at(style.target), rng)
+
+
+@routine
+def draw_world(
+    view: InfoState, judges: Judges, style: Style, reader: Reader, rng: Rng, world: World
+) -> None:
+    table, sampler = view.table, reader.sampler
+    if style.target:
+        explaining_world(view, target_at(style.target), sampler, rng)
+    else:
+        next_world(reader, rng)
+    fill_hidden(view, sampler.slots, sampler.filling, world.hidden)
+    for seat in range(table.rules.players):
+        policy = style.policy if on_side_of(table, table.turn, seat) else style.opponents
+        if policy == READ:
+            kind = draw_kind(reader, seat, rng)
+            policy = EVALUATOR if judges.knob & 1 else LEARNED
+            if kind == GRASPING:
+                policy = GREEDY
+            elif kind == CARELESS and judges.knob & 2:
+                policy = RANDOM
+        world.policy[seat] = policy
