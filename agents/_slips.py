@@ -1,25 +1,21 @@
-"""The bot with human slips: `neural`, but for lapses of attention that grow as skill falls."""
+"""The bot's lapses: the ways in which a person comes to play another move than `neural` would.
 
-from dominosim._engine.contract import points_of
+A lapse is the same at every skill, which only says how often each strikes. So `analyze` can work
+out what the bot would lose in a position at any skill, from what each lapse would play there.
+"""
+
+from typing import Annotated
+
 from dominosim._engine.greed import greed
-from dominosim._engine.records import (
-    NO_TILE,
-    TARGET,
-    InfoState,
-    Tiles,
-    new_moves,
-    new_table,
-    new_tiles,
-)
+from dominosim._engine.records import InfoState
 from dominosim._engine.rng import Rng, below, uniform
-from dominosim._engine.tiles import add, contains, showing, touching
-from dominosim._engine.turn import list_moves
-from dominosim._inference.suggested.clues import start_clues
+from dominosim._engine.tiles import partner, tile_of
+from dominosim._inference.suggested.clues import new_clues, start_clues
 from dominosim._jit.decorators import inline, routine
-from dominosim._jit.intrinsics import clear
+from dominosim._jit.intrinsics import copy
 from dominosim._jit.records import Record
 from dominosim._network.judge import Chances, new_chances
-from dominosim._players.definition import compiled_agent, parameter
+from dominosim._players.definition import compiled_agent
 
 from ._judgement.judge import (
     Judges,
@@ -30,111 +26,105 @@ from ._judgement.judge import (
     network_parameter,
     new_opinion,
 )
-from ._judgement.ply import try_move
-from ._search.choice import BEYOND
+from ._manners import Conduct, allow_moves, new_conduct, take_any_win
+from ._search.choice import BEYOND, best_valued
+
+MISJUDGES, FORGETS, GRABS, OVERLOOKS, FLOUNDERS, NO_LAPSE = range(6)
+
+_NEARLY_AS_GOOD = 0.2  # in spreads of a round's margin
 
 
 class SlipSettings(Record):
-    skill: float = parameter(0.5, "as the bot's", low=0, high=1)
     network: int = network_parameter()
     judges: Judges
+    share: Annotated[list[float], NO_LAPSE]  # of the decisions in which each lapse strikes
 
 
 @inline
-def _same_tile(one: int, other: int) -> bool:
-    turned = touching(other) == showing(one) and showing(other) == touching(one)
-    return turned or (touching(other) == touching(one) and showing(other) == showing(one))
+def _judge_forgetfully(view: InfoState, judges: Judges, opinion: Opinion, appeal: Chances) -> None:
+    """As if only the partner's passes, draws and plays had shown anything."""
+    table, clues = view.table, new_clues()
+    ally = partner(table, table.turn)
+    start_clues(table, opinion.clues.model, 0, clues)
+    copy(clues.belief.seat[ally], opinion.clues.belief.seat[ally])
+    copy(clues.tells.seat[ally], opinion.clues.tells.seat[ally])
+    judge_choice(judges, table, clues, view.hand, view.moves, appeal)
+
+
+@inline
+def _appeal_of(view: InfoState, opinion: Opinion, lapse: int, index: int) -> float:
+    move, best = view.moves.move[index], opinion.best
+    behind = opinion.chances.of[best] - opinion.chances.of[index]
+    if lapse == MISJUDGES and behind <= _NEARLY_AS_GOOD * opinion.worth:
+        return float(index != best)
+    if lapse == GRABS:
+        return float(greed(view.table, move, True))
+    if lapse == OVERLOOKS and tile_of(move) != tile_of(view.moves.move[best]):
+        return 1.0
+    return behind if lapse == FLOUNDERS else -behind
 
 
 @routine
-def _finishing_move(view: InfoState, chances: Chances) -> int:
-    """The best of the moves that reach the target or go out in this turn, or else -1."""
-    table, after, rest, follow_ups = view.table, new_table(), new_tiles(), new_moves()
-    best, best_rank = -1, -BEYOND
+def _tempt(
+    view: InfoState, judges: Judges, opinion: Opinion, conduct: Conduct, lapse: int, appeal: Chances
+) -> float:
+    """Fill in each move's appeal during a lapse, and return the most. Any that has it will do."""
+    if lapse == FORGETS:
+        _judge_forgetfully(view, judges, opinion, appeal)
+    most = -BEYOND
     for index in range(view.moves.count):
-        move = view.moves.move[index]
-        try_move(table, view.hand, move, after, rest)
-        if after.ending == TARGET:
-            return index
-        left = after.held[table.turn]
-        covers = left == 1 and after.turn == table.turn and list_moves(after, rest, follow_ups) > 0
-        # With the award to come, more points may be the win, unless they can overshoot.
-        rank = chances.of[index] + (0 if table.rules.exact else points_of(table, move))
-        if (left == 0 or covers) and rank > best_rank:
-            best, best_rank = index, rank
-    return best
-
-
-@routine
-def _notice(view: InfoState, rng: Rng, overlooks: float, missed: int, noticed: Tiles) -> None:
-    """Overlook each playable tile by chance, and `missed` if there is any other, but never all."""
-    looked_at, tiles, seen, spare = new_tiles(), 0, 0, missed
-    clear(looked_at)
-    clear(noticed)
-    if missed != NO_TILE:
-        add(looked_at, missed)
-    for index in range(view.moves.count):
-        move = view.moves.move[index]
-        if not contains(looked_at, move):
-            add(looked_at, move)
-            tiles += 1
-            spare = move if below(rng, tiles) == 0 else spare
-            if uniform(rng) >= overlooks:
-                add(noticed, move)
-                seen += 1
-    if not seen:
-        add(noticed, spare)
+        if not conduct.of[index].allowed:
+            appeal.of[index] = -BEYOND
+        elif lapse != FORGETS:
+            appeal.of[index] = _appeal_of(view, opinion, lapse, index)
+        most = max(most, appeal.of[index])
+    return most
 
 
 @inline
-def _size_up(
-    view: InfoState, rng: Rng, judges: Judges, opinion: Opinion, lapse: float, worths: Chances
-) -> None:
-    """What each move seems to be worth. This may wipe the opinion's clues."""
-    if uniform(rng) < lapse:  # it ignores the reply, and looks only at points and pips
-        for index in range(view.moves.count):
-            worths.of[index] = greed(view.table, view.moves.move[index], True)
-    elif uniform(rng) < 2 * lapse:  # it forgets what draws and passes have shown
-        start_clues(view.table, judges.network.weights, 0, opinion.clues)
-        judge_choice(judges, view.table, opinion.clues, view.hand, view.moves, worths)
-    else:
-        for index in range(view.moves.count):
-            worths.of[index] = opinion.chances.of[index]
+def _draw_lapse(params: SlipSettings, rng: Rng) -> int:
+    """With no lapse to draw, the stream is left as `neural` would find it."""
+    total = 0.0
+    for lapse in range(NO_LAPSE):
+        total += params.share[lapse]
+    lot = uniform(rng) if total else 1.0
+    for lapse in range(NO_LAPSE):
+        lot -= params.share[lapse]
+        if lot < 0:
+            return lapse
+    return NO_LAPSE
 
 
-@inline
-def _best_noticed(view: InfoState, rng: Rng, noticed: Tiles, worths: Chances) -> int:
-    best, best_worth, ties = 0, -BEYOND, 0
-    for index in range(view.moves.count):
-        if contains(noticed, view.moves.move[index]) and worths.of[index] >= best_worth:
-            ties = ties + 1 if worths.of[index] == best_worth else 1
-            best, best_worth = index if below(rng, ties) == 0 else best, worths.of[index]
-    return best
-
-
-@inline
-def _where_it_scores(view: InfoState, chances: Chances, choice: int) -> int:
-    """Move a tile that scores nothing to an end where it does, unless that is really worse."""
-    table, chosen = view.table, view.moves.move[choice]
-    for index in range(view.moves.count * (points_of(table, chosen) == 0)):
-        move = view.moves.move[index]
-        scores = _same_tile(chosen, move) and points_of(table, move) > 0
-        if scores and chances.of[index] >= chances.of[choice]:
-            choice = index
-    return choice
-
-
-@compiled_agent(version=2, setup=load_judges)
+@compiled_agent(version=1, setup=load_judges)
 def slipping(view: InfoState, rng: Rng, params: SlipSettings) -> int:
-    opinion, noticed, worths = new_opinion(), new_tiles(), new_chances()
+    opinion, conduct, appeal = new_opinion(), new_conduct(), new_chances()
     form_opinion(view, params.judges, view.table.turn, opinion)
-    finishing = _finishing_move(view, opinion.chances)
-    if finishing >= 0:
-        return finishing
-    lapse = 1 - params.skill
-    overlooks = lapse * lapse
-    # Missing the best tile in particular is what takes the lowest skills below random play.
-    blind = uniform(rng) < overlooks * overlooks / 2
-    _notice(view, rng, overlooks, view.moves.move[opinion.best] if blind else NO_TILE, noticed)
-    _size_up(view, rng, params.judges, opinion, lapse, worths)
-    return _where_it_scores(view, opinion.chances, _best_noticed(view, rng, noticed, worths))
+    lapse = _draw_lapse(params, rng)
+    if lapse == NO_LAPSE:
+        return take_any_win(view, best_valued(view, rng))
+    allow_moves(view, opinion, conduct)
+    most, choice, ties = _tempt(view, params.judges, opinion, conduct, lapse, appeal), 0, 0
+    for index in range(view.moves.count):
+        if appeal.of[index] == most:
+            ties += 1
+            choice = index if below(rng, ties) == 0 else choice
+    return take_any_win(view, choice)
+
+
+@compiled_agent(version=1, setup=load_judges)
+def marking_lapses(view: InfoState, rng: Rng, params: SlipSettings) -> int:
+    """No player: its value of a move has a bit for each lapse, or NO_LAPSE, that may play it."""
+    opinion, conduct, appeal, marks = new_opinion(), new_conduct(), new_chances(), new_chances()
+    form_opinion(view, params.judges, view.table.turn, opinion)
+    allow_moves(view, opinion, conduct)
+    for index in range(view.moves.count):
+        marks.of[index] = (index == opinion.best) << NO_LAPSE
+    for lapse in range(NO_LAPSE):
+        most = _tempt(view, params.judges, opinion, conduct, lapse, appeal)
+        for index in range(view.moves.count):
+            if appeal.of[index] == most:
+                played = take_any_win(view, index)
+                marks.of[played] = int(marks.of[played]) | 1 << lapse
+    for index in range(view.moves.count):
+        view.values[index] = marks.of[index]
+    return opinion.best

@@ -1,7 +1,6 @@
 """An opponent of any strength, and its named levels."""
 
 import json
-import math
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -13,65 +12,63 @@ from numpy.typing import NDArray
 from dominosim._engine.records import Entrant, InfoState
 from dominosim._engine.rng import Rng, uniform
 from dominosim._engine.rules import Rules
-from dominosim._jit.decorators import inline
-from dominosim._jit.intrinsics import at_address, call_at
-from dominosim._jit.records import Record, allocate_many
+from dominosim._jit.records import Record, dtype_of
 from dominosim._players.definition import (
     AgentDefinition,
+    CompiledAgent,
     Parameter,
     Seating,
     Setting,
     compiled_agent,
     parameter,
+    params_record,
 )
-from dominosim._players.player import resolve_agent
 
-from ._slips import slipping
-from .expert import expert
+from ._judgement.judge import form_opinion, new_opinion
+from ._manners import take_any_win
+from ._search.choice import best_valued
+from ._slips import SlipSettings, slipping
+from .expert import ExpertSettings, expert
 from .neural import neural
 
-RANDOM_SKILL = 0.1  # plays like `random`
-CHEAP_SKILL = 0.8  # plays like `heuristic`, and is the highest skill that never searches
+NEURAL_SKILL = 0.8  # plays as `neural`, and is the highest skill that never searches
 LEVELS = ("beginner", "easy", "medium", "hard")
 LEVELS_FILE = Path(__file__).with_name("levels.json")  # written by experiments/levels.py
+_VERSION = 2  # raise it for a change to the lapses, the manners or the levels
 
-# Below random play the scale falls faster, so that its short end reaches much lower win rates.
-_FOLLY = 4.0
-# A missed win counts as only this many points, or strength would jump at RANDOM_SKILL.
-_WORST_LOSS = 100.0
-
-_entrant_at = at_address(Entrant)
-
-
-class _Slips(Parameter):
-    """Unset, it is None, which is also what a run that is older than the parameter has."""
-
-    def parse(self, name: str, given: object) -> Any:
-        return "human" if super().parse(name, str(given)) == "human" else None
+# For each character and each of these skills, the percentage of decisions in which it misjudges,
+# forgets, grabs, overlooks and flounders. The characters lose about as much at the same skill.
+_SKILLS = (0.0, 0.2, 0.4, 0.6, NEURAL_SKILL)
+_NONE, _LOST = (0, 0, 0, 0, 0), (0, 0, 0, 30, 70)
+CHARACTERS = {
+    "human": (_LOST, (10, 10, 20, 55, 0), (20, 20, 15, 30, 0), (15, 15, 8, 12, 0), _NONE),
+    "careless": (_LOST, (0, 0, 0, 66, 0), (0, 0, 0, 44, 0), (0, 0, 0, 22, 0), _NONE),
+    "forgetful": (_LOST, (10, 30, 0, 60, 0), (25, 45, 0, 30, 0), (35, 55, 0, 5, 0), _NONE),
+    "greedy": (_LOST, (0, 0, 55, 45, 0), (0, 0, 80, 15, 0), (0, 0, 50, 0, 0), _NONE),
+}
 
 
-def _slips_parameter() -> Any:
-    summary = "human overlooks tiles, forgets passes and ignores the reply; its skill 1 is neural"
-    unset: Any = None
-    return _Slips(unset, summary, choices=(str(unset), "human"))
+def lapse_shares(skill: float, character: str = "human") -> NDArray[Any]:
+    """The share of its decisions in which each lapse strikes."""
+    rows = np.array(CHARACTERS[character]) / 100
+    above = min(int(np.searchsorted(_SKILLS, skill, "right")), len(_SKILLS) - 1)
+    # Not `np.interp`, which fuses its multiplication on some processors.
+    way = min((skill - _SKILLS[above - 1]) / (_SKILLS[above] - _SKILLS[above - 1]), 1)
+    return np.asarray(rows[above - 1] * (1 - way) + rows[above] * way)
 
 
-class BotSettings(Record):
-    skill: float = parameter(0.5, "0 is worse than random, 1 is expert", low=0, high=1)
-    slips: int = _slips_parameter()
-    care: float  # each point that a move gives up divides its odds by e to this power
-    thinking: float  # the share of moves that are left to the thinker
-    heuristic: int  # the address of an entrant, as is the next
-    thinker: int  # the expert, or the player with human slips
+def share_of_expert(skill: float) -> float:
+    return max(skill - NEURAL_SKILL, 0) / (1 - NEURAL_SKILL)
+
+
+def spec_of(skill: float, character: object = "human") -> str:
+    """Unlike a label, it names the skill even where that is the default."""
+    return f"bot:skill={skill:g}" + f",slips={character}" * (character != "human")
 
 
 @lru_cache(maxsize=256)
 def fitted_for(rules: Rules) -> dict[str, float]:
-    """The skill of each named level, and `blur`: the points that a middling bot hardly notices.
-
-    Any blur gives a rising scale; these put about half of the rise in the lower half of the
-    ladder. A preset that has not been fitted takes those of the fitted one that is most like it.
-    """
+    """The skill of each level. A preset that is not fitted takes those of the one most like it."""
     fitted: dict[str, dict[str, float]] = json.loads(LEVELS_FILE.read_text())
 
     def differences(preset: str) -> int:
@@ -82,96 +79,71 @@ def fitted_for(rules: Rules) -> dict[str, float]:
     return fitted.get(rules.preset) or fitted[nearest or next(iter(fitted))]
 
 
-def _care(skill: float, rules: Rules) -> float:
-    if skill >= CHEAP_SKILL:
-        return math.inf
-    way = (skill - RANDOM_SKILL) / (CHEAP_SKILL - RANDOM_SKILL)
-    return (way / math.sqrt(1 - way) if way >= 0 else _FOLLY * way) / fitted_for(rules)["blur"]
+class ThinkingSettings(Record):
+    expert: ExpertSettings  # first, since `expert` seats itself at the start of the room
+    share: float = parameter(1.0, "of the decisions that are left to the expert")
 
 
-def share_of_expert(skill: float) -> float:
-    return max(skill - CHEAP_SKILL, 0) / (1 - CHEAP_SKILL)
+_ask_expert: Any = expert.kernel
 
 
-def odds_of_moves(shortfalls: NDArray[Any], skill: float, rules: Rules) -> NDArray[Any]:
-    """As in `_slip`, given how far `heuristic` values each move below its best."""
-    if skill >= CHEAP_SKILL:
-        return np.asarray(shortfalls == 0, float)
-    return np.asarray(np.exp(-_care(skill, rules) * np.minimum(shortfalls, _WORST_LOSS)))
+@compiled_agent(version=1)
+def _thinking(view: InfoState, rng: Rng, params: ThinkingSettings) -> int:
+    if params.share == 1 or uniform(rng) < params.share:
+        return take_any_win(view, _ask_expert(view, rng, params.expert))
+    form_opinion(view, params.expert.judges, view.table.turn, new_opinion())
+    return take_any_win(view, best_valued(view, rng))
 
 
-def _seat_advisers(params: BotSettings, _given: Mapping[str, Setting], seating: Seating) -> object:
-    params.care = _care(params.skill, seating.rules)
-    params.thinking = 1 if params.slips else share_of_expert(params.skill)
-    rooms = allocate_many(Entrant, 2)
-    params.heuristic, params.thinker = rooms.ctypes.data, rooms[1:].ctypes.data
-    if params.slips:
-        return rooms, slipping.seat(rooms[1], {"skill": params.skill, "network": ""}, seating)
-    # An adviser that is never asked is not even compiled.
-    advisers = zip(("heuristic", "expert"), (params.thinking < 1, params.thinking > 0), strict=True)
-    return rooms, [
-        resolve_agent(name).seat(room, seating)
-        for room, (name, asked) in zip(rooms, advisers, strict=True)
-        if asked
-    ]
+class _Character(Parameter):
+    def parse(self, name: str, given: object) -> Setting:
+        """Older saved games hold None for it."""
+        return self.default if given is None else super().parse(name, given)
 
 
-@inline
-def _consult(address: int, view: InfoState, rng: Rng) -> int:
-    adviser = _entrant_at(address)
-    return call_at(adviser.address, view, rng, adviser.params)
-
-
-@inline
-def _slip(view: InfoState, rng: Rng, best: int, care: float) -> int:
-    """Draw a move with odds that fall off exponentially with the points that it gives up."""
-    choice, total = best, 0.0
-    for index in range(view.moves.count):
-        odds = math.exp(-care * min(view.values[best] - view.values[index], _WORST_LOSS))
-        total += odds
-        if uniform(rng) * total < odds:
-            choice = index
-    return choice
-
-
-def _version(params: Mapping[str, Setting], rules: Rules) -> int:
-    """The bot's own play is frozen, so it changes only where it asks another agent."""
-    if params.get("slips"):
-        return slipping.version({}, rules) + neural.version({}, rules) - 1
-    return expert.version({}, rules) if float(params["skill"]) > CHEAP_SKILL else 1
-
-
-@compiled_agent(version=_version, setup=_seat_advisers)
-def bot(view: InfoState, rng: Rng, params: BotSettings) -> int:
-    """Plays at any skill, making small mistakes far more often than large ones."""
-    if params.thinking == 1 or (params.thinking > 0 and uniform(rng) < params.thinking):
-        return _consult(params.thinker, view, rng)
-    best = _consult(params.heuristic, view, rng)
-    return best if params.care == math.inf else _slip(view, rng, best, params.care)
-
-
-class _Level(AgentDefinition):
-    """The bot, at the skill that this level has under the preset being played."""
+class _Bot(AgentDefinition):
+    """It has two kernels, so that the search is compiled only for a skill that needs it."""
 
     built_in = True
 
-    def __init__(self, name: str, summary: str) -> None:
-        self._name, self._summary = name, summary
-        self.function = bot.function
-        self.parameters = {}
+    def __init__(self, summary: str, level: str | None = None) -> None:
+        self._summary, self._level, self.function = summary, level, slipping.function
+        skill = Parameter(0.5, "0 is worse than random, 0.8 is neural, 1 is expert", low=0, high=1)
+        slips = _Character("human", "the kind of mistakes that it makes", choices=(*CHARACTERS,))
+        self.parameters = {"slips": slips} if level else {"skill": skill, "slips": slips}
 
     @property
     def summary(self) -> str:
         return self._summary
 
+    def skill(self, params: Mapping[str, Setting], rules: Rules) -> float:
+        return fitted_for(rules)[self._level] if self._level else float(params["skill"])
+
+    def compiled_as(self, params: Mapping[str, Setting], rules: Rules) -> CompiledAgent:
+        return _thinking if self.skill(params, rules) > NEURAL_SKILL else slipping
+
+    def network(self, params: Mapping[str, Setting]) -> Setting:
+        return ""
+
     def version(self, params: Mapping[str, Setting], rules: Rules) -> int:
-        return bot.version({"skill": fitted_for(rules)[self._name]}, rules)
+        searches = self.compiled_as(params, rules) is _thinking
+        return _VERSION + neural.version({}, rules) + searches * expert.version({}, rules)
 
     def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> object:
-        return bot.seat(entrant, {"skill": fitted_for(seating.rules)[self._name]}, seating)
+        skill = self.skill(params, seating.rules)
+        if skill > NEURAL_SKILL:
+            usual = {name: each.default for name, each in expert.parameters.items()}
+            kept = expert.seat(entrant, usual, seating)
+            _thinking.seat(entrant, {"share": share_of_expert(skill)}, seating)
+        else:
+            kept = slipping.seat(entrant, {"network": ""}, seating)
+            record = params_record(entrant, dtype_of(SlipSettings))
+            record.share = lapse_shares(skill, str(params["slips"]))
+        return kept
 
 
-beginner = _Level("beginner", "The bot, as strong as random play.")
-easy = _Level("easy", "The bot, a quarter of the way in rating from beginner to expert.")
-medium = _Level("medium", "The bot, half of the way in rating from beginner to expert.")
-hard = _Level("hard", "The bot, three quarters of the way in rating from beginner to expert.")
+bot = _Bot("Plays at any skill, and makes the mistakes that a person would.")
+beginner = _Bot("The bot, as strong as random play.", "beginner")
+easy = _Bot("The bot, a quarter of the way in rating from beginner to expert.", "easy")
+medium = _Bot("The bot, half of the way in rating from beginner to expert.", "medium")
+hard = _Bot("The bot, three quarters of the way in rating from beginner to expert.", "hard")

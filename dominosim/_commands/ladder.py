@@ -44,11 +44,11 @@ from dominosim._stats.league import League, balanced_tables
 from dominosim._stats.ratings import Ratings
 from dominosim._stats.scale import Scale
 from dominosim._store.result import Result, ResultTable
-from dominosim_agents.bot import CHEAP_SKILL
+from dominosim_agents.bot import NEURAL_SKILL
 
 MOST_LEVELS = 20
 _SKILLS = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
-_SEARCHING_SKILLS = (CHEAP_SKILL, 0.9, 1.0)
+_SEARCHING_SKILLS = (NEURAL_SKILL, 0.9, 1.0)
 # The confirmation gets enough games to measure a step to this share of itself, within these limits.
 _STEP_ERROR = 0.015
 _MOST_DECISIONS = 14_000_000  # with a double-6 set; they cost more with a larger one

@@ -34,9 +34,9 @@ from dominosim._stats.search import Probe, find_setting
 from dominosim._stats.sequential import ConfidenceSequence
 from dominosim._stats.tally import Tally
 from dominosim._store.result import Result, ResultTable
-from dominosim_agents.bot import CHEAP_SKILL
+from dominosim_agents.bot import NEURAL_SKILL
 
-_RUNGS, _HUMAN_RUNGS = (0.0, CHEAP_SKILL, 0.9, 1.0), (0.0, 0.5, 1.0)
+_RUNGS, _HUMAN_RUNGS = (0.0, NEURAL_SKILL, 0.9, 1.0), (0.0, 0.5, 1.0)
 _CHEAP_GAMES, _COSTLY_GAMES = 20_000, 1000
 # The search plays under another seed, one that nobody would pick for a check of their own.
 SEARCH_SEED = 0x5EA2C4ED
@@ -121,7 +121,7 @@ class Tuning:
         self._session, self._run, self._target, self._asked = session, session.spec, target, games
         self._opponent, self._bot, *self._partners = self._run.agents
         self._human = bool(self._bot.params["slips"])
-        self._cheap_skill = 1.0 if self._human else CHEAP_SKILL
+        self._cheap_skill = 1.0 if self._human else NEURAL_SKILL
         self._probes: list[Probe] = []
         self._costly_table = games is None and self._another_searches()
 

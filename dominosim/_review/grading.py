@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from dominosim._base.errors import InputError
 from dominosim._base.pieces import Event, Move
 from dominosim._engine.game import GameState, ask, stream_key
-from dominosim._engine.records import END_CHAIN, MAX_MOVES, InfoState
+from dominosim._engine.records import END_CHAIN, MAX_MOVES, Entrant, InfoState
 from dominosim._engine.rng import subkey
 from dominosim._engine.rules import Rules
 from dominosim._game.asking.advice import Adviser, _pose, guest_at
 from dominosim._game.bindings.codes import move_code
-from dominosim._game.bindings.memory import address_of, clone
+from dominosim._game.bindings.memory import address_of, as_numpy, clone
 from dominosim._game.bindings.steps import new_state, reach_next_move, state_at
 from dominosim._game.game import Game, Position, call_python, state_of
 from dominosim._game.history.exchange import read_game
@@ -27,8 +27,13 @@ from dominosim._game.legality import find_move
 from dominosim._inference.history.cursor import cursor_at, next_play
 from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.fields import F32, I16, I32
-from dominosim._jit.records import Record, dtype_of
-from dominosim._players.player import Player, resolve_agent
+from dominosim._jit.intrinsics import at_address
+from dominosim._jit.records import Record, address_in_memory, allocate, dtype_of
+from dominosim._players.definition import Seating
+from dominosim._players.player import Player
+from dominosim_agents._slips import marking_lapses
+
+_entrant_at = at_address(Entrant)
 
 
 class Graded(Record):
@@ -46,27 +51,25 @@ class Graded(Record):
 
 
 class GradedMove(Record):
-    """How far a move is behind the best: in the judge's chance, and in `heuristic`'s points."""
-
-    loss: F32
-    shortfall: F32
+    loss: F32  # how far it is behind the best, in the judge's chance
+    lapses: I32  # a bit for each of the bot's that may play it
 
 
 class Panel(Record):
-    judge: int  # the address of a guest, as is the next
-    heuristic: int
+    judge: int  # the address of a guest
+    marker: int  # of an entrant, which marks the bot's lapses
     key: int
     decisions: int  # written so far, as are the next
     moves: int
 
 
 @routine
-def _value_moves(address: int, state: GameState, stream: int) -> int:
-    """Show a guest what the mover sees, and no more. Return the move that it values most."""
+def _value_moves(address: int, agent: Entrant, state: GameState, stream: int) -> int:
+    """Show an agent what the mover sees, in a guest's state. Return the move that it values most."""
     guest, seat, best = guest_at(address), state.shown.table.turn, 0
     own = guest.state.shown
     _pose(guest.state, state.shown, state.dealer.hidden.hands[seat], stream)
-    ask(own, guest.state.dealer, guest.entrant)
+    ask(own, guest.state.dealer, agent)
     for index in range(own.moves.count):
         best = index if own.values[index] > own.values[best] else best
     return best
@@ -94,19 +97,19 @@ def _grade(
     if view.moves.count == 1:
         return
     stream = subkey(subkey(panel.key, view.table.round), view.events)
-    best = _value_moves(panel.judge, state, stream)
-    usual = _value_moves(panel.heuristic, state, stream)
+    best = _value_moves(panel.judge, guest_at(panel.judge).entrant, state, stream)
     chances = guest_at(panel.judge).state.shown.values
-    points = guest_at(panel.heuristic).state.shown.values
     graded = out[panel.decisions]
     graded.row, graded.round_id, graded.seat = row, view.table.round, view.table.turn
     graded.step, graded.moves, graded.move = _next_step(view), view.moves.count, move
     graded.chance, graded.chance_after = chances[best], chances[index]
     graded.better = view.moves.move[best] if chances[best] > chances[index] else move
     for other in range(view.moves.count):
-        each[panel.moves].loss = chances[best] - chances[other]
-        each[panel.moves].shortfall = points[usual] - points[other]
-        panel.moves += 1
+        each[panel.moves + other].loss = chances[best] - chances[other]
+    _value_moves(panel.judge, _entrant_at(panel.marker), state, stream)
+    for other in range(view.moves.count):
+        each[panel.moves + other].lapses = int(guest_at(panel.judge).state.shown.values[other])
+    panel.moves += view.moves.count
     panel.decisions += 1
 
 
@@ -147,10 +150,12 @@ class Grader:
     def __init__(self, judge: Player, rules: Rules, seed: int) -> None:
         self.judge, self.rules, view = judge, rules, new_state(rules).shown
         self._judge = Adviser(judge, rules, view, call_python)
-        self._heuristic = Adviser(resolve_agent("heuristic"), rules, view, call_python)
+        self._marker = allocate(Entrant)
+        seating = Seating(rules, as_numpy(InfoState, self._judge.state.shown), call_python)
+        self._network = marking_lapses.seat(self._marker, {"network": ""}, seating)
         self._panels: Any = np.zeros(1, dtype_of(Panel))
-        guests = self._judge.address, self._heuristic.address
-        self._panels[["judge", "heuristic", "key"]] = *guests, stream_key(seed, "judge")
+        addresses = self._judge.address, address_in_memory(self._marker)
+        self._panels[["judge", "marker", "key"]] = *addresses, stream_key(seed, "judge")
         self._out: Any = np.zeros(MAX_MOVES, dtype_of(Graded))
         self._each: Any = np.zeros(2 * MAX_MOVES, dtype_of(GradedMove))
 

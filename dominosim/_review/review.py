@@ -136,7 +136,7 @@ class Review:
         table = _decision_table(grades, about)
         self._store(table)
         self.decisions += table.head(MOST_DECISIONS - len(self.decisions)).to_dict("records")
-        columns = (table["loss"], np.ones(len(table)), *bot_losses(grades, self.rules))
+        columns = (table["loss"], np.ones(len(table)), *bot_losses(grades))
         names = table["name"]
         sums = pd.DataFrame(np.column_stack(columns)).groupby([names, about["cluster"]]).sum()
         games, rows = table.groupby("name")["game_id"].nunique(), sums.to_numpy()

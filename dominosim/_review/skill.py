@@ -1,7 +1,7 @@
 """A player's mean loss, and the skill at which `bot` would lose as much in the same positions.
 
-The bot's odds of each move are known, so its expected loss in a position needs no games. Comparing
-position by position leaves out the luck of the deal and the strength of the opponents.
+What each of the bot's lapses would play is known, so its expected loss in a position needs no games.
+Comparing position by position leaves out the luck of the deal and the strength of the opponents.
 """
 
 import math
@@ -10,29 +10,39 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dominosim._engine.rules import Rules
 from dominosim._review.grading import Grades
 from dominosim._stats.intervals import Estimate, Floats, mean_interval, normal_quantile
-from dominosim_agents.bot import odds_of_moves, share_of_expert
+from dominosim_agents._slips import MISJUDGES, NO_LAPSE
+from dominosim_agents.bot import NEURAL_SKILL, lapse_shares, share_of_expert
 
-SKILLS = np.linspace(0, 1, 21).round(2)
+SKILLS = np.linspace(0, 1, 11).round(1)
+# A player who is better than the judge seems to lose wherever the judge is wrong. At worst that
+# looks like misjudging this share of the decisions: `experiments/difficulty.py top` measures it.
+_SEEMS_TO_MISJUDGE = 1.0
+_NOTHING = 1e-9
 
 
-def bot_losses(grades: Grades, rules: Rules) -> tuple[Floats, Floats]:
-    """By decision and skill, the mean and the variance of the bot's loss.
+def _mixes() -> Floats:
+    """The share of each lapse and of none: at each skill, and last in one who outplays the judge.
 
     The judge stands in for the expert, so the moves that are left to that lose nothing.
     """
+    lapses = [*map(lapse_shares, SKILLS), _SEEMS_TO_MISJUDGE * np.eye(NO_LAPSE)[MISJUDGES]]
+    left = 1 - np.sum(lapses, axis=1) - [*map(share_of_expert, SKILLS), 0]
+    return np.column_stack([lapses, left])
+
+
+_MIXES = _mixes()
+
+
+def bot_losses(grades: Grades) -> tuple[Floats, Floats]:
+    """By decision and mix of lapses, the mean and the variance of the bot's loss."""
     counts = grades.decisions["moves"].astype(np.int64)
-    starts, losses = counts.cumsum() - counts, grades.moves["loss"].astype(float)
-    shortfalls, powers = grades.moves["shortfall"].astype(float), (1.0, losses, losses**2)
-    means, variances = np.zeros((2, len(SKILLS), len(counts)))
-    for at, skill in enumerate(SKILLS.tolist()):
-        odds, own_share = odds_of_moves(shortfalls, skill, rules), 1 - share_of_expert(skill)
-        total, first, second = (np.add.reduceat(odds * power, starts) for power in powers)
-        means[at] = own_share * first / total
-        variances[at] = own_share * second / total - means[at] ** 2
-    return means.T, variances.T
+    starts, losses = counts.cumsum() - counts, grades.moves["loss"].astype(float)[:, None]
+    plays = grades.moves["lapses"][:, None] >> np.arange(NO_LAPSE + 1) & 1
+    total, first, second = (np.add.reduceat(plays * losses**power, starts) for power in range(3))
+    means = first / total @ _MIXES.T
+    return means, second / total @ _MIXES.T - means**2
 
 
 class Form:
@@ -42,11 +52,11 @@ class Form:
         self.games = self.clusters = self.decisions = 0
         self._loss = 0.0
         self._products = np.zeros((2, 2))  # of a cluster's loss and its decisions
-        self._excess, self._excess_squares, self._bot_variance = np.zeros((3, len(SKILLS)))
+        self._excess, self._excess_squares, self._bot_variance = np.zeros((3, len(_MIXES)))
 
     def add(self, games: int, sums: NDArray[Any]) -> None:
         """A row for each cluster: its loss, its decisions, and the bot's means and variances."""
-        own, means, variances = np.split(sums, [2, 2 + len(SKILLS)], axis=1)
+        own, means, variances = np.split(sums, [2, 2 + len(_MIXES)], axis=1)
         self.games, self.clusters = self.games + games, self.clusters + len(sums)
         self.decisions += round(own[:, 1].sum())
         self._loss += own[:, 0].sum()
@@ -74,14 +84,18 @@ class Form:
         count = self.clusters
         between = (count * self._excess_squares - self._excess**2) / max(count - 1, 1)
         reach = normal_quantile() * np.sqrt(np.maximum(between, self._bot_variance).clip(0))
-        low, high = _first_root(self._excess + reach), 1 - _first_root((reach - self._excess)[::-1])
-        middle = (_first_root(self._excess) + 1 - _first_root(-self._excess[::-1])) / 2
-        return Estimate(middle, min(low, middle), max(high, middle))
+        may_outplay_judge = self._excess[-1] <= reach[-1] + _NOTHING
+        excess, reach = self._excess[:-1], reach[:-1]
+        low, high = _first_root(excess + reach), 1 - _first_root((reach - excess)[::-1])
+        # Several skills may lose alike. From `neural` up, they all do by its own judgement.
+        least, most = _first_root(excess), 1 - _first_root(-excess[::-1])
+        middle = (least + min(most, max(least, NEURAL_SKILL))) / 2
+        return Estimate(middle, min(low, middle), 1.0 if may_outplay_judge else max(high, middle))
 
 
 def _first_root(rising: Floats) -> float:
     """The lowest skill at which it is not negative; 1 if there is none."""
-    at = next((at for at, value in enumerate(rising) if value > -1e-9), math.inf)
+    at = next((at for at, value in enumerate(rising) if value > -_NOTHING), math.inf)
     if not 0 < at < math.inf:
         return float(at > 0)
     pair = slice(int(at) - 1, int(at) + 1)
