@@ -22,7 +22,7 @@ from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import copy, lowest_bit, on_stack, without_lowest
 from dominosim._jit.records import Record
 
-from ._judgement.judge import Opinion
+from ._judgement.opinion import Opinion
 
 _REACHES_TARGET = 1 << 20  # above any play's points
 

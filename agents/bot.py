@@ -24,9 +24,9 @@ from dominosim._players.definition import (
     params_record,
 )
 
-from ._judgement.judge import form_opinion, new_opinion
+from ._judgement.opinion import ask_network, new_opinion
+from ._judgement.ply import best_valued
 from ._manners import take_any_win
-from ._search.choice import best_valued
 from ._slips import SlipSettings, slipping
 from .expert import ExpertSettings, expert
 from .neural import neural
@@ -91,7 +91,7 @@ _ask_expert: Any = expert.kernel
 def _thinking(view: InfoState, rng: Rng, params: ThinkingSettings) -> int:
     if params.share == 1 or uniform(rng) < params.share:
         return take_any_win(view, _ask_expert(view, rng, params.expert))
-    form_opinion(view, params.expert.judges, view.table.turn, new_opinion())
+    ask_network(view, params.expert.judges.network, view.table.turn, new_opinion())
     return take_any_win(view, best_valued(view, rng))
 
 
@@ -132,8 +132,7 @@ class _Bot(AgentDefinition):
     def seat(self, entrant: Entrant, params: Mapping[str, Setting], seating: Seating) -> object:
         skill = self.skill(params, seating.rules)
         if skill > NEURAL_SKILL:
-            usual = {name: each.default for name, each in expert.parameters.items()}
-            kept = expert.seat(entrant, usual, seating)
+            kept = expert.seat(entrant, expert.defaults({}), seating)
             _thinking.seat(entrant, {"share": share_of_expert(skill)}, seating)
         else:
             kept = slipping.seat(entrant, {"network": ""}, seating)

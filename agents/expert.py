@@ -27,7 +27,7 @@ class ExpertSettings(Record):
 
 @compiled_agent(version=3, setup=load_judges)
 def expert(view: InfoState, rng: Rng, params: ExpertSettings) -> int:
-    """A deeper Monte Carlo search on the network, that reads what kind of players the others are."""
+    """A deeper `montecarlo` on the network, which reads what kind of players the others are."""
     search = new_flat_search()
     clear(search)
     search.samples = budget_of(view.table, params.samples, params.train_share)

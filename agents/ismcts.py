@@ -230,7 +230,9 @@ def _select_by_ucb(
 
 
 @inline
-def _select(params: IsmctsSettings, search: _TreeSearch, parent: int, moves: Moves, rng: Rng) -> int:
+def _select(
+    params: IsmctsSettings, search: _TreeSearch, parent: int, moves: Moves, rng: Rng
+) -> int:
     line, priors = search.line, new_chances()
     table, scale = line.shown.table, search.scale
     if not params.trust:

@@ -21,6 +21,8 @@ if _TYPE_CHECKING:
     from dominosim._commands.analyze import analyze
     from dominosim._commands.compare import compare
     from dominosim._commands.experiment import experiment
+    from dominosim._commands.exploit import exploit
+    from dominosim._commands.export import export
     from dominosim._commands.ladder import ladder
     from dominosim._commands.learn import learn
     from dominosim._commands.optimize import optimize
@@ -62,6 +64,8 @@ __all__ = [
     "compare",
     "estimate",
     "experiment",
+    "exploit",
+    "export",
     "habit",
     "ladder",
     "learn",

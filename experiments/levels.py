@@ -1,12 +1,12 @@
-"""Fit the skills of a new preset's named levels, and write them to agents/levels.json.
+"""Fit the skills of presets' named levels, and write them to agents/levels.json.
 
-    python experiments/levels.py PRESET --blur 3
+    python experiments/levels.py [PRESET ...]
 
-A preset keeps its levels for good, since stored runs name them. `beginner` gets
-the rating of `random`, and the others divide the way from there to `expert` evenly.
-
+`beginner` gets the rating of `random`, and the others divide the way from there to `expert` evenly.
 A round robin rates the skills that do not search. Above those the bot asks `expert` for a growing
 share of its moves, so one match of `expert` fixes the rest of the scale.
+
+New levels play other moves, so raise `_VERSION` in agents/bot.py with them.
 """
 
 import argparse
@@ -18,66 +18,46 @@ import numpy as np
 import dominosim
 from dominosim._engine.families import PRESETS
 from dominosim._engine.rulebook import resolve_rules
-from dominosim._players.player import resolve_agent
-from dominosim._stats.formatting import signed_text
-from dominosim._stats.intervals import Estimate
+from dominosim._network.pilot import turns_in_a_game
 from dominosim._stats.ratings import rating_gap
-from dominosim_agents.bot import CHEAP_SKILL, LEVELS, LEVELS_FILE
+from dominosim._stats.scale import Scale
+from dominosim_agents.bot import LEVELS, LEVELS_FILE, NEURAL_SKILL
 
-LADDER = [round(skill, 3) for skill in np.linspace(0, CHEAP_SKILL, 9).tolist()]
+SEED = 4001
+SKILLS = (0.0, 0.1, 0.2, 0.4, 0.6, NEURAL_SKILL)
+# So that every preset costs about the same, however long its games are.
+TURNS_A_TABLE, EXPERTS_TURNS = 150_000, 40_000
 
 
-def cheap_ratings(preset: str, games: int, seed: int) -> list[float]:
-    """Return the rating above `random` of each skill of the ladder."""
-    bots = [f"bot:skill={skill}" for skill in LADDER]
-    standings = dominosim.tournament(preset, ["random", *bots], games=games, seed=seed).standings
-    # An agent's label leaves out a parameter that is at its default.
+def fit(preset: str, threads: int | None) -> dict[str, Any]:
+    rules, bots = resolve_rules(preset), [f"bot:skill={skill}" for skill in SKILLS]
+    turns, how = turns_in_a_game(rules), {"seed": SEED, "threads": threads, "progress": False}
+    games, expert_games = (max(round(n / turns), 150) for n in (TURNS_A_TABLE, EXPERTS_TURNS))
+    standings = dominosim.tournament(preset, ["random", *bots], games=games, **how).standings
     ratings = standings.set_index("agent")["rating"]
-    return [ratings[resolve_agent(bot).label] - ratings["random"] for bot in bots]
-
-
-def expert_lead(preset: str, games: int, seed: int) -> Estimate:
-    """Return the rating of `expert` above the top of the ladder."""
-    rules = resolve_rules(preset)
-    sides = rules.sides
-    lineup = ["expert", *[f"bot:skill={CHEAP_SKILL}"] * (sides - 1)] * (rules.players // sides)
-    row = dominosim.run(preset, lineup, games=games, seed=seed).players.iloc[0]
-    rates = np.clip(row[["win_rate", "low", "high"]].to_numpy(float), 0.5 / games, 1 - 0.5 / games)
-    return Estimate(*(rating_gap(rate, sides) for rate in rates))
-
-
-def calibrate(preset: str, games: int, expert_games: int, seed: int) -> dict[str, Any]:
-    ratings = cheap_ratings(preset, games, seed)
-    lead = expert_lead(preset, expert_games, seed)
-    scale = np.maximum.accumulate([*ratings, ratings[-1] + lead.value])
-    wanted = np.linspace(0, scale[-1], len(LEVELS), endpoint=False)
-    skills = np.interp(wanted, scale, [*LADDER, 1.0]).round(3).tolist()
-    print(
-        f"{preset}: ladder {np.round(ratings).tolist()}, expert {signed_text(lead, digits=0)} more"
-    )
+    above_random = [ratings[bot] - ratings["random"] for bot in bots]
+    lineup = ["expert", *["neural"] * (rules.sides - 1)] * (rules.players // rules.sides)
+    rate = dominosim.run(preset, lineup, games=expert_games, **how).players.win_rate[0]
+    top = above_random[-1] + max(rating_gap(rate, rules.sides), 0)
+    scale, step = Scale((*SKILLS, 1.0), [*above_random, top]), top / len(LEVELS)
+    print(f"{preset}: {np.round([*above_random, top]).tolist()}", flush=True)
     return {
-        **dict(zip(LEVELS, skills, strict=True)),
-        "step": round(wanted[1]),
-        "fitted_with": {"games": games, "expert_games": expert_games, "seed": seed},
+        **{level: round(scale.setting_for(at * step), 3) for at, level in enumerate(LEVELS)},
+        "step": round(step),
+        "games": games,
+        "expert_games": expert_games,
     }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("preset", choices=PRESETS)
-    parser.add_argument("--blur", type=float, required=True, help="see `fitted_for` in bot.py")
-    parser.add_argument("--games", type=int, default=2000, help="at each table of the ladder")
-    parser.add_argument("--expert-games", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=4001)
-    arguments = parser.parse_args()
-    levels = json.loads(LEVELS_FILE.read_text())
-    preset = arguments.preset
-    if "step" in levels.get(preset, {}):
-        parser.error(f"{preset} has its levels already")
-    levels[preset] = {"blur": arguments.blur}
-    LEVELS_FILE.write_text(json.dumps(levels, indent=2) + "\n")  # the ladder's bots read it
-    levels[preset] |= calibrate(preset, arguments.games, arguments.expert_games, arguments.seed)
-    LEVELS_FILE.write_text(json.dumps(levels, indent=2) + "\n")
+    parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
+    parser.add_argument("presets", nargs="*", default=list(PRESETS), metavar="PRESET")
+    parser.add_argument("--threads", type=int)
+    args = parser.parse_args()
+    for preset in args.presets:
+        levels = json.loads(LEVELS_FILE.read_text()) | {preset: fit(preset, args.threads)}
+        rows = (f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in levels.items())
+        LEVELS_FILE.write_text("{\n" + ",\n".join(rows) + "\n}\n")
 
 
 if __name__ == "__main__":

@@ -134,7 +134,11 @@ def judge_settled(judges: Judges, past: InfoState, table: Table, seat: int) -> f
         return _ask_function(judges, past, table, seat, nothing, NO_TILE)
     if judges.evaluator != BY_NETWORK:
         raced = judges.evaluator == BY_HEURISTIC and table.rules.target != NO_TARGET
-        return _race_worth(judges, table, seat) if raced and game_over(table) else margin_of(table, seat)
+        return (
+            _race_worth(judges, table, seat)
+            if raced and game_over(table)
+            else margin_of(table, seat)
+        )
     if not game_over(table):
         return chance_between_rounds(judges.network, table, seat, new_outlook())
     odds = new_odds()

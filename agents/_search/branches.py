@@ -22,7 +22,16 @@ from dominosim._engine.records import (
 from dominosim._engine.rng import Rng, subkey, uniform
 from dominosim._engine.rounds import settle
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
-from dominosim._engine.tiles import add, contains, make_move, remove, showing, tile_of, touching, up_to
+from dominosim._engine.tiles import (
+    add,
+    contains,
+    make_move,
+    remove,
+    showing,
+    tile_of,
+    touching,
+    up_to,
+)
 from dominosim._engine.turn import list_moves, show_stuck, stuck_action
 from dominosim._inference.suggested.clues import Clues, clue_play, clue_stuck, likelihood
 from dominosim._inference.suggested.model import model_at

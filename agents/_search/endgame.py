@@ -119,9 +119,11 @@ def _worth_after(
         settle(table, now.hidden)
         if solver.seeks == VALUE:
             return judge_settled(judges, view, table, solver.seat)
-        return float(game_over(table) and win_share(table, solver.seat) == 1)
+        return 1.0 if game_over(table) and win_share(table, solver.seat) == 1 else 0.0
     _greediest_first(table, moves)
-    ours = action == PLAY and solver.seeks != WIN_ANYHOW and on_side_of(table, solver.seat, table.turn)
+    ours = (
+        action == PLAY and solver.seeks != WIN_ANYHOW and on_side_of(table, solver.seat, table.turn)
+    )
     for index in range(moves.count if action == PLAY else int(table.boneyard)):
         option = moves.move[index] if action == PLAY else index
         worth = _worth_after(view, judges, solver, now, action, option, alpha, beta)

@@ -38,6 +38,7 @@ from .target import hand_key, target_at, targets_move
 from .worlds import EVALUATOR, GREEDY, HEURISTIC, LEARNED, TARGET, Style, World
 
 _MOST_MEMORIES, _MEMORIES_A_SAMPLE = 4096, 4
+_EMPTY = -1
 
 
 class _Memory(Record):
@@ -141,20 +142,21 @@ def advance_in(line: Line, moves: Moves, watched: int) -> int:
 
 
 @inline
-def _recall(line: Line, seat: int, path: int) -> tuple[_Memory, bool]:
-    """The memory for a seat's hand in this line, and whether it holds it already."""
+def _memory_of(line: Line, seat: int, path: int) -> _Memory:
+    """That for a seat's hand after some events. It may be empty."""
     key = hand_key(line.shown.table, line.world.hidden.hands[seat], path)
     memory = line.memory[key >> 8 & line.memories - 1]
-    known, memory.key = memory.key == key, key
-    return memory, known
+    if memory.key != key:
+        memory.key, memory.choice = key, _EMPTY
+    return memory
 
 
 @routine
 def _think(line: Line, judges: Judges, moves: Moves) -> _Memory:
     """The evaluator's choice for the mover, and the value that it leaves them."""
     seat, values = line.shown.table.turn, new_chances()
-    memory, known = _recall(line, seat, line.path + moves.move[0] * (moves.count == 1))
-    if not known:
+    memory = _memory_of(line, seat, line.path + (1 + moves.move[0]) * (moves.count == 1))
+    if memory.choice == _EMPTY:
         update_clues(line)
         hand = line.world.hidden.hands[seat]
         judge_choice(judges, line.shown, line.clued.clues, hand, moves, values)
@@ -168,10 +170,11 @@ def _think(line: Line, judges: Judges, moves: Moves) -> _Memory:
 
 @inline
 def _value_of_pass(line: Line, judges: Judges) -> float:
-    memory, known = _recall(line, line.seat, ~line.path)
-    if not known:
+    memory = _memory_of(line, line.seat, ~line.path)
+    if memory.choice == _EMPTY:
         update_clues(line)
         hand = line.world.hidden.hands[line.seat]
+        memory.choice = 0
         memory.value = judge_pass(judges, line.shown, line.clued.clues, line.seat, hand)
     return memory.value
 

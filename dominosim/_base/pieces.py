@@ -29,7 +29,7 @@ _PLACE = r"(?:(?:the )?(?:place|train) ?)?([0-9]{1,2})|(?:seat|player) ?([0-9])'
 _NUMBER = rf"(?P<number>1[0-5]|[0-9]|{'|'.join(SPELLED)})"
 _END = rf"(?:the |an? )?(?:(?P<kind>open|single|plain|double)[ -]?)?{_NUMBER}(?: end)?"
 # For each code, how it is printed, and then all that is read as it.
-_PLACES_IN_WORDS = {
+PLACES_IN_WORDS = {
     ON_DOUBLE: ("the double", "(the |a )?double"),
     ON_SPINNER: ("the spinner", "(the |a )?(spinner('?s? side)?|side of the spinner)"),
     ON_SPINNERS_END: ("the spinner's end", "(the |an? )?(spinner'?s? end|end of the spinner)"),
@@ -65,7 +65,7 @@ def _read_move(found: re.Match[str]) -> tuple[int, int, int] | None:
         return a, b, (ON_SINGLE if end["kind"] in ("single", "plain") else ON_NUMBER) - number
     if tile := re.fullmatch(f"(?:the )?{_TILE}", words):
         return _against(a, b, _number(tile, "a"), _number(tile, "b"))
-    codes = (code for code, (_, read) in _PLACES_IN_WORDS.items() if re.fullmatch(read, words))
+    codes = (code for code, (_, read) in PLACES_IN_WORDS.items() if re.fullmatch(read, words))
     return next(((a, b, code) for code in codes), None)
 
 
@@ -77,8 +77,8 @@ def _against(a: int, b: int, *there: int) -> tuple[int, int, int] | None:
 
 
 def _place_text(a: int, place: int) -> str:
-    if place in _PLACES_IN_WORDS:
-        return f" on {_PLACES_IN_WORDS[place][0]}"
+    if place in PLACES_IN_WORDS:
+        return f" on {PLACES_IN_WORDS[place][0]}"
     if ON_NUMBER - place in _NUMBERS:
         return f" on the {ON_NUMBER - place}"
     if ON_SINGLE - place in _NUMBERS:

@@ -74,6 +74,8 @@ def _command(name: str) -> Callable[..., None]:
                 outcome = interface.call(given)
             if outcome is not None:
                 _show(outcome, as_json, plots)
+            if COMMANDS[name].verdict and not getattr(outcome, COMMANDS[name].verdict):
+                raise typer.Exit(1)
         except KeyboardInterrupt as interrupt:
             # The outermost command's hint is the last note. It ends with the line that resumes.
             hints = getattr(interrupt, "__notes__", None)

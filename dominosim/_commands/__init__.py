@@ -14,6 +14,7 @@ class Command(NamedTuple):
     plays: bool = False  # its function is decorated with `plays_games`, so it can be swept
     plots: bool = False  # it takes --plots
     json: bool = True
+    verdict: str = ""  # a value of its result: the exit code is 1 if that is false
     package: str = __name__  # where its module is
 
 
@@ -28,10 +29,16 @@ COMMANDS = {
     "advantage": Command(
         "Measure what moving first is worth, with one agent in every seat.", plays=True, plots=True
     ),
-    "tune": Command(
-        "Find the bot that wins a given share of its games against an agent.",
+    "exploit": Command(
+        "Find how far an agent can be beaten, by a search that knows its policy.",
         plays=True,
         plots=True,
+    ),
+    "tune": Command(
+        "Find the bot against which a person wins a given share. Exits 1 if it misses.",
+        plays=True,
+        plots=True,
+        verdict="reached",
     ),
     "ladder": Command(
         "Fit bots at even steps of rating for any rules, and confirm them on fresh deals.",
@@ -54,6 +61,7 @@ COMMANDS = {
         "Run a command over the sweep in a TOML file, and stack the results.", plots=True
     ),
     "report": Command("Turn a stored result into one self-contained HTML page."),
+    "export": Command("Write bots as an npm package that needs no Python."),
     "agents": Command("List the installed agents and their parameters."),
     "check-agent": Command(
         "Test that an agent is legal, repeatable and fair. Exits 1 if it is not."

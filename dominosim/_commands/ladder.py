@@ -27,8 +27,11 @@ from dominosim._commands.plan import (
     Plan,
     distinct_labels,
     fill_seats,
+    name_table,
     play_table,
     plays_games,
+    seat_once,
+    tally_games,
 )
 from dominosim._commands.tune import SEARCH_SEED
 from dominosim._engine.rulebook import RulesName, resolve_rules
@@ -37,18 +40,18 @@ from dominosim._runs.execution import Execution
 from dominosim._runs.match import Match
 from dominosim._runs.session import Session
 from dominosim._runs.spec import RunSpec, deals_for
-from dominosim._stats.formatting import columns, signed_text
+from dominosim._stats.formatting import columns, rate_text, signed_text
 from dominosim._stats.groups import GroupSums
-from dominosim._stats.intervals import Estimate, Floats, normal_quantile
+from dominosim._stats.intervals import Estimate, normal_quantile
 from dominosim._stats.league import League, balanced_tables
 from dominosim._stats.ratings import Ratings
 from dominosim._stats.scale import Scale
 from dominosim._store.result import Result, ResultTable
-from dominosim_agents.bot import NEURAL_SKILL
+from dominosim_agents.bot import NEURAL_SKILL, spec_of
 
 MOST_LEVELS = 20
-_SKILLS = (0.0, 0.15, 0.3, 0.5, 0.75, 1.0)
-_SEARCHING_SKILLS = (NEURAL_SKILL, 0.9, 1.0)
+_SKILLS, _SEARCHING_SKILLS = (0.0, 0.15, 0.3, 0.45, 0.6, NEURAL_SKILL), (0.9, 1.0)
+_PERSONS_GAMES = 10_000  # at each level, at most
 # The confirmation gets enough games to measure a step to this share of itself, within these limits.
 _STEP_ERROR = 0.015
 _MOST_DECISIONS = 14_000_000  # with a double-6 set; they cost more with a larger one
@@ -65,6 +68,8 @@ FLAGS = {
         "--strongest AGENT",
         "The last level. Default: the best bot that never searches.",
     ),
+    "person": ("--person AGENT", "Also measure how often this one seat wins at each level."),
+    "slips": ("--slips NAME", "The bots' character: human, careless, forgetful or greedy."),
     "games": ("--games N", "Games at each table of a round robin. Default: by the steps' size."),
 }
 
@@ -76,6 +81,8 @@ def ladder(
     levels: Count = 5,
     weakest: object = None,
     strongest: object = None,
+    person: object = None,
+    slips: str | None = None,
     players: Count | None = None,
     games: Count | None = None,
     seed: Count = 0,
@@ -88,24 +95,28 @@ def ladder(
     backend: str = "auto",
     progress: bool = True,
 ) -> Plan:
-    """Fit bots with human slips at even steps of rating, and confirm them on fresh deals.
+    """Fit bots at even steps of rating, and confirm them on fresh deals.
 
     The result's `levels` table has each one's spec as `agent`, weakest first, with its `rating`,
     `low` and `high`, and the `step` up from the last. `even` says whether the steps came out within
-    15% of each other.
+    15% of each other. With a `person`, it has their `win_rate` too, with that level in every other
+    seat. `slips` is the bots' character.
     """
     resolved = resolve_rules(rules, parse_players(players), options)
     count = parse_count(levels, "levels", 2, MOST_LEVELS)
     asked = None if games is None else parse_games(games)
     low = resolve_agent("random" if weakest is None else weakest)
-    high = resolve_agent("bot:skill=1,slips=human" if strongest is None else strongest)
+    bot = resolve_agent("bot").with_params(slips=slips)
+    high = bot.with_params(skill=NEURAL_SKILL) if strongest is None else resolve_agent(strongest)
+    people = [] if person is None else [resolve_agent(person)]
     if low == high:
         raise InputError(f"The ladder has {low.label} at both ends. Give two different agents.")
     ends = {"weakest": weakest and low.label, "strongest": strongest and high.label}
+    ends |= {"person": people[0].label if people else None, "slips": bot.changes.get("slips")}
     spec = RunSpec(
         "ladder",
         resolved,
-        (low, high, resolve_agent("bot:slips=human")),
+        (low, high, bot, *people),
         parse_seed(seed),
         parse_log(log),
         settings={"levels": count, **ends, "players": resolved.players},
@@ -120,11 +131,11 @@ def ladder(
 
 
 class LadderFit:
-    """The run's agents are the two ends, and the bot."""
+    """The run's agents are the two ends, the bot, and any person."""
 
     def __init__(self, session: Session, levels: int, games: int | None) -> None:
         self._session, self._run, self._levels, self._asked = session, session.spec, levels, games
-        self._low, self._high, self._bot = self._run.agents
+        self._low, self._high, self._bot, *self._people = self._run.agents
         self._tables = len(balanced_tables(levels, self._run.rules.sides))
         self._played: Counter[int] = Counter()  # by stage
         self._notes: list[str] = []
@@ -132,32 +143,30 @@ class LadderFit:
     def run(self) -> Result:
         most = self._asked or self._affordable_games()
         survey_games = max(math.ceil(most * _SURVEY_SHARE), min(most, _FEWEST_GAMES))
-        human = [self._bot.with_params(skill=skill) for skill in _SKILLS]
-        low, high, *knots = self._rate([self._low, self._high, *human], survey_games, 1).values
+        surveyed = [self._low, self._high, *map(self._at, _SKILLS)]
+        low, high, *knots = self._rate(surveyed, survey_games, 1).values
         if high <= low:
             raise InputError(
                 f"{self._high.label} did not play better than {self._low.label} under these "
                 "rules, so there is no ladder between them. Swap them, or take two further apart."
             )
         scale, wanted = Scale(_SKILLS, knots), np.linspace(low, high, self._levels)
-        ladder = [self._at(scale.setting_for(rating)) for rating in wanted]
-        ladder[-1] = self._high
+        if self._levels > 2 and wanted[-2] > scale.top:
+            scale = self._with_searching_skills(knots, survey_games)
+            most = self._asked or min(most, self._at_each_table(_COSTLY_GAMES))
+        ladder = [*(self._at(scale.setting_for(rating)) for rating in wanted[:-1]), self._high]
         if self._run.settings["weakest"]:
             ladder[0] = self._low
-        scales = [scale] * self._levels
-        if self._levels > 2 and wanted[-2] > scale.top:
-            self._use_searching_bots(ladder, scales, wanted, survey_games)
-            most = self._asked or min(most, self._at_each_table(_COSTLY_GAMES))
         first_games = math.ceil(most * _FIRST_FIT_SHARE)
         ratings = self._rate(ladder, first_games, 2)
         games = self._asked or min(most, _games_needed(ratings, first_games))
         if self._levels > 2:
-            ladder = self._evened(ladder, scales, ratings)
-            ladder = self._evened(ladder, scales, self._rate(ladder, games * _LAST_FIT_SHARE, 3))
+            ladder = self._evened(ladder, scale, ratings)
+            ladder = self._evened(ladder, scale, self._rate(ladder, games * _LAST_FIT_SHARE, 3))
         return self._confirm(ladder, games)
 
-    def _at(self, skill: float, like: Player | None = None) -> Player:
-        return (like or self._bot).with_params(skill=round(skill, 3))
+    def _at(self, skill: float) -> Player:
+        return self._bot.with_params(skill=round(skill, 3))
 
     def _affordable_games(self) -> int:
         """For each table. Work is counted and not timed, so the arguments fix the games."""
@@ -174,32 +183,20 @@ class LadderFit:
     def _at_each_table(self, total: float) -> int:
         return min(max(int(total / self._tables), _FEWEST_GAMES), _MOST_GAMES)
 
-    def _use_searching_bots(
-        self, ladder: list[Player], scales: list[Scale], wanted: Floats, games: int
-    ) -> None:
-        """Fill the levels that are above the reach of human slips."""
-        plain, top = resolve_agent("bot"), scales[0].top
-        bots = [self._at(skill, plain) for skill in _SEARCHING_SKILLS]
-        anchor, *knots = self._rate([self._at(1), *bots], min(games, _COSTLY_GAMES // 6), 1).values
-        scale = Scale(_SEARCHING_SKILLS, np.array(knots) - anchor + top)
-        for level in np.flatnonzero(wanted[:-1] > top):
-            if level:
-                ladder[level], scales[level] = (
-                    self._at(scale.setting_for(wanted[level]), plain),
-                    scale,
-                )
-        self._notes.append("The levels without slips=human search, so their moves cost far more.")
+    def _with_searching_skills(self, knots: Sequence[float], games: int) -> Scale:
+        bots = [*map(self._at, (NEURAL_SKILL, *_SEARCHING_SKILLS))]
+        anchor, *higher = self._rate(bots, min(games, _COSTLY_GAMES // 3), 1).values
+        self._notes.append(f"Above skill {NEURAL_SKILL} a bot searches, and costs far more a move.")
+        ratings = [*knots, *(rating - anchor + knots[-1] for rating in higher)]
+        return Scale((*_SKILLS, *_SEARCHING_SKILLS), ratings)
 
-    def _evened(self, ladder: list[Player], scales: list[Scale], found: Ratings) -> list[Player]:
-        """Move each inner level along its scale by as much as it is off."""
+    def _evened(self, ladder: list[Player], scale: Scale, found: Ratings) -> list[Player]:
+        """Move each inner level along the scale by as much as it is off."""
         misses = np.linspace(found.values[0], found.values[-1], len(ladder)) - found.values
-        inner = [
-            self._at(scale.moved(float(bot.params["skill"]), miss), bot)
-            for bot, scale, miss in [*zip(ladder, scales, misses, strict=True)][1:-1]
-        ]
+        inner = zip(ladder[1:-1], misses[1:-1], strict=True)
         # Noise can move two levels past each other, but more skill is never weaker.
-        inner.sort(key=lambda bot: (not bot.params["slips"], bot.params["skill"]))
-        return [ladder[0], *inner, ladder[-1]]
+        skills = sorted(scale.moved(float(bot.params["skill"]), miss) for bot, miss in inner)
+        return [ladder[0], *map(self._at, skills), ladder[-1]]
 
     def _match(self, agents: Sequence[Player], table: Sequence[int], stage: int) -> Match:
         """Stage 0 is the confirmation."""
@@ -248,12 +245,21 @@ class LadderFit:
         steps, played = _steps(ratings), self._played.pop(0)
         rows, shown = [], []
         for at, (agent, step) in enumerate(zip(ladder, [_NO_STEP, *steps], strict=True)):
-            rating, about = ratings.rating(at), {"level": at + 1, "agent": agent.label}
+            rating, about = ratings.rating(at), {"level": at + 1, "agent": _spec(agent)}
             ends = {"low": rating.low, "high": rating.high}
             rows.append({**about, "rating": rating.value, **ends, **columns("step", step)})
             cells = {key: str(cell) for key, cell in about.items()}
             cells["rating"] = signed_text(rating, digits=0)
             shown.append(cells | {"step": signed_text(step, digits=0) if step.reach > 0 else "-"})
+            for person in self._people:
+                rate = self._persons_rate(person, agent, at + 1, games)
+                rows[-1] |= dict(
+                    zip(("win_rate", "win_rate_low", "win_rate_high"), rate, strict=True)
+                )
+                shown[-1]["the person wins"] = rate_text(rate)
+        for person in self._people:
+            table = name_table(self._run.rules, "the level", "a copy of the level")
+            self._notes.insert(0, f"The person is {person.label}, who played {table}.")
         least, most = (pick(step.value for step in steps) for pick in (min, max))
         even = least > 0 and most <= (1 + _EVEN) * least
         verdict = f"the steps are from {least:z.0f} to {most:z.0f} rating points"
@@ -274,6 +280,18 @@ class LadderFit:
                 f"The fit took {counted(self._played.total(), 'game')}, on other deals.",
             ],
         )
+
+    def _persons_rate(self, person: Player, level: Player, number: int, games: int) -> Estimate:
+        run = self._run
+        match = Match(run.rules, seat_once(run.rules, person, level), run.seed, run.log)
+        games = self._asked or min(games * self._tables // self._levels, _PERSONS_GAMES)
+        self._session.expect(deals_for(match, games) * match.games_per_deal)
+        return tally_games(self._session, match, games, f"person-{number}", aside=True).win_rate(0)
+
+
+def _spec(agent: Player) -> str:
+    is_bot = agent.name == "bot" and agent.definition.built_in
+    return spec_of(float(agent.params["skill"]), agent.params["slips"]) if is_bot else agent.label
 
 
 def _steps(ratings: Ratings) -> list[Estimate]:

@@ -72,6 +72,16 @@ def against_copies(rules: Rules, candidate: Player, opponent: Player) -> tuple[P
     return fill_seats(rules, [candidate, *[opponent] * (rules.sides - 1)])
 
 
+def seat_once(
+    rules: Rules, one: Player, others: Player, partner: Player | None = None
+) -> tuple[Player, ...]:
+    """Return a line-up with `one` first, and `others` in every seat but that of any partner."""
+    lineup = [one, *[others] * (rules.players - 1)]
+    if rules.teams and partner:  # entries 0 and 2 are one side
+        lineup[2] = partner
+    return tuple(lineup)
+
+
 def distinct_labels(players: Sequence[Player]) -> list[str]:
     """Return the labels, numbering any that several agents share, as two lambdas do."""
     labels = [player.label for player in players]
@@ -86,6 +96,13 @@ def name_opponents(rules: Rules, label: str) -> str:
     if rules.teams:
         return f"a pair of {label}"
     return label if rules.sides == 2 else f"{rules.sides - 1} copies of {label}"
+
+
+def name_table(rules: Rules, rivals: str, partner: str) -> str:
+    """Say who sat with one seat's player."""
+    alone = "alone " * (rules.players > 2)
+    beside = f"with {partner} as partner, " if rules.teams else alone
+    return f"{beside}against {name_opponents(rules, rivals)}"
 
 
 def tally_games(

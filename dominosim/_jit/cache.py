@@ -58,6 +58,11 @@ class _AnyFolder(CompileResultCacheImpl):  # type: ignore[misc]
     _locator_classes = (*CacheImpl._locator_classes, _Unwritable)
 
 
+def cache_folder(function: Callable[..., Any]) -> Path:
+    """Where its compiled code is kept."""
+    return Path(_AnyFolder(function).locator.get_cache_path())
+
+
 def _read_only_folders(function: Callable[..., Any]) -> Iterator[str]:
     """Those that could be written once, as when a container's image was built."""
     file, named = inspect.getfile(function), [UserProvidedCacheLocator] if config.CACHE_DIR else []

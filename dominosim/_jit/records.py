@@ -97,6 +97,10 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
     return np.dtype(_PLAIN.get(annotation) or annotation._dtype)
 
 
+def offset_of(record: type, field: str) -> int:
+    return int(cast(Any, dtype_of(record).fields)[field][1])
+
+
 def alignment_of(annotation: Any) -> int:
     item, detail = _item_of(annotation)
     if item:

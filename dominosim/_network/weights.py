@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from dominosim._engine.rules import MAX_TILES, Rules
 from dominosim._inference.suggested.clues import READ_SEATS
 from dominosim._inference.suggested.model import MODEL_ROWS, NAT
-from dominosim._jit.records import dtype_of
+from dominosim._jit.records import offset_of
 from dominosim._network.network import (
     FAMILY_INPUTS,
     FIRST_ONE,
@@ -107,7 +107,7 @@ def rule_inputs(measured: Measure) -> list[tuple[int, int]]:
 
 def sum_rules(memory: NDArray[np.uint8], measured: Measure) -> NDArray[np.int16]:
     """What `add_inputs` makes of those."""
-    first = memory[dtype_of(Layers).fields["first"][1] :].view(np.int16).reshape(-1, WIDE)  # type: ignore[index]
+    first = memory[offset_of(Layers, "first") :].view(np.int16).reshape(-1, WIDE)
     rows, strengths = np.array(rule_inputs(measured)).T
     sums: NDArray[np.int64] = (first[rows] * strengths[:, None] + (1 << 15) >> 16).sum(axis=0)
     return sums.astype(np.int16)

@@ -95,6 +95,10 @@ class AgentDefinition(ABC):
         """A built-in agent raises this when it comes to play other moves with these settings."""
         return 1
 
+    def compiled_as(self, params: Mapping[str, Setting], rules: Rules) -> "CompiledAgent | None":
+        """The built-in kernel that plays for it."""
+        return None
+
     def network(self, params: Mapping[str, Setting]) -> Setting | None:
         """The file that it judges by: "" for the shipped network, or None if it asks none."""
         files = (params[key] for key, each in self.parameters.items() if each.is_network)
@@ -142,6 +146,9 @@ class CompiledAgent(AgentDefinition):
     def defaults(self, given: Mapping[str, Setting]) -> dict[str, Setting]:
         changed = self._defaults(given) if self._defaults else {}
         return {key: changed.get(key, usual) for key, usual in super().defaults(given).items()}
+
+    def compiled_as(self, params: Mapping[str, Setting], rules: Rules) -> "CompiledAgent":
+        return self
 
     def version(self, params: Mapping[str, Setting], rules: Rules) -> int:
         return self._version(params, rules) if callable(self._version) else self._version

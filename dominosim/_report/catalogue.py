@@ -32,6 +32,7 @@ _FIGURES: dict[str, tuple[Callable[[Result], Figure], ...]] = {
     "tournament": (ratings, win_rates, head_to_head, strength_and_cost),
     "compare": (evidence,),
     "advantage": (turn_order,),
+    "exploit": (win_rates,),
     "tune": (tuning,),
     "ladder": (levels,),
     "analyze": (losses, win_chance),

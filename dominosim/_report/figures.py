@@ -26,8 +26,8 @@ _MOST_NUMBERED = 12
 
 
 def win_rates(result: Result) -> Figure:
-    """Each agent's win rate in a `run`, a `tournament` or an `optimize`, against par."""
-    require(result, "run", "tournament", "optimize")
+    """Each agent's win rate in a `run`, `tournament`, `optimize` or `exploit`, against par."""
+    require(result, "run", "tournament", "optimize", "exploit")
     table = result.table
     labels = list(table.get("version", table["agent"]))
     if len(set(labels)) < len(labels):
@@ -147,7 +147,9 @@ def turn_and_tile(result: Result) -> Figure:
 def tuning(result: Result) -> Figure:
     """The skills that a `tune` tried, and the one that it confirmed."""
     require(result, "tune")
-    figure, (axes,) = canvas(result, f"The bot against {result.against}", 4.5)
+    person = getattr(result, "person", None)
+    title = f"{person} against the bot" if person else f"The bot against {result.against}"
+    figure, (axes,) = canvas(result, title, 4.5)
     probes = result.probes.sort_values("skill")
     points(axes, probes["skill"], probes, "win_rate", label="search", linestyle=":")
     points(axes, [result.skill], result.outcome, "win_rate", 1, label="confirmation", ms=7)

@@ -65,7 +65,7 @@ class Panel(Record):
 
 @routine
 def _value_moves(address: int, agent: Entrant, state: GameState, stream: int) -> int:
-    """Show an agent what the mover sees, in a guest's state. Return the move that it values most."""
+    """Show an agent what the mover sees, in a guest's state. Return the move it values most."""
     guest, seat, best = guest_at(address), state.shown.table.turn, 0
     own = guest.state.shown
     _pose(guest.state, state.shown, state.dealer.hidden.hands[seat], stream)

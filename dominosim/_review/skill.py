@@ -1,7 +1,7 @@
 """A player's mean loss, and the skill at which `bot` would lose as much in the same positions.
 
-What each of the bot's lapses would play is known, so its expected loss in a position needs no games.
-Comparing position by position leaves out the luck of the deal and the strength of the opponents.
+What each of the bot's lapses would play is known, so its expected loss needs no games. Comparing
+position by position leaves out the luck of the deal and the strength of the opponents.
 """
 
 import math

@@ -1,6 +1,7 @@
 """A review as the tables and sentences of a result."""
 
 import json
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -17,6 +18,7 @@ from dominosim._review.review import MOST_DECISIONS, MOST_MISTAKES, Review, Row
 from dominosim._review.skill import Form
 from dominosim._stats.formatting import columns, percent, percent_range
 from dominosim._store.result import ResultTable
+from dominosim_agents.bot import spec_of
 
 _MOST_PRINTED = 12  # of the mistakes, and of the skipped games
 _MOST_PLAYERS_PRINTED = 30
@@ -29,7 +31,7 @@ def findings(
 ) -> dict[str, Any]:
     """`stored_as` names the file that has every decision, if one does."""
     players = [_player(name, form) for name, form in review.forms.items()]
-    players.sort(key=lambda row: (-row["skill"], row["loss"], row["name"]))
+    _rank(players)
     is_record = isinstance(source, ManyGames) and source.is_record
     mistakes = [(row, _described(row)) for row in review.mistakes]
     decisions = sum(row["decisions"] for row in players)
@@ -62,7 +64,11 @@ def findings(
         },
         "answer": f"{doubt} {judge} graded {counted(decisions, 'decision')} in "
         f"{counted(review.games, 'game')}. {_skipped_text(review)}".strip(),
-        "notes": [*_notes(review, decisions, stored_as), *source.notes],
+        "notes": [
+            *_rank_notes(players, judge),
+            *_notes(review, decisions, stored_as),
+            *source.notes,
+        ],
     }
 
 
@@ -93,14 +99,23 @@ def _busiest(players: list[Row]) -> list[Row]:
 
 
 def _player(name: str, form: Form) -> Row:
-    loss = form.loss()
+    loss, skill = form.loss(), form.skill()
     return {
         "name": name,
         "games": form.games,
         "decisions": form.decisions,
         **dict(zip(("loss", "low", "high"), loss, strict=True)),
-        **columns("skill", form.skill()),
+        **columns("skill", skill),
+        "agent": spec_of(round(skill.value, 2)),
     }
+
+
+def _rank(players: list[Row]) -> None:
+    """One is behind only those whose intervals are clear above its own. Equals go by name."""
+    lows = sorted(row["skill_low"] for row in players)
+    for row in players:
+        row["rank"] = 1 + len(lows) - bisect_right(lows, row["skill_high"])
+    players.sort(key=lambda row: (row["rank"], row["name"]))
 
 
 def _short(name: object) -> str:
@@ -109,13 +124,18 @@ def _short(name: object) -> str:
 
 
 def _shown_player(row: Row) -> dict[str, str]:
+    skill = "{skill:.2f} ({skill_low:.2f} to {skill_high:.2f})"
+    if row["skill_high"] == 1:
+        skill = "{skill_low:.2f} or more"
     return {
+        "rank": str(row["rank"]),
         "player": _short(row["name"]),
         "games": f"{row['games']:,}",
         "decisions": f"{row['decisions']:,}",
         "mean loss": percent(row["loss"], 2),
         "95% interval": percent_range(row["low"], row["high"], 2) if row["high"] < 1 else "-",
-        "bot skill": "{skill:.2f} ({skill_low:.2f} to {skill_high:.2f})".format(**row),
+        "bot skill": skill.format(**row),
+        "stand-in": row["agent"],
     }
 
 
@@ -162,6 +182,18 @@ def _shown_skipped(row: Row) -> dict[str, str]:
 def _skipped_text(review: Review) -> str:
     count = review.skipped_games
     return f"Skipped {counted(count, 'impossible game')}." if count else ""
+
+
+def _rank_notes(players: list[Row], judge: str) -> list[str]:
+    notes = ["A stand-in is the bot of that skill, for `tune --person`."]
+    if len({row["rank"] for row in players}) < len(players):
+        notes.append("Players of one rank cannot be told apart, and are listed by name.")
+    if any(row["skill_high"] == 1 for row in players):
+        notes.append(
+            f"'Or more': {judge} cannot see above itself, as a better move than its own looks like"
+            " a small loss."
+        )
+    return notes
 
 
 def _notes(review: Review, decisions: int, stored_as: str | None) -> list[str]:

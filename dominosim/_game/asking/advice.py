@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Annotated, Any, NamedTuple, cast
+from typing import Annotated, NamedTuple
 
 from dominosim._base.errors import AgentError
 from dominosim._base.pieces import Move
@@ -18,7 +18,7 @@ from dominosim._game.bindings.memory import address_of, as_numpy, blank, overwri
 from dominosim._game.bindings.steps import play_on, show_view, state_at, tiles_at, view_at
 from dominosim._jit.decorators import kernel, routine
 from dominosim._jit.intrinsics import at_address, clear, copy
-from dominosim._jit.records import Record, dtype_of
+from dominosim._jit.records import Record, offset_of
 from dominosim._players.definition import CallPython, Seating
 from dominosim._players.player import Player, files_in, resolve_agent
 from dominosim._players.provenance import blame
@@ -37,7 +37,7 @@ class Guests(Record):
     address: Annotated[list[int], MAX_PLAYERS]
 
 
-_NOTES_OFFSET = cast(Any, dtype_of(Guest).fields)["notes"][1]
+_NOTES_OFFSET = offset_of(Guest, "notes")
 guest_at, _guests_at = at_address(Guest), at_address(Guests)
 
 

@@ -46,6 +46,7 @@ _OF_EVENTS = {
     faults.GAME_UNFINISHED: "The moves stop before the end of the game.",
     faults.GAME_OVER: "The game was over after round {round}.",
 }
+CAUSES = _OF_SETTINGS | _OF_EVENTS
 
 
 class Causes:
@@ -57,7 +58,7 @@ class Causes:
 
     def error(self, fault: int, event: Event | None) -> InputError | IllegalMoveError:
         table = self._view.table
-        words = _OF_SETTINGS.get(fault) or _OF_EVENTS.get(fault)
+        words = CAUSES.get(fault)
         if fault == faults.ENGINE_HELD:
             engine = self._first_tile()
             return InputError(

@@ -39,6 +39,7 @@ _OF_HISTORY = {
     faults.CHAIN_GOES_ON: "The last opening chain cannot be over: a tile still fits it.",
     faults.TURN_DIFFERS: "After this history 'turn' is {turn}.",
 }
+CAUSES = _OF_INPUT | _OF_HISTORY
 _request_at = at_address(MoveRequest)
 
 
@@ -116,7 +117,7 @@ def _error(
     hand: int,
 ) -> DominosimError:
     view, table = follower.game.shown, follower.game.shown.table
-    if words := _OF_INPUT.get(fault) or _OF_HISTORY.get(fault):
+    if words := CAUSES.get(fault):
         cause = words.format(
             seat=request.seat,
             held=table.held[request.seat],

@@ -35,20 +35,21 @@ class TrainedNetwork:
     weights: Floats
 
     @cached_property
-    def _memory(self) -> NDArray[np.uint8]:
+    def memory(self) -> NDArray[np.uint8]:
+        """The bytes of its `Layers`."""
         return quantise(self.weights)
 
     @property
     def address(self) -> int:
         """Of its `Layers`, which last as long as it does."""
-        return self._memory.ctypes.data
+        return self.memory.ctypes.data
 
     def fill(self, record: Network, rules: Rules) -> None:
         """The record points into this object, which must outlive it."""
         measured = self.measure or measure(rules)
         record.weights = self.address
         set_scales(record.scales, rules, measured, self.by_tile)
-        record.rules.unit[:] = sum_rules(self._memory, measured)
+        record.rules.unit[:] = sum_rules(self.memory, measured)
 
     def misfits(self, rules: Rules) -> list[str]:
         """The settings that it was trained for which rule it out for some rules."""

@@ -1,0 +1,1 @@
+"""The kernels as WebAssembly, and the npm package around them."""
