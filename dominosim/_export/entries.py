@@ -51,7 +51,7 @@ from dominosim._jit.records import Record, dtype_of, offset_of
 
 
 class Workspace(Record):
-    view: InfoState  # the agent's
+    shown: InfoState  # the agent's view
     follower: FollowerState
     loaded: bool
     exchange: Exchange
@@ -192,7 +192,7 @@ def ask(base: int) -> int:
     """Answer a request for a move."""
     space, contents = _workspace_at(base), contents_at(base + WEIGHTS_OFFSET)
     question, reply, request = space.exchange.question, space.exchange.reply, _new_request()
-    follower, view, reply.culprit = space.follower, space.view, -1
+    follower, view, reply.culprit = space.follower, space.shown, -1
     if not space.loaded:
         return exchange.NOT_LOADED
     clear(request)

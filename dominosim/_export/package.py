@@ -73,7 +73,9 @@ def _manifest(rules: Rules, agents: Mapping[str, Player]) -> dict[str, Any]:
         "places": {
             "words": {read: code for code, (_, read) in pieces.PLACES_IN_WORDS.items()},
             "spelled": pieces.SPELLED,
-            "number": pieces.ON_NUMBER, "single": pieces.ON_SINGLE, "tile": pieces.ON_TILE,
+            "number": pieces.ON_NUMBER,
+            "single": pieces.ON_SINGLE,
+            "tile": pieces.ON_TILE,
         },
     }
 

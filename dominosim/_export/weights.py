@@ -17,6 +17,7 @@ from dominosim._game.history.follower import blank_follower
 from dominosim._inference.history.follower import Leads
 from dominosim._inference.suggested.model import Model
 from dominosim._jit.decorators import inline, kernel
+from dominosim._jit.fields import U8
 from dominosim._jit.intrinsics import at_address
 from dominosim._jit.records import Record, address_in_memory, allocate, dtype_of
 from dominosim._players.definition import Seating
@@ -30,7 +31,7 @@ _ALIGNMENT = 64
 
 class Exported(Record):
     entrant: Entrant  # its address is the index of its kernel
-    relative: Annotated[list[bool], MAX_PARAMETERS]  # which words are offsets
+    relative: Annotated[list[U8], MAX_PARAMETERS]  # which words are offsets
 
 
 class Contents(Record):

@@ -1,11 +1,9 @@
-import os
-import shutil
 import threading
 from contextlib import contextmanager
 
 import httpx
 import pytest
-from playwright.sync_api import sync_playwright
+from browsers import chromium
 
 from dominosim._web.app import application
 from dominosim._web.guard import Admission
@@ -73,12 +71,8 @@ def client():
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    if program is None:
-        give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        give_up("there is no chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture
