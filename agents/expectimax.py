@@ -71,7 +71,7 @@ class ExpectimaxSettings(Record):
     )
     train_share: float = train_share_parameter()
     opponents: int = parameter(
-        "learned", "how it expects the others to choose", choices=("random", "greedy", "learned")
+        "greedy", "how it expects the others to choose", choices=("random", "greedy", "learned")
     )
     prune: bool = parameter(True, "search only the moves that the evaluator rates near the best")
     prior: bool = parameter(True, "let the evaluator's own value of a move count for a fifth")

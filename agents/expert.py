@@ -33,4 +33,5 @@ def expert(view: InfoState, rng: Rng, params: ExpertSettings) -> int:
     search.samples = budget_of(view.table, params.samples, params.train_share)
     search.prior, search.drop, search.nodes = True, params.drop, params.nodes
     set_style(search.style, params.reads, EVALUATOR, READ, params.horizon)
+    search.style.closely = not params.judges.knob & 4
     return search_flat(view, params.judges, search, rng)

@@ -23,13 +23,13 @@ from dominosim._engine.rules import MAX_TILES
 from dominosim._engine.tiles import weight
 from dominosim._inference.suggested.model import model_at
 from dominosim._inference.suggested.policy import new_move_odds, weigh_moves
-from dominosim._inference.suggested.reader import Reader
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I32
 from dominosim._jit.intrinsics import highest_bit, on_stack
 from dominosim._jit.records import Record, dtype_of
 from dominosim._network.judge import Chances, new_chances
 from dominosim._network.race import logarithm
+from dominosim._network.scrutiny import Scrutiny
 from dominosim._players.definition import Seating, Setting, compiled_agent, parameter
 
 from ._judgement.contract import unit
@@ -128,7 +128,7 @@ class _TreeSearch(Record):
     squares: Chances  # of the results of each first move
     style: Style
     line: Line
-    reader: Reader
+    source: Scrutiny
     drawn: int  # worlds
     worlds: Annotated[list[World], _SHARED_WORLDS]
 
@@ -252,7 +252,7 @@ def _enter_world(
     tries = 0 if child == ABSENT else tree.node[child].visits
     world = search.worlds[tries % _SHARED_WORLDS]
     if not params.trust or tries >= search.drawn or search.drawn > _SHARED_WORLDS:
-        draw_world(view, params.judges, search.style, search.reader, rng, world)
+        draw_world(view, params.judges, search.style, search.source, rng, world)
         search.drawn += 1
     restart(search.line, world)
 
@@ -296,7 +296,7 @@ def _grow(
 ) -> None:
     seat, moves, search.drawn, search.deepest = view.table.turn, view.moves, 0, 0
     iterations = budget_of(view.table, params.iterations, params.train_share)
-    start_worlds(view, params.judges, search.style, search.reader, rng)
+    start_worlds(view, params.judges, search.style, search.source, rng)
     start_lines(view, opinion.clues, search.style, iterations, search.line)
     plant(tree_at(params.tree), params.capacity)
     for _ in range(iterations):

@@ -75,9 +75,7 @@ def main() -> None:
             dominosim.export(preset, LEVELS, out=folder)
             size = sum(len(gzip.compress(file.read_bytes())) for file in Path(folder).iterdir())
             loading = min(in_node(folder, [], [])["load"] for _ in range(3))
-            print(
-                f"{preset}, five levels: {size / 1000:.0f} KB gzipped, {1000 * loading:.0f} ms to load"
-            )
+            print(f"{preset}, five levels: {size / 1000:.0f} KB gzipped, loads in {loading:.3f} s")
             dominosim.export(preset, TIMED, out=folder)
             exported = in_node(folder, requests, TIMED)
         for agent in TIMED:

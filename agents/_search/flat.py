@@ -18,11 +18,11 @@ from dominosim._engine.lanes.playouts import (
 )
 from dominosim._engine.records import BUDGET_SPENT, CLEAR_CHOICE, MAX_MOVES, InfoState
 from dominosim._engine.rng import Rng, new_rng, random_bits, subkey
-from dominosim._inference.suggested.reader import new_reader
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I32
 from dominosim._jit.intrinsics import clear, on_stack
 from dominosim._jit.records import Record
+from dominosim._network.scrutiny import new_scrutiny
 from dominosim._players.definition import parameter
 
 from .._judgement.evaluators import BY_FUNCTION, Judges
@@ -159,13 +159,13 @@ def _sample(
     view: InfoState, judges: Judges, opinion: Opinion, search: FlatSearch, race: _Race, rng: Rng
 ) -> int:
     """Return what ended it."""
-    reader, world, line, batch = new_reader(), new_world(), new_line(), new_playouts()
+    source, world, line, batch = new_scrutiny(), new_world(), new_line(), new_playouts()
     plain, next_look, batch.count = _is_plain(judges, search.style), _FIRST_LOOK, 0
-    start_worlds(view, judges, search.style, reader, rng)
+    start_worlds(view, judges, search.style, source, rng)
     if not plain:
         start_lines(view, opinion.clues, search.style, search.samples, line)
     for sample in range(1, search.samples + 1):
-        draw_world(view, judges, search.style, reader, rng, world)
+        draw_world(view, judges, search.style, source, rng, world)
         key, at_random = random_bits(rng), _seats_at_random(view, world)
         for step in range(view.moves.count):
             index = race.favourite if step == 0 else step - (step <= race.favourite)

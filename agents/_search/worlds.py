@@ -5,19 +5,14 @@ from typing import Annotated, Any
 from dominosim._engine.records import Hidden, InfoState
 from dominosim._engine.rng import Rng
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
-from dominosim._inference.proved.sampler import fill_hidden
+from dominosim._inference.proved.sampler import fill_hidden, reshuffle, start_sampler
 from dominosim._inference.suggested.likelihood import CARELESS, GRASPING
-from dominosim._inference.suggested.reader import (
-    NO_MODEL,
-    Reader,
-    draw_kind,
-    next_world,
-    start_reader,
-)
+from dominosim._inference.suggested.reader import NO_MODEL, draw_kind, start_reading
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I8
 from dominosim._jit.intrinsics import on_stack
 from dominosim._jit.records import Record
+from dominosim._network.scrutiny import Scrutiny, next_read_world, start_scrutiny
 from dominosim._players.definition import parameter
 
 from .._judgement.evaluators import Judges
@@ -32,6 +27,7 @@ class Style(Record):
     """How a search makes its worlds, and plays in them."""
 
     reads: bool
+    closely: bool  # by the network too, and not by the policy alone
     policy: int  # for its own side
     opponents: int
     horizon: int  # its turns before the evaluator judges the rest; 0 plays the round out
@@ -62,25 +58,30 @@ def reads_parameter() -> Any:
 @inline
 def set_style(style: Style, reads: bool, policy: int, opponents: int, horizon: int) -> None:
     style.reads, style.policy, style.opponents = reads, policy, opponents
-    style.horizon, style.target = horizon, 0
+    style.horizon, style.closely, style.target = horizon, False, 0
 
 
 @routine
-def start_worlds(view: InfoState, judges: Judges, style: Style, reader: Reader, rng: Rng) -> None:
-    start_reader(view, judges.network.weights if style.reads else NO_MODEL, reader)
+def start_worlds(view: InfoState, judges: Judges, style: Style, source: Scrutiny, rng: Rng) -> None:
+    start_sampler(view, source.reader.sampler)
+    if style.reads:
+        start_scrutiny(view, view.table.turn, judges.network, style.closely, source)
+    else:
+        start_reading(view, view.table.turn, NO_MODEL, source.reader)
+        source.plays = 0
     if style.target:
         study_target(view, target_at(style.target), rng)
 
 
 @routine
 def draw_world(
-    view: InfoState, judges: Judges, style: Style, reader: Reader, rng: Rng, world: World
+    view: InfoState, judges: Judges, style: Style, source: Scrutiny, rng: Rng, world: World
 ) -> None:
-    table, sampler = view.table, reader.sampler
+    table, reader, sampler = view.table, source.reader, source.reader.sampler
     if style.target:
         explaining_world(view, target_at(style.target), sampler, rng)
-    else:
-        next_world(reader, rng)
+    elif reader.evidence.places or not reshuffle(sampler, rng):
+        next_read_world(source, rng)
     fill_hidden(view, sampler.slots, sampler.filling, world.hidden)
     for seat in range(table.rules.players):
         policy = style.policy if on_side_of(table, table.turn, seat) else style.opponents

@@ -71,9 +71,9 @@ class Kernels(Record):
 
 EXCHANGE_OFFSET = offset_of(Workspace, "exchange")
 WEIGHTS_OFFSET = (dtype_of(Workspace).itemsize | 63) + 1
-_STEPS_OFFSET, _MODEL_OFFSET = (
+_STEPS_OFFSET, _NETWORK_OFFSET = (
     EXCHANGE_OFFSET + offset_of(Question, "step"),
-    offset_of(Contents, "model"),
+    offset_of(Contents, "network"),
 )
 _workspace_at, _seal_at, _kernels_at = at_address(Workspace), at_address(Seal), at_address(Kernels)
 _new_request = on_stack(MoveRequest)
@@ -88,6 +88,7 @@ def load(base: int, seal: int, kernels: int) -> int:
     if checksum_of(start, sealed.size) != sealed.checksum:
         return exchange.WRONG_WEIGHTS
     contents = contents_at(start)
+    contents.network.weights += start
     for index in range(contents.agents):
         agent = contents.agent[index]
         agent.entrant.address = _kernels_at(kernels).address[agent.entrant.address]
@@ -218,8 +219,8 @@ def ask(base: int) -> int:
         clear(reply.beliefs)
         reply.beliefs.worlds = USUAL_SAMPLES
         key = key_for(question.seed, BELIEFS, table.round, view.events)
-        model = base + WEIGHTS_OFFSET + _MODEL_OFFSET
-        count_worlds(base, question.seat, False, model, key, reply.beliefs)
+        network = base + WEIGHTS_OFFSET + _NETWORK_OFFSET
+        count_worlds(base, question.seat, False, network, key, reply.beliefs)
     return fault
 
 

@@ -15,13 +15,13 @@ from dominosim._engine.rules import Rules
 from dominosim._game.game import call_python
 from dominosim._game.history.follower import blank_follower
 from dominosim._inference.history.follower import Leads
-from dominosim._inference.suggested.model import Model
 from dominosim._jit.decorators import inline, kernel
 from dominosim._jit.fields import U8
 from dominosim._jit.intrinsics import at_address
 from dominosim._jit.records import Record, address_in_memory, allocate, dtype_of
+from dominosim._network.network import Network
 from dominosim._players.definition import Seating
-from dominosim._players.networks.files import shipped_for
+from dominosim._players.networks.files import seat_network
 from dominosim._players.networks.trained import TrainedNetwork
 from dominosim._players.player import Player
 
@@ -39,7 +39,7 @@ class Contents(Record):
 
     rules: RuleSet
     leads: Leads
-    model: Model  # for beliefs
+    network: Network  # for beliefs
     agents: int
     agent: Annotated[list[Exported], MOST_AGENTS]
 
@@ -88,8 +88,7 @@ def make_image(rules: Rules, players: Sequence[Player], kernel_of: Sequence[int]
     set_rules(contents.rules, rules)
     for name in dtype_of(Leads).names or ():
         contents.leads[name] = getattr(blank_follower(rules).leads, name)
-    model = shipped_for(rules).network.memory[: dtype_of(Model).itemsize]
-    contents.model.log_odds, contents.agents = model.view(np.int16), len(players)
+    contents.agents, reading = len(players), seat_network(contents.network, "", rules)
 
     seating, agents = Seating(rules, allocate(InfoState), call_python, lanes=False), contents.agent
     kept = [
@@ -97,7 +96,7 @@ def make_image(rules: Rules, players: Sequence[Player], kernel_of: Sequence[int]
     ]
     networks = {
         each.address: each.memory
-        for each in _blocks(tuple(kept))
+        for each in _blocks((reading, *kept))
         if isinstance(each, TrainedNetwork)
     }
     working = [each for each in _blocks(tuple(kept)) if isinstance(each, np.ndarray)]
@@ -109,6 +108,7 @@ def make_image(rules: Rules, players: Sequence[Player], kernel_of: Sequence[int]
         offsets[address], size = size, size + _padded(memory.nbytes)
     offsets |= {each.ctypes.data: size for each in working}  # one agent thinks at a time
 
+    contents.network.weights = offsets[reading.address]
     for agent, index in zip(agents, kernel_of, strict=False):
         agent.entrant.address = index
         for at, word in enumerate(agent.entrant.params.word.tolist()):

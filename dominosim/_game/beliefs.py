@@ -1,5 +1,7 @@
 """The chance that each other hand, and the boneyard, holds each tile that a seat cannot see."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from dominosim._base.errors import InputError
@@ -13,8 +15,8 @@ from dominosim._game.bindings.memory import address_of
 from dominosim._game.sample import count_worlds
 from dominosim._inference.proved.sampler import Holders
 from dominosim._inference.proved.slots import BONEYARD
-from dominosim._inference.suggested.reader import NO_MODEL
-from dominosim._jit.records import allocate
+from dominosim._jit.records import address_in_memory, allocate
+from dominosim._network.network import Network
 from dominosim._players.networks.files import shipped_for
 
 USUAL_SAMPLES, MAX_SAMPLES = 2000, 1_000_000
@@ -22,15 +24,23 @@ USUAL_SAMPLES, MAX_SAMPLES = 2000, 1_000_000
 Beliefs = dict[str, dict[int | str, float]]
 
 
-def model_for(rules: Rules, reads: object) -> int:
-    """The address of the model of players that reads the plays, if they are to be read."""
+@lru_cache(maxsize=256)
+def _fitted(rules: Rules | None) -> Network:
+    network = allocate(Network)
+    if rules:
+        shipped_for(rules).network.fill(network, rules)
+    return network
+
+
+def network_for(rules: Rules, reads: object) -> Network:
+    """The one that reads the plays; or if they are not to be read, one with no weights."""
     if not isinstance(reads, bool | np.bool_):
         raise InputError(f"reads takes True or False; got {reads!r}.")
-    return shipped_for(rules).network.address if reads else NO_MODEL
+    return _fitted(rules if reads else None)
 
 
 def find_beliefs(
-    record: InfoState, seat: int, mover_has_move: bool, model: int, samples: object, seed: int
+    record: InfoState, seat: int, mover_has_move: bool, network: Network, samples: object, seed: int
 ) -> Beliefs:
     """By tile from the highest down, and then by owner."""
     holders, worlds = allocate(Holders), parse_whole(samples)
@@ -40,7 +50,7 @@ def find_beliefs(
         )
     holders.worlds = worlds
     key = stream_key(seed, f"beliefs {record.table.round} {record.events}")
-    count_worlds(address_of(record), seat, mover_has_move, model, key, holders)
+    count_worlds(address_of(record), seat, mover_has_move, address_in_memory(network), key, holders)
     seats = [other for other in range(record.table.rules.players) if other != seat]
     counts = np.asarray(holders.owner)["tile"][[*seats, BONEYARD]].T
     owners: list[int | str] = [*seats, "boneyard"]

@@ -18,7 +18,7 @@ from dominosim._engine.records import InfoState
 from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.asking.advice import Advice, Effort, consult, play_round
-from dominosim._game.beliefs import model_for
+from dominosim._game.beliefs import network_for
 from dominosim._game.bindings.codes import move_code, move_from, tile_code, tiles_from, tiles_record
 from dominosim._game.bindings.memory import address_of, blank, clone, overwrite
 from dominosim._game.bindings.steps import (
@@ -36,6 +36,7 @@ from dominosim._game.legality import find_move, why_no_move
 from dominosim._game.sample import sample_game
 from dominosim._game.table import PublicTable
 from dominosim._game.view import SeatView
+from dominosim._jit.records import address_in_memory
 
 _MAX_DEAL = 2**53
 
@@ -60,10 +61,9 @@ class View(SeatView):
         if not self._moves and self.ending is not None:
             raise IllegalMoveError(f"There is nothing to sample: {why_no_move(self)}.")
         state, key = blank(GameState), int(rng.bit_generator.random_raw()) % 2**63
-        model = model_for(self._rules, reads)
-        moves = sample_game(
-            address_of(state), address_of(self._copy), self._seat, self._mover_has_move, model, key
-        )
+        network = network_for(self._rules, reads)
+        seen = address_of(self._copy), self._seat, self._mover_has_move
+        moves = sample_game(address_of(state), *seen, address_in_memory(network), key)
         return Game._resume(self._rules, state, moves)
 
 

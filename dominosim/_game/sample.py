@@ -25,19 +25,20 @@ from dominosim._inference.proved.sampler import (
     next_filling,
 )
 from dominosim._inference.proved.slots import Slots, find_slots
-from dominosim._inference.suggested.reader import (
-    Reader,
-    fresh_world,
-    new_reader,
-    next_world,
-    start_reading,
-)
 from dominosim._jit.decorators import inline, kernel, routine
-from dominosim._jit.intrinsics import clear, copy, on_stack
+from dominosim._jit.intrinsics import at_address, clear, copy, on_stack
+from dominosim._network.network import Network
+from dominosim._network.scrutiny import (
+    Scrutiny,
+    fresh_world,
+    new_scrutiny,
+    next_read_world,
+    start_scrutiny,
+)
 
 _MOST_TRIES = 10_000
 
-_new_state = on_stack(GameState)
+_new_state, _network_at = on_stack(GameState), at_address(Network)
 
 
 @inline
@@ -89,7 +90,9 @@ def _name_own_draws(
 
 
 @routine
-def _start_worlds(view: InfoState, seat: int, model: int, reader: Reader) -> None:
+def _start_worlds(view: InfoState, seat: int, network: int, scrutiny: Scrutiny) -> None:
+    """By the `Network` at an address."""
+    reader = scrutiny.reader
     table, slots, tiles = view.table, reader.sampler.slots, new_tiles()
     find_slots(view, seat, slots)
     if table.forced_lead != NO_TILE and not table.layout.laid and table.turn != seat:
@@ -97,7 +100,7 @@ def _start_worlds(view: InfoState, seat: int, model: int, reader: Reader) -> Non
         add(tiles, table.forced_lead)
         _give(slots, tiles, table.turn, False)
     reader.sampler.samples = reader.sampler.sweeps = reader.sampler.refusals = 0
-    start_reading(view, seat, model, reader)
+    start_scrutiny(view, seat, _network_at(network), True, scrutiny)
 
 
 @routine
@@ -112,18 +115,18 @@ def _mover_can_play(
 
 @kernel
 def sample_game(
-    target: int, source: int, seat: int, mover_has_move: bool, model: int, key: int
+    target: int, source: int, seat: int, mover_has_move: bool, network: int, key: int
 ) -> int:
     """Fill a blank state from a seat's view and a random key. Count the mover's moves."""
-    state, view, reader, rng = state_at(target), view_at(source), new_reader(), new_rng()
-    public, dealer, sampler, tiles = state.shown, state.dealer, reader.sampler, new_tiles()
+    state, view, scrutiny, rng = state_at(target), view_at(source), new_scrutiny(), new_rng()
+    public, dealer, sampler, tiles = state.shown, state.dealer, scrutiny.reader.sampler, new_tiles()
     table, hidden = public.table, dealer.hidden
     rng.state = key
     clear(tiles)
     show_view(public, view, tiles, False)
-    _start_worlds(view, seat, model, reader)
+    _start_worlds(view, seat, network, scrutiny)
     for _ in range(_MOST_TRIES):
-        fresh_world(reader, rng)
+        fresh_world(scrutiny, rng)
         mend_chains(sampler, rng)
         if _mover_can_play(public, view.hand, seat, sampler, hidden) or not mover_has_move:
             break
@@ -138,24 +141,19 @@ def sample_game(
 
 @kernel
 def count_worlds(
-    source: int, seat: int, mover_has_move: bool, model: int, key: int, holders: Holders
+    source: int, seat: int, mover_has_move: bool, network: int, key: int, holders: Holders
 ) -> None:
     """Count who holds each tile that a seat cannot see, in `holders.worlds` worlds."""
-    view, state, reader, rng, tiles = (
-        view_at(source),
-        _new_state(),
-        new_reader(),
-        new_rng(),
-        new_tiles(),
-    )
+    view, state, scrutiny = view_at(source), _new_state(), new_scrutiny()
+    reader, rng, tiles = scrutiny.reader, new_rng(), new_tiles()
     rng.state = key
     clear(tiles)
     show_view(state.shown, view, tiles, False)
-    _start_worlds(view, seat, model, reader)
+    _start_worlds(view, seat, network, scrutiny)
     checks = mover_has_move and view.table.ending == PLAYING and view.table.turn != seat
     for _ in range(holders.worlds):
         for _ in range(_MOST_TRIES):
-            next_world(reader, rng)
+            next_read_world(scrutiny, rng)
             if not checks or _mover_can_play(
                 state.shown, view.hand, seat, reader.sampler, state.dealer.hidden
             ):

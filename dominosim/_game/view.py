@@ -12,7 +12,7 @@ from dominosim._engine.rulebook import RulesName, resolve_rules
 from dominosim._engine.rules import Rules
 from dominosim._game.asking.advice import Advice, Effort, consult
 from dominosim._game.asking.lazy_generator import LazyGenerator
-from dominosim._game.beliefs import USUAL_SAMPLES, Beliefs, find_beliefs, model_for
+from dominosim._game.beliefs import USUAL_SAMPLES, Beliefs, find_beliefs, network_for
 from dominosim._game.bindings.codes import move_code, tiles_record
 from dominosim._game.bindings.memory import address_of, at
 from dominosim._game.bindings.steps import points_for
@@ -134,9 +134,9 @@ class SeatView(SeatTable):
 
 
 def beliefs_of(view: SeatView, reads: bool, samples: int, seed: int) -> Beliefs:
-    model = model_for(view._rules, reads)
+    network = network_for(view._rules, reads)
     return find_beliefs(
-        view._copy, view._seat, view._mover_has_move, model, samples, parse_seed(seed)
+        view._copy, view._seat, view._mover_has_move, network, samples, parse_seed(seed)
     )
 
 

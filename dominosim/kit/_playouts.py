@@ -13,12 +13,10 @@ from dominosim._engine.lanes.playouts import (
 from dominosim._engine.margin import margin_of
 from dominosim._engine.records import Hidden
 from dominosim._engine.rng import Rng, random_bits
-from dominosim._inference.proved.sampler import fill_hidden
-from dominosim._inference.suggested.reader import next_world
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import on_stack
 from dominosim._jit.owned import allocating
-from dominosim.kit._worlds import WorldSource
+from dominosim.kit._worlds import WorldSource, draw_hidden
 
 _new_hidden = on_stack(Hidden)
 
@@ -36,12 +34,11 @@ def _collect(lanes: LaneKit, batch: Playouts, seat: int, found: list[float], don
 def _play_out(
     lanes: LaneKit, source: WorldSource, rng: Rng, greedy: bool, found: list[float]
 ) -> None:
-    view, sampler, hidden = source.shown, source.reader.sampler, _new_hidden()
+    view, hidden = source.shown, _new_hidden()
     batch, done, at_random = new_playouts(), 0, 0 if greedy else -1
     batch.count = 0
     for _ in range(len(found) // max(view.moves.count, 1)):
-        next_world(source.reader, rng)
-        fill_hidden(view, sampler.slots, sampler.filling, hidden)
+        draw_hidden(source, rng, hidden)
         for index in range(view.moves.count):
             move, key = view.moves.move[index], random_bits(rng)
             if add_playout(lanes, view.table, hidden, move, key, at_random, batch):

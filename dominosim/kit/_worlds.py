@@ -18,15 +18,15 @@ from dominosim._engine.rounds import game_over, settle
 from dominosim._engine.rounds import win_share as share_at
 from dominosim._engine.rules import SUITS
 from dominosim._engine.tiles import contains, tile_of
-from dominosim._inference.proved.sampler import Holders, count_holders, fill_hidden
+from dominosim._inference.proved.sampler import Holders, count_holders, fill_hidden, start_sampler
 from dominosim._inference.proved.slots import BONEYARD
-from dominosim._inference.suggested.reader import NO_MODEL, Reader, next_world, start_reader
 from dominosim._inference.unseen import TILE_INDEX
 from dominosim._jit import intrinsics
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.owned import allocating, on_heap
 from dominosim._jit.records import Record
 from dominosim._network.network import Network
+from dominosim._network.scrutiny import Scrutiny, next_read_world, start_scrutiny
 
 
 class MadeUpGame(Record):
@@ -36,10 +36,10 @@ class MadeUpGame(Record):
 
 class WorldSource(Record):
     shown: InfoState
-    reader: Reader
+    scrutiny: Scrutiny
 
 
-_new_holders = intrinsics.on_stack(Holders)
+_new_holders, _new_network = intrinsics.on_stack(Holders), intrinsics.on_stack(Network)
 _new_world, _new_source = on_heap(MadeUpGame, "world"), on_heap(WorldSource, "sampler")
 
 
@@ -56,18 +56,30 @@ def _copy_view(target: InfoState, view: InfoState) -> None:
 
 
 @routine
-def _start_source(source: WorldSource, view: InfoState, model: int) -> None:
+def _start_source(source: WorldSource, view: InfoState, network: Network) -> None:
     _copy_view(source.shown, view)
-    start_reader(view, model, source.reader)
+    start_sampler(view, source.scrutiny.reader.sampler)
+    start_scrutiny(view, view.table.turn, network, True, source.scrutiny)
+
+
+@routine
+def _start_even_source(source: WorldSource, view: InfoState) -> None:
+    no_network = _new_network()
+    intrinsics.clear(no_network)
+    _start_source(source, view, no_network)
+
+
+@routine
+def draw_hidden(source: WorldSource, rng: Rng, hidden: Hidden) -> None:
+    next_read_world(source.scrutiny, rng)
+    sampler = source.scrutiny.reader.sampler
+    fill_hidden(source.shown, sampler.slots, sampler.filling, hidden)
 
 
 @routine
 def _draw_world(world: MadeUpGame, source: WorldSource, rng: Rng) -> None:
     _copy_view(world.shown, source.shown)
-    next_world(source.reader, rng)
-    fill_hidden(
-        source.shown, source.reader.sampler.slots, source.reader.sampler.filling, world.hidden
-    )
+    draw_hidden(source, rng, world.hidden)
 
 
 @routine
@@ -80,20 +92,15 @@ def _copy_world(target: MadeUpGame, world: MadeUpGame) -> None:
 def sampler(view: InfoState) -> WorldSource:
     """A source of worlds that fit all that a view knows, each as likely as any other."""
     source = _new_source()
-    _start_source(source, view, NO_MODEL)
+    _start_even_source(source, view)
     return source
-
-
-@inline
-def _model_of(network: Network) -> int:
-    return network.weights
 
 
 @allocating
 def reader(network: Network, view: InfoState) -> WorldSource:
     """A sampler whose worlds are as likely as they make the plays that the others chose."""
     source = _new_source()
-    _start_source(source, view, _model_of(network))
+    _start_source(source, view, network)
     return source
 
 
@@ -103,8 +110,8 @@ def _count_worlds(source: WorldSource, rng: Rng, samples: int, holders: Holders)
         raise ValueError("beliefs needs at least one sample")
     intrinsics.clear(holders)
     for _ in range(samples):
-        next_world(source.reader, rng)
-        count_holders(source.reader.sampler, holders)
+        next_read_world(source.scrutiny, rng)
+        count_holders(source.scrutiny.reader.sampler, holders)
 
 
 @inline

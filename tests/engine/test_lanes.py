@@ -14,7 +14,7 @@ from running import PAIR, PROGRAM, assert_same_rows, invoke, run
 
 from dominosim import InputError
 from dominosim._engine.contract import reckon
-from dominosim._engine.lanes.batch import new_lanes
+from dominosim._engine.lanes.setup import new_lanes
 from dominosim._engine.lanes.table import LaneGames, LaneTable, unload
 from dominosim._engine.line import lanes as line_lanes
 from dominosim._engine.records import ENDINGS, Table, new_leftovers
@@ -171,7 +171,7 @@ def test_the_operations_on_lanes_agree_with_their_python_for_every_value():
 
 @pytest.mark.parametrize("wide", [True, False])
 def test_auto_takes_lanes_where_they_apply_and_are_faster(monkeypatch, wide):
-    monkeypatch.setattr("dominosim._runs.session.HAS_WIDE_VECTORS", wide)
+    monkeypatch.setattr("dominosim._runs.execution.HAS_WIDE_VECTORS", wide)
     assert run().to_dict()["backend"] == ("lanes" if wide else "scalar")
     assert run(backend="Lanes").backend == "lanes"
     others = [{"backend": "scalar"}, {"log": "moves"}, {"agents": ["greedy", "heuristic"]}]

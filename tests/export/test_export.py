@@ -59,7 +59,7 @@ def test_every_agent_gives_the_same_moves_values_and_beliefs(package, table):
     requests, expected = questions(package(table))
     replies = package(table).ask(requests)
     assert replies == expected
-    assert [[*reply["values"]] for reply in replies] == [[*each["values"]] for each in expected]
+    assert [[*reply["values"]] for reply in replies] == [[*e["values"]] for e in expected]
     assert sum(len(reply["values"]) > 1 for reply in replies) > 150
 
 

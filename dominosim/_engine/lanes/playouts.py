@@ -14,6 +14,7 @@ from dominosim._engine.records import BLOCKED, Hidden, Table, new_leftovers, new
 from dominosim._engine.rng import Rng, below, subkey
 from dominosim._engine.rounds import settle
 from dominosim._engine.rules import MAX_PLAYERS, Rules
+from dominosim._engine.tiles import add
 from dominosim._engine.turn import advance, play
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import at_address, call_at, copy, on_stack
@@ -59,8 +60,9 @@ def _ignore(streams: _Streams, table: Table, action: int) -> None:
 
 
 @routine
-def _play_singly(table: Table, hidden: Hidden, key: int, at_random: int) -> None:
-    streams, moves = _new_streams(), new_moves()
+def _play_singly(table: Table, dealt: Hidden, key: int, at_random: int) -> None:
+    streams, moves, hidden = _new_streams(), new_moves(), _new_hidden()
+    copy(hidden, dealt)
     for seat in range(table.rules.players):
         streams.seat[seat].state = subkey(key, seat)
     while advance(table, hidden, moves, _ignore, streams):
@@ -78,18 +80,18 @@ def add_playout(
     kit: LaneKit, start: Table, hidden: Hidden, move: int, key: int, at_random: int, batch: Playouts
 ) -> bool:
     """From a move on. `at_random` has a bit for each seat that is not greedy. True when full."""
-    lane, table, own = batch.count, batch.table[batch.count], _new_hidden()
+    lane, table, hand = batch.count, batch.table[batch.count], hidden.hands[start.turn]
     copy(table, start)
-    copy(own, hidden)
     relax_rules(table)
-    play(table, own.hands[table.turn], move)
+    play(table, hand, move)
     if kit.state:
-        call_at(kit.load, kit.state, lane, table, own)
+        call_at(kit.load, kit.state, lane, table, hidden)
         lanes = by_lane(_lanes_at(kit.state))
         for seat in range(table.rules.players):
             lanes.streams[seat, lane], lanes.random[seat, lane] = key, -(at_random >> seat & 1)
     else:
-        _play_singly(table, own, key, at_random)
+        _play_singly(table, hidden, key, at_random)
+    add(hand, move)
     batch.count += 1
     return batch.count == WIDTH
 

@@ -232,7 +232,7 @@ def load_table(lanes: LaneTable, lane: int, table: Table, hidden: Hidden) -> Non
     _load_scores(lanes, lane, table)
     for seat in range(table.rules.players):
         plain.held[seat, lane], plain.gained[seat, lane] = table.held[seat], 0
-        for number in range(SUITS):
+        for number in range(table.rules.highest + 1):
             plain.hands[seat].suit[number, lane] = hidden.hands[seat].suit[number]
     for index in range(table.boneyard):
         plain.pile[index, lane] = hidden.pile[index]

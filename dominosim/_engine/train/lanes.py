@@ -40,6 +40,7 @@ from dominosim._jit.lanes import WIDTH, Lanes, bit_at, by_lane, keep_in_memory, 
 from dominosim._jit.records import Record
 
 _TRAIN_MASK = 0xF  # a lane has a bit for each of 16
+_SPREAD, _QUARTERS = 1 | 1 << 15 | 1 << 30 | 1 << 45, 1 | 1 << 16 | 1 << 32 | 1 << 48
 
 
 class TrainLanes(Record):
@@ -231,12 +232,15 @@ def load(address: int, lane: int, table: Table, hidden: Hidden) -> int:
     lanes, layout = _lanes_at(address), table.layout
     load_table(lanes.table, lane, table, hidden)
     plain = by_lane(lanes)
-    for digit in range(5):
-        digits = 0
-        for number in range(SUITS):
-            count = SUITS - 1 - table.rules.highest + popcount(layout.tiles.suit[number])
-            digits |= (count >> digit & 1) << number
-        plain.laid[digit, lane] = digits
+    # Multiplying spreads a count's low four digits out, one to each quarter of a word.
+    low = high = 0
+    for number in range(table.rules.highest + 1):
+        count = SUITS - 1 - table.rules.highest + popcount(layout.tiles.suit[number])
+        low |= ((count & 15) * _SPREAD & _QUARTERS) << number
+        high |= count >> 4 << number
+    for digit in range(4):
+        plain.laid[digit, lane] = low >> 16 * digit
+    plain.laid[4, lane] = high
     for train in range(layout.places):
         plain.end[train, lane] = layout.end[train]
     plain.marked[lane], plain.doubles[lane] = layout.marked, layout.doubles

@@ -178,7 +178,7 @@ def _tiles_missed(slots: Slots, filling: Filling, seat: int) -> int:
 
 @inline
 def _chains_were_longest(slots: Slots, filling: Filling) -> bool:
-    for seat in range(MAX_PLAYERS):
+    for seat in range(MAX_PLAYERS if slots.has_longest else 0):
         if slots.longest[seat].length and _tiles_missed(slots, filling, seat):
             return False
     return True
@@ -239,6 +239,24 @@ def next_filling(sampler: Sampler, rng: Rng) -> None:
         _sweep_evenly(sampler, rng)
         if accepts(sampler):
             return
+
+
+@inline
+def reshuffle(sampler: Sampler, rng: Rng) -> bool:
+    """After a first world, a quicker way to the next, where no unseen tile is ruled out anywhere.
+
+    It leaves the played tiles in their slots, which is nothing to the hands.
+    """
+    slots, tile, unseen, count = sampler.slots, sampler.filling.tile, _new_marks(), 0
+    if slots.constrained or slots.has_longest or not sampler.samples:
+        return False
+    for slot in range(slots.count):
+        unseen.slot[count & BYTE] = slot
+        count += tile[slot] >= slots.played
+    for index in range(1, count):
+        slot, other = unseen.slot[index], unseen.slot[below(rng, index + 1) & BYTE]
+        tile[slot], tile[other] = tile[other], tile[slot]
+    return True
 
 
 @routine

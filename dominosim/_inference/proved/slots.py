@@ -50,6 +50,7 @@ class Slots(Record):
     allowed: Annotated[list[Allowed], MAX_TILES]  # for each tile
     constrained: bool  # whether any unseen tile is ruled out of any slot
     engine: int
+    has_longest: bool
     longest: Annotated[list[LongestChain], MAX_PLAYERS]  # of length 0 where there is none
 
 
@@ -108,7 +109,7 @@ def _allow(view: InfoState, slots: Slots, seat: int, arrivals: _Arrivals, tile: 
 @inline
 def _note_chain(table: Table, own_seat: int, arrivals: _Arrivals, slots: Slots, tip: int) -> None:
     if table.layout.chain and table.turn != own_seat and must_be_longest(table):
-        chain = slots.longest[table.turn]
+        chain, slots.has_longest = slots.longest[table.turn], True
         chain.length, chain.end, chain.tip = table.layout.chain, arrivals.end, tip
 
 
@@ -118,7 +119,7 @@ def find_slots(view: InfoState, own_seat: int, slots: Slots) -> None:
     table, everyone = new_table(), _new_everyone()
     _lay_out(view, own_seat, slots, everyone)
     copy(table, view.start)
-    slots.count, slots.engine = 0, table.layout.engine
+    slots.count, slots.engine, slots.has_longest = 0, table.layout.engine, False
     for seat in range(MAX_PLAYERS):
         slots.longest[seat].length = 0
     for index in range(view.events):

@@ -24,8 +24,8 @@ from dominosim._jit.records import Record
 
 THOUGHTFUL, GRASPING, CARELESS = range(3)
 # The chance of each kind before any play is seen, and how often each strays to a random move.
-_PRIOR_THOUGHTFUL, _PRIOR_GRASPING, _PRIOR_CARELESS = 0.62, 0.1, 0.28
-_THOUGHTFUL_STRAYS, _GRASPING_STRAYS = 0.02, 0.1
+_PRIOR_THOUGHTFUL, _PRIOR_GRASPING, _PRIOR_CARELESS = 0.85, 0.04, 0.11
+_THOUGHTFUL_STRAYS, _GRASPING_STRAYS = 0.01, 0.1
 _GREED_FOR_POINTS, _GREED_FOR_PIP = 4 * NAT, NAT
 
 # A round with more is read only so far.
@@ -181,6 +181,26 @@ def _weigh_play(evidence: Evidence, play: _Play, hand: Tiles, out: Likelihood) -
     out.kind[THOUGHTFUL] *= by_policy + _THOUGHTFUL_STRAYS * (by_lot - by_policy)
     out.kind[GRASPING] *= (1 - _GRASPING_STRAYS) / greed + _GRASPING_STRAYS * by_lot
     out.kind[CARELESS] *= by_lot
+
+
+@routine
+def policy_chance(evidence: Evidence, seat: int, index: int, hand: Tiles) -> float:
+    """What one of a seat's plays counts for in its likelihood as a thoughtful player."""
+    alone = new_likelihood()
+    alone.kind[THOUGHTFUL] = alone.kind[GRASPING] = alone.kind[CARELESS] = 1
+    _weigh_play(evidence, evidence.seat[seat].play[index], hand, alone)
+    return alone.kind[THOUGHTFUL]
+
+
+@inline
+def hand_before(evidence: Evidence, sampler: Sampler, seat: int, index: int, hand: Tiles) -> None:
+    """What a seat held as it made one of its plays, in the sampler's present world."""
+    slots, plays = sampler.slots, evidence.seat[seat].play
+    clear(hand)
+    for slot in range(slots.first[seat], plays[index].arrived):
+        add(hand, slots.tile[sampler.filling.tile[slot & BYTE]])
+    for earlier in range(index):
+        remove(hand, plays[earlier].move)
 
 
 @routine

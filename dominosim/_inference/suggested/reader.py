@@ -15,7 +15,6 @@ from dominosim._inference.proved.sampler import (
     accepts,
     can_swap,
     next_filling,
-    start_sampler,
     sweep,
 )
 from dominosim._inference.proved.slots import BONEYARD
@@ -30,12 +29,12 @@ from dominosim._inference.suggested.likelihood import (
 )
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import BYTE
-from dominosim._jit.intrinsics import copy, on_stack
+from dominosim._jit.intrinsics import copy
 from dominosim._jit.records import Record
 
 NO_MODEL = 0
 _SWEEPS_PER_START = 64
-_SETTLING_SWEEPS, _SWEEPS_TO_FORGET = 4, 16
+_SETTLING_SWEEPS = 4
 
 
 class Reader(Record):
@@ -45,22 +44,12 @@ class Reader(Record):
     evidence: Evidence
 
 
-new_reader = on_stack(Reader)
-
-
 @routine
 def start_reading(view: InfoState, viewer: int, model: int, reader: Reader) -> None:
     """Call once the sampler has its slots. With NO_MODEL, every possible world counts alike."""
     reader.sweeps = reader.evidence.places = 0
     if model != NO_MODEL:
         gather_evidence(view, viewer, reader.sampler.slots, model, reader.evidence)
-
-
-@inline
-def start_reader(view: InfoState, model: int, reader: Reader) -> None:
-    """For the mover, by the model at an address."""
-    start_sampler(view, reader.sampler)
-    start_reading(view, view.table.turn, model, reader)
 
 
 @inline
@@ -132,14 +121,6 @@ def next_world(reader: Reader, rng: Rng) -> None:
         _sweep(reader, rng)
         if accepts(sampler):
             return
-
-
-@inline
-def fresh_world(reader: Reader, rng: Rng) -> None:
-    """Like `next_world`, but it owes nothing to the last."""
-    reader.sweeps = reader.sampler.sweeps = 0
-    for _ in range(_SWEEPS_TO_FORGET if reader.evidence.places else 1):
-        next_world(reader, rng)
 
 
 @inline

@@ -2,17 +2,21 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from dominosim._engine.contract import points_of
-from dominosim._engine.line.play import count_after, score_of, tip_worth
+from dominosim._engine.line.play import MAX_COUNT, count_after, score_of
+from dominosim._engine.line.rules import BOTH, points_for_count
+from dominosim._engine.line.scoring import REMAINDER
 from dominosim._engine.records import Table, Tiles
-from dominosim._engine.rules import WHOLE_SUIT
+from dominosim._engine.rules import MAX_PLACES, WHOLE_SUIT
 from dominosim._engine.tiles import make_move, next_seat, place_of, showing
 from dominosim._inference.suggested.guesses import Guess
 from dominosim._inference.suggested.line import GRADES, grade_of, grade_of_points
 from dominosim._inference.unseen import unseen_suit
 from dominosim._jit.decorators import inline, routine
-from dominosim._jit.fields import BYTE, I8
-from dominosim._jit.intrinsics import clear, copy, lowest_bit, on_stack, without_lowest
+from dominosim._jit.fields import BYTE
+from dominosim._jit.intrinsics import clear, copy, highest_bit, lowest_bit, on_stack, without_lowest
 from dominosim._jit.records import Record
 from dominosim._network.line.rows import (
     ANSWER_POINTS,
@@ -31,14 +35,25 @@ from dominosim._network.line.rows import (
 )
 from dominosim._network.network import Inputs, Survey, feed
 
-_MAX_OWN = 64
+_NO_CHANGE = 32  # the bit for a move that leaves the count as it is
+# By multiple and the count's remainder, the changes that make it score.
+_SCORING_CHANGES = np.array(
+    [
+        [
+            sum(1 << bit for bit in range(63) if points_for_count(m, n + bit - _NO_CHANGE + 60 * m))
+            for n in range(15)
+        ]
+        for m in range(BOTH + 1)
+    ]
+)
 
 
 class OwnMoves(Record):
     count: int
     places: int  # a bit for each that the hand fits
-    place: Annotated[list[I8], _MAX_OWN]
-    change: Annotated[list[I8], _MAX_OWN]  # to the count
+    # For each place, a bit for each change to the count by a move there; and by a move elsewhere.
+    changes: Annotated[list[int], MAX_PLACES]
+    elsewhere: Annotated[list[int], MAX_PLACES]
 
 
 class _Replies(Record):
@@ -73,21 +88,25 @@ def describe_own_moves(
 ) -> None:
     """What the seat could do if everyone else passed."""
     layout, mover, best, most = table.layout, table.turn, -1, 0
-    table.turn, own.count, own.places = survey.seat, 0, 0
+    table.turn, own.count, own.places, earlier, later = survey.seat, 0, 0, 0, 0
     for place in range(layout.places):
         end = layout.end[place]
         halves = hand.suit[end] & WHOLE_SUIT
         own.places |= (halves != 0) << place
+        own.changes[place], own.elsewhere[place] = 0, earlier
         while halves:
             move, halves = make_move(place, end, lowest_bit(halves)), without_lowest(halves)
-            index = own.count & _MAX_OWN - 1
-            own.place[index], own.change[index] = place, count_after(layout, move) - layout.count
+            own.changes[place] |= 1 << _NO_CHANGE + count_after(layout, move) - layout.count
             own.count += 1
             if table.playable >> place & 1:
                 grade = grade_of(table, move)
                 best, most = max(best, grade), max(most, points_of(table, move))
                 if survey.scales.by_tile:
                     feed(inputs, move_row(move, grade) + OWN_MOVE, 1.0)
+        earlier |= own.changes[place]
+    for place in range(layout.places - 1, -1, -1):
+        own.elsewhere[place] |= later
+        later |= own.changes[place]
     table.turn = mover
     if best >= 0:
         feed(inputs, OWN_BEST + best, 1.0)
@@ -95,17 +114,26 @@ def describe_own_moves(
 
 
 @inline
+def _most_points(table: Table, count: int, changes: int) -> int:
+    multiple = table.rules.multiple & 7
+    changes &= _SCORING_CHANGES[multiple, REMAINDER[multiple, count & MAX_COUNT]]
+    best = score_of(table, count + highest_bit(changes) - _NO_CHANGE) * (changes != 0)
+    while multiple == BOTH and changes:  # there a higher count may score less
+        best = max(best, score_of(table, count + lowest_bit(changes) - _NO_CHANGE))
+        changes = without_lowest(changes)
+    return best
+
+
+@inline
 def _best_answer(table: Table, hand: Tiles, own: OwnMoves, reply: int) -> int:
     """The most that the seat could score after a reply."""
-    place, count, best = place_of(reply), count_after(table.layout, reply), 0
-    for index in range(min(own.count, _MAX_OWN)):
-        best = max(best, score_of(table, count + own.change[index]) * (own.place[index] != place))
-    rest, end = table.layout.count - table.layout.worth[place], showing(reply)
+    place, end = place_of(reply), showing(reply)
     halves = hand.suit[end] & WHOLE_SUIT
-    while halves:
-        best = max(best, score_of(table, rest + tip_worth(end, lowest_bit(halves))))
-        halves = without_lowest(halves)
-    return best
+    worths = halves & ~(1 << end) | (halves >> end & 1) << 2 * end
+    return max(
+        _most_points(table, count_after(table.layout, reply), own.elsewhere[place]),
+        _most_points(table, table.layout.count - table.layout.worth[place], worths << _NO_CHANGE),
+    )
 
 
 @inline
