@@ -67,7 +67,7 @@ class ExpectimaxSettings(Record):
     depth: int = parameter(2, "the most own turns to look ahead, this one included", low=1, high=20)
     nodes: int = parameter(20_000, "the most positions to visit for a move", low=1, high=MAX_BUDGET)
     grain: float = parameter(
-        0.005, "lines rarer than this are sampled; 0 follows every one", low=0, high=1
+        0.08, "lines rarer than this are sampled; 0 follows every one", low=0, high=1
     )
     train_share: float = train_share_parameter()
     opponents: int = parameter(
@@ -212,7 +212,7 @@ _TEXTBOOK = {"opponents": "greedy", "prune": False, "prior": False, "solve": Fal
     version=3,
     setup=load_judges,
     defaults=defaults_by_evaluator(
-        score={**_TEXTBOOK, "train_share": 1.0, "nodes": 1_000_000},
+        score={**_TEXTBOOK, "train_share": 1.0, "nodes": 1_000_000, "grain": 0.005},
         heuristic={"opponents": "greedy"},
         own={},
     ),
@@ -223,7 +223,6 @@ def expectimax(view: InfoState, rng: Rng, params: ExpectimaxSettings) -> int:
     form_opinion(view, judges, view.table.turn, opinion)
     search.seat = view.table.turn
     search.window = _WINDOW * judges.error * opinion.worth if params.prune else BEYOND
-    search.window *= 1 + (judges.knob >> 4) / 4
     search.grain = params.grain / share_at(view.table, params.train_share)
     if solve_endgame(view, judges, opinion, params.solve * params.nodes // 2, rng):
         return best_valued(view, rng)

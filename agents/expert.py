@@ -15,10 +15,10 @@ from ._search.worlds import EVALUATOR, READ, horizon_parameter, reads_parameter,
 
 
 class ExpertSettings(Record):
-    samples: int = parameter(1500, "the most worlds to play a move out in", low=1, high=MAX_BUDGET)
+    samples: int = parameter(500, "the most worlds to play a move out in", low=1, high=MAX_BUDGET)
     train_share: float = train_share_parameter()
     horizon: int = horizon_parameter(2)
-    drop: float = drop_parameter(2.5)
+    drop: float = drop_parameter(2.0)
     reads: bool = reads_parameter()
     nodes: int = nodes_parameter(100_000)
     network: int = network_parameter()
@@ -33,5 +33,5 @@ def expert(view: InfoState, rng: Rng, params: ExpertSettings) -> int:
     search.samples = budget_of(view.table, params.samples, params.train_share)
     search.prior, search.drop, search.nodes = True, params.drop, params.nodes
     set_style(search.style, params.reads, EVALUATOR, READ, params.horizon)
-    search.style.closely = not params.judges.knob & 4
+    search.style.closely = True
     return search_flat(view, params.judges, search, rng)

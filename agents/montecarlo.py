@@ -31,20 +31,24 @@ TEXTBOOK_PLAYOUTS: dict[str, Setting] = {
     "nodes": 0,
     "train_share": 1.0,
 }
-HEURISTIC_PLAYOUTS: dict[str, Setting] = {"opponents": "greedy", "reads": False}
+HEURISTIC_PLAYOUTS: dict[str, Setting] = {
+    "policy": "evaluator",
+    "opponents": "greedy",
+    "reads": False,
+}
 OWN_PLAYOUTS: dict[str, Setting] = {"policy": "evaluator", "opponents": "greedy", "horizon": 1}
 
 
 class MonteCarloSettings(Record):
     evaluator: int = evaluator_parameter()
-    samples: int = parameter(128, "the most worlds to play a move out in", low=1, high=MAX_BUDGET)
+    samples: int = parameter(32, "the most worlds to play a move out in", low=1, high=MAX_BUDGET)
     train_share: float = train_share_parameter()
     prior: bool = parameter(True, "start each move at the evaluator's own value of it")
     reads: bool = reads_parameter()
-    policy: int = policy_parameter("evaluator", "its own side")
+    policy: int = policy_parameter("learned", "its own side")
     opponents: int = policy_parameter("learned", "the others")
     horizon: int = horizon_parameter(1)
-    drop: float = drop_parameter(1.3)
+    drop: float = drop_parameter(0.7)
     nodes: int = nodes_parameter(5000)
     network: int = network_parameter()
     judges: Judges
@@ -61,7 +65,9 @@ def _set_up(params: MonteCarloSettings, given: Mapping[str, Setting], seating: S
     version=3,
     setup=_set_up,
     defaults=defaults_by_evaluator(
-        score=TEXTBOOK_PLAYOUTS | {"prior": False}, heuristic=HEURISTIC_PLAYOUTS, own=OWN_PLAYOUTS
+        score=TEXTBOOK_PLAYOUTS | {"prior": False, "samples": 128},
+        heuristic=HEURISTIC_PLAYOUTS | {"drop": 2.0},
+        own=OWN_PLAYOUTS,
     ),
 )
 def montecarlo(view: InfoState, rng: Rng, params: MonteCarloSettings) -> int:

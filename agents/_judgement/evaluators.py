@@ -27,7 +27,6 @@ class Judges(Record):
     function: int  # the address of a user's
     error: float
     spread: float  # of one round's margin, in points
-    knob: int
     network: Network
     weights: Weights  # the heuristic's
 

@@ -78,8 +78,8 @@ new_line = on_stack(Line)
 @inline
 def viewer_for(table: Table, style: Style) -> int:
     """The one seat that the evaluator will judge for, or NOBODY if there are others."""
-    others = style.opponents >= EVALUATOR and style.opponents != TARGET
-    return NOBODY if others or table.rules.teams else table.turn
+    by_partner = table.rules.teams and style.policy == EVALUATOR
+    return NOBODY if by_partner or style.opponents == EVALUATOR else table.turn
 
 
 @routine

@@ -6,7 +6,7 @@ from dominosim._engine.records import Hidden, InfoState
 from dominosim._engine.rng import Rng
 from dominosim._engine.rules import MAX_PLAYERS, MAX_TILES
 from dominosim._inference.proved.sampler import fill_hidden, reshuffle, start_sampler
-from dominosim._inference.suggested.likelihood import CARELESS, GRASPING
+from dominosim._inference.suggested.likelihood import GRASPING
 from dominosim._inference.suggested.reader import NO_MODEL, draw_kind, start_reading
 from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I8
@@ -85,11 +85,6 @@ def draw_world(
     fill_hidden(view, sampler.slots, sampler.filling, world.hidden)
     for seat in range(table.rules.players):
         policy = style.policy if on_side_of(table, table.turn, seat) else style.opponents
-        if policy == READ:
-            kind = draw_kind(reader, seat, rng)
-            policy = EVALUATOR if judges.knob & 1 else LEARNED
-            if kind == GRASPING:
-                policy = GREEDY
-            elif kind == CARELESS and judges.knob & 2:
-                policy = RANDOM
+        if policy == READ:  # one who looks careless may only be cleverer than the policy
+            policy = GREEDY if draw_kind(reader, seat, rng) == GRASPING else LEARNED
         world.policy[seat] = policy
