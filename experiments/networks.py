@@ -30,14 +30,14 @@ PRESETS_SHARE = 0.3  # of a general network's training, for the presets at every
 # Millions of positions. A general network's name says which rules it covers.
 GENERAL = {
     "six-fives": ("line", 90),
-    "six-plain": ("line", 60),
+    "six-plain": ("line", 45),
     "six-pairs": ("line", 80),
-    "scoring": ("line", 80),
-    "plain": ("line", 70),
+    "scoring": ("line", 50),
+    "plain": ("line", 45),
     "train-round": ("train", 90),
     "train-game": ("train", 60),
 }
-OWN = {"muggins": 200, "mexican-train": 170, "dominican": 50, "partnership": 30}
+OWN = {"muggins": 200, "mexican-train": 170}
 
 
 def general_trainer(name: str, family: str) -> Trainer:
