@@ -5,7 +5,7 @@ from typing import Any
 import griffe
 
 # Commands and games hand these out, and their constructors take the engine's own records.
-_HANDED_OUT = ("Position", "Replay", "Result", "StoredRun", "View")
+_HANDED_OUT = ("Batches", "Position", "Replay", "Result", "StoredRun", "View")
 
 
 class AsCalled(griffe.Extension):

@@ -5,7 +5,7 @@ an association. The intervention changes who lays one player's chain, and keeps 
 """
 
 import pandas as pd
-from estimates import mean, one_seat_a_deal, outcomes, ratio, slope
+from estimates import mean, ratio, slope
 from publish import PROBES, Bench, Tables
 
 SEED = 7403
@@ -31,7 +31,7 @@ def chain_lengths(moves: pd.DataFrame) -> pd.Series:
 def _play(bench: Bench, name: str, agents: list[str], games: int) -> pd.DataFrame:
     run = bench.run(name, RULES, agents, games, seed=SEED, log="moves")
     lengths = pd.concat(map(chain_lengths, run.batches("moves", ["game_id", "seat", "action"])))
-    seats = outcomes(run)
+    seats = run.games.set_index(["game_id", "seat"])
     return seats.assign(chain=lengths.reindex(seats.index, fill_value=0))
 
 
@@ -42,10 +42,10 @@ def _intervene(bench: Bench, stage: str, greedy: pd.DataFrame) -> dict[str, obje
         rows.groupby("deal_id")[["chain", "win"]].mean()
         for rows in (seats[seats.player == 0], greedy)
     )
-    gain = (changed - plain).dropna()
+    gain = (changed - plain).dropna().reset_index()
     row = {"heuristic_plays": stage, "deals": len(gain)}
-    per_tile = ratio("wins_per_tile", gain.win, gain.chain) if stage == "opening" else {}
-    return row | mean("tiles", gain.chain) | mean("wins", gain.win) | per_tile
+    per_tile = ratio("wins_per_tile", gain, gain.win, gain.chain) if stage == "opening" else {}
+    return row | mean("tiles", gain, gain.chain) | mean("wins", gain, gain.win) | per_tile
 
 
 def study(bench: Bench) -> Tables:
@@ -54,16 +54,17 @@ def study(bench: Bench) -> Tables:
     }
     slopes, lengths = [], []
     for agent, seats in played.items():
-        hands = one_seat_a_deal(seats)
+        hands = seats[seats.index.get_level_values("seat") == seats.deal_id % PLAYERS]
         longest = seats.chain == seats.groupby("game_id").chain.transform("max")
+        winners = seats[longest].groupby("deal_id", as_index=False).win.mean()
         slopes.append(
             {"agent": agent, "deals": len(hands)}
-            | mean("tiles", hands.chain)
-            | slope("wins_per_tile", hands.chain, hands.win)
-            | mean("longest_wins", seats[longest].groupby("deal_id").win.mean())
+            | mean("tiles", hands, hands.chain)
+            | slope("wins_per_tile", hands, "chain", "win")
+            | mean("longest_wins", winners, winners.win)
         )
         lengths += [
-            {"agent": agent, "tiles": tiles, "deals": len(rows)} | mean("wins", rows.win)
+            {"agent": agent, "tiles": tiles, "deals": len(rows)} | mean("wins", rows, rows.win)
             for tiles, rows in hands.groupby(hands.chain.clip(upper=LONGEST))
         ]
     return {

@@ -6,7 +6,7 @@ a double would also bring the first turn.
 """
 
 import pandas as pd
-from estimates import mean, one_seat_a_deal, outcomes, slope
+from estimates import mean, slope
 from publish import Bench, Tables
 
 SEED = 7402
@@ -19,33 +19,23 @@ TABLES: dict[str, tuple[int, dict[str, object]]] = {
 MOST_DOUBLES = 4  # larger numbers are too rare to stand alone
 
 
-def _play(bench: Bench, rules: str, agent: str) -> pd.DataFrame:
-    players, options = TABLES[rules]
-    run = bench.run(
-        f"{rules}-{agent}", rules, [agent] * players, DEALS, seed=SEED, options=options, log="moves"
-    )
-    doubles = pd.concat(
-        rows[(rows.action == "deal") & (rows.a == rows.b)].groupby(["game_id", "seat"]).size()
-        for rows in run.batches("moves", ["game_id", "seat", "action", "a", "b"])
-    )
-    seats = one_seat_a_deal(outcomes(run))
-    return seats.assign(doubles=doubles.reindex(seats.index, fill_value=0))
-
-
 def study(bench: Bench) -> Tables:
     slopes, counts = [], []
-    for rules in TABLES:
+    for rules, (players, options) in TABLES.items():
         for agent in ("greedy", "heuristic"):
-            hands = _play(bench, rules, agent)
-            table = {"rules": rules, "agent": agent}
+            lineup, table = [agent] * players, {"rules": rules, "agent": agent}
+            run = bench.run(f"{rules}-{agent}", rules, lineup, DEALS, seed=SEED, options=options)
+            hands = run.hands(["deal_id", "doubles", "margin", "win"]).to_pandas()
             slopes.append(
                 table
-                | {"deals": len(hands)}
-                | slope("points", hands.doubles, hands.ahead)
-                | slope("wins", hands.doubles, hands.win)
+                | {"deals": hands.deal_id.nunique()}
+                | slope("points", hands, "doubles", "margin")
+                | slope("wins", hands, "doubles", "win")
             )
             counts += [
-                table | {"doubles": doubles, "deals": len(rows)} | mean("wins", rows.win)
+                table
+                | {"doubles": doubles, "deals": rows.deal_id.nunique()}
+                | mean("wins", rows, rows.win)
                 for doubles, rows in hands.groupby(hands.doubles.clip(upper=MOST_DOUBLES))
             ]
     return {"summary": pd.DataFrame(slopes), "by_count": pd.DataFrame(counts)}

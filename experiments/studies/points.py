@@ -1,54 +1,44 @@
 """When the network gives up points at Muggins, and whether it is right to.
 
-Wherever it gives some up, the round is played out twice on the same tiles: after its move, and
-after its favourite among the moves that score most.
+For each stake, the same first rounds are played again with one seat forbidden to give up that much.
+What that seat then loses, over the times that it did give that up, is the gain from doing so once.
 """
 
 import pandas as pd
-from branches import AGENT, after, lead_at_the_end, positions
-from estimates import ratio_by_deal
-from publish import Bench, Tables
+from estimates import mean, ratio
+from probes import ANY_STAKE, LARGEST_STAKE
+from publish import PROBES, Bench, Tables
 
-from dominosim import Game
+from dominosim import StoredRun
 
 SEED = 8402
-DEALS = 12_000
-LARGEST_STAKE = 20  # larger ones are too rare to stand alone
+DEALS = 60_000
 
 
-def dilemma(game: Game) -> dict[str, float] | None:
-    """Describe the choice between scoring most and the network's best other move, if it has one."""
-    view = game.view()
-    points = {move: view.points(move) for move in view.moves}
-    most = max(points.values())
-    if most == min(points.values()) or view.first_tile is None:
-        return None
-    values = game.values(AGENT)  # best first
-    taking = next(move for move in values if points[move] == most)
-    declining = next(move for move in values if points[move] < most)
-    declined, gain = values[declining] > values[taking], 0
-    if declined:
-        kept, given_up = (
-            lead_at_the_end(after(game, move), view.round, view.seat)
-            for move in (taking, declining)
-        )
-        gain = given_up - kept
-    stake = min(most - points[declining], LARGEST_STAKE)
-    return {"stake": stake, "choices": 1, "declined": declined, "gain": gain}
+def dilemmas(run: StoredRun) -> pd.DataFrame:
+    """Where the moves differ in points, the network's best of those that give some up."""
+    wanted = "round_id == 0 and not opening and points < most_points"
+    moves = pd.concat(rows.query(wanted) for rows in run.choices(judge="neural"))
+    best = moves.sort_values(["chosen", "value"]).drop_duplicates(["deal_id", "step"], keep="last")
+    return best.assign(stake=(best.most_points - best.points).clip(upper=LARGEST_STAKE))
+
+
+def _gain(bench: Bench, stake: int, declined: pd.DataFrame) -> dict[str, float]:
+    lineup = [f"{PROBES}:taking:stake={stake}", "neural"]
+    run = bench.first_rounds(str(stake), "muggins", lineup, DEALS * 2, SEED, "rounds")
+    hands = run.hands().to_pandas().query("round_id == 0 and player == 0")
+    # It sits in both seats, and unbound its two margins would cancel.
+    deals = hands.groupby("deal_id", as_index=False).round_margin.sum()
+    times = deals.deal_id.map(declined.deal_id.value_counts()).fillna(0)
+    return ratio("gain", deals, -deals.round_margin, times)
 
 
 def study(bench: Bench) -> Tables:
-    deals = bench.watch(AGENT, SEED, DEALS)
-    found = pd.DataFrame(
-        {"deal": deal, **row}
-        for deal, game in positions("muggins", SEED, deals)
-        if (row := dilemma(game))
-    )
-    groups = {"any": found} | {str(stake): rows for stake, rows in found.groupby("stake")}
+    found = dilemmas(bench.first_rounds("free", "muggins", ["neural"] * 2, DEALS, SEED, "moves"))
     summary = [
-        {"stake": stake, "choices": len(rows)}
-        | ratio_by_deal("declined", rows, "declined", "choices")
-        | ratio_by_deal("gain", rows, "gain", "declined")
-        for stake, rows in groups.items()
+        {"stake": "any" if stake == ANY_STAKE else str(stake), "choices": len(rows)}
+        | mean("declined", rows, rows.chosen)
+        | _gain(bench, stake, rows[rows.chosen])
+        for stake, rows in [(ANY_STAKE, found), *found.groupby("stake")]
     ]
     return {"summary": pd.DataFrame(summary)}

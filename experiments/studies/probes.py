@@ -6,11 +6,13 @@ from typing import Any
 import numba
 import numpy as np
 
+import dominosim
 from dominosim import Move, View, kit
 
 GREEDY_LEAD = -2
+ANY_STAKE = 0
+LARGEST_STAKE = 20  # larger ones are too rare to stand alone
 _WORLDS = 16
-_OVERRULED = 2.0  # more than any two chances differ by
 
 
 @numba.njit
@@ -22,46 +24,71 @@ def _points(view: Any) -> Any:
 
 
 @numba.njit
-def _greedy_values(view: Any, rng: Any) -> Any:
-    values = 100 * _points(view)
-    for index in range(len(values)):
-        values[index] += kit.weight(kit.move_at(view, index)) + kit.uniform(rng)
-    return values
+def _given_up(view: Any, index: int) -> Any:
+    """How many points less than the most a move scores."""
+    points = _points(view)
+    return points.max() - points[index]
 
 
 @numba.njit
-def _answers(view: Any, rng: Any) -> Any:
-    """For each move, count the tiles that would then fit and that the next seat may be holding."""
-    answers = np.zeros(kit.move_count(view))
+def _sticks(view: Any, index: int) -> bool:
+    """Whether the next seat is known to have no tile for what a move leaves."""
     belief, after = kit.belief(view), (kit.own_seat(view) + 1) % kit.player_count(view)
-    # Any world has the same ends after a move, a spinner's new ones included.
-    sampled = kit.sample(kit.sampler(view), rng)
-    for index in range(len(answers)):
-        world: Any = kit.copy(sampled)
-        kit.play(world, index)
-        showing = 0
-        for place in range(kit.place_count(world)):
-            showing |= 1 << kit.end_at(world, place)
-        for a in range(kit.highest_number(view) + 1):
-            for b in range(a + 1):
-                if showing & (1 << a | 1 << b):
-                    answers[index] += kit.chance_held(belief, after, a, b) > 0
-    return answers
+    for a in range(kit.highest_number(view) + 1):
+        if kit.leaves(view, index, a):
+            for b in range(kit.highest_number(view) + 1):
+                if kit.chance_held(belief, after, a, b) > 0:
+                    return False
+    return True
 
 
 @numba.njit
-def habit(view: Any, rng: Any, doubles: int = 0, stick: int = 0) -> int:
+def _among_equals(view: Any, index: int, doubles: int = 0, stick: int = 0) -> bool:
     """Plays as `greedy` does, except among moves that score the same.
 
     It plays doubles first if `doubles` is 1, and last if it is -1. With `stick` at 1, it prefers a
     move that the next seat is known to have no tile for.
     """
-    values = _greedy_values(view, rng)
-    for index in range(len(values)):
-        values[index] += 40 * doubles * kit.is_double(kit.move_at(view, index))
+    if _given_up(view, index) or (
+        doubles and kit.is_double(kit.move_at(view, index)) != (doubles > 0)
+    ):
+        return False
+    return not stick or _sticks(view, index)
+
+
+@numba.njit
+def _is_greediest(view: Any, index: int) -> Any:
+    greed = 100 * _points(view)
+    for each in range(len(greed)):
+        greed[each] += kit.weight(kit.move_at(view, each))
+    return greed[index] == greed.max()
+
+
+@numba.njit
+def _within(view: Any, index: int, lead: int = -1, most: int = -1, stick: int = 0) -> Any:
+    """Plays as `neural` does, within one rule.
+
+    From 0 up, `lead` is the position in the hand of the tile to lead, and `most` is the most points
+    that it may give up. With `stick` at 1 it must take a move that the next seat is known to have
+    no tile for, and at -1 it must avoid one.
+    """
+    if lead != -1 and kit.place_count(view) == 0:
+        return _is_greediest(view, index) if lead == GREEDY_LEAD else index == lead
     if stick:
-        values += 40 * stick * (_answers(view, rng) == 0)
-    return int(values.argmax())
+        return _sticks(view, index) == (stick > 0)
+    return most < 0 or _given_up(view, index) <= most
+
+
+@numba.njit
+def _keeps(view: Any, index: int, stake: int = ANY_STAKE) -> Any:
+    """Plays as `neural` does, but after the lead never gives up just `stake` points, or any."""
+    given_up = min(_given_up(view, index), LARGEST_STAKE)
+    return kit.place_count(view) == 0 or given_up == 0 or (stake != ANY_STAKE and stake != given_up)
+
+
+habit = dominosim.habit(_among_equals, "greedy")
+bound = dominosim.habit(_within, "neural")
+taking = dominosim.habit(_keeps, "neural")
 
 
 @numba.njit
@@ -92,27 +119,6 @@ def thrifty(view: Any, rng: Any, double: float = 0.0, reply: float = 0.0, most: 
     for index in range(len(values)):
         move = kit.move_at(view, index)
         values[index] += double * kit.is_double(move) + (kit.weight(move) + kit.uniform(rng)) / 100
-    return int(values.argmax())
-
-
-@numba.njit
-def bound(
-    view: Any, rng: Any, lead: int = -1, most: int = -1, stick: int = 0, network: Any = kit.NETWORK
-) -> int:
-    """Plays as `neural` does, within one rule.
-
-    From 0 up, `lead` is the position in the hand of the tile to lead, and `most` is the most points
-    that it may give up. With `stick` at 1 it must take a move that the next seat is known to have
-    no tile for, and at -1 it must avoid one.
-    """
-    if lead != -1 and kit.place_count(view) == 0:
-        return int(_greedy_values(view, rng).argmax()) if lead == GREEDY_LEAD else lead
-    values = kit.move_chances(network, view).astype(np.float64)
-    if most >= 0:
-        points = _points(view)
-        values -= _OVERRULED * (points.max() - points > most)
-    if stick:
-        values += _OVERRULED * stick * (_answers(view, rng) == 0)
     return int(values.argmax())
 
 

@@ -31,7 +31,7 @@ class Bench:
     threads: int | None
     played: list[dominosim.StoredRun] = field(default_factory=list)
     unstored: list[tuple[str, int, int]] = field(default_factory=list)
-    """The agent, seed and number of the games that were only watched, or trained on."""
+    """The agent, seed and number of the games that were trained on."""
 
     def run(
         self, name: str, rules: str, agents: Sequence[object], games: int, **settings: Any
@@ -42,6 +42,13 @@ class Bench:
         self.played.append(dominosim.load(out))
         return dominosim.load(out)  # another, so that the tables read through it can be freed
 
+    def first_rounds(
+        self, name: str, rules: str, agents: Sequence[object], games: int, seed: int, log: str
+    ) -> dominosim.StoredRun:
+        """Play two rounds a game, for the first. In a last round the network plays otherwise."""
+        options = {} if rules == "block" else {"rounds": 2}
+        return self.run(name, rules, agents, games, seed=seed, options=options, log=log)
+
     def learn(self, name: str, rules: str, games: int, seed: int, **settings: Any) -> str:
         """Train a network, and return its file."""
         out, games = self.folder / name, self.games or games
@@ -50,11 +57,6 @@ class Bench:
         )
         self.unstored.append(("neural", seed, learned.training_games))
         return str(learned.network)
-
-    def watch(self, agent: str, seed: int, games: int) -> int:
-        """Return how many games of self-play to step through, and put them on the record."""
-        self.unstored.append((agent, seed, self.games or games))
-        return self.games or games
 
 
 Study = Callable[[Bench], Tables]

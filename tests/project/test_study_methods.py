@@ -5,12 +5,12 @@ from functools import partial
 import best_response
 import chains
 import estimates
+import leads
 import numpy as np
 import pandas as pd
 import passes
 import points
 import pytest
-from branches import after, lead_at_the_end, positions
 from publish import PROBES, Bench
 from scipy.stats import linregress, ttest_1samp
 from small_game import SmallGame
@@ -24,14 +24,17 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:No shipped ne
 def test_intervals_agree_with_scipy():
     rng = np.random.default_rng(0)
     x = pd.Series(rng.normal(size=5000))
-    y = 2 * x + rng.normal(size=5000)
-    assert [*estimates.mean("y", y).values()] == pytest.approx(
-        [y.mean(), *ttest_1samp(y, 0).confidence_interval()]
+    rows = pd.DataFrame({"deal_id": x.index, "x": x, "y": 2 * x + rng.normal(size=5000)})
+    assert [*estimates.mean("y", rows, rows.y).values()] == pytest.approx(
+        [rows.y.mean(), *ttest_1samp(rows.y, 0).confidence_interval()], abs=1e-4
     )
-    line = linregress(x, y)
-    value, _, high = estimates.slope("y", x, y).values()
+    line = linregress(x, rows.y)
+    value, _, high = estimates.slope("y", rows, "x", "y").values()
     assert value == pytest.approx(line.slope)
     assert high - value == pytest.approx(1.96 * line.stderr, rel=0.05)
+    rows = rows.assign(kind=x > 0, y=rows.y + 10 * (x > 0))
+    _, low, high = estimates.slope("y", rows, "x", "y", within=["kind"]).values()
+    assert 1.9 < low < 2 < high < 2.1
 
 
 def test_a_chain_is_the_plays_of_a_first_turn():
@@ -55,16 +58,22 @@ def test_the_probe_leads_every_tile_of_the_same_hand(tmp_path):
 
 
 def test_a_ratio_counts_deals_and_not_rows():
-    rows = pd.DataFrame({"deal": range(50), "gain": np.arange(50) % 7, "count": 1})
+    rows = pd.DataFrame({"deal_id": range(50), "gain": np.arange(50) % 7, "times": 2})
     once, tenfold = (
-        estimates.ratio_by_deal("gain", pd.concat([rows] * n), "gain", "count") for n in (1, 10)
+        estimates.ratio("gain", each, each.gain, each.times)
+        for each in (rows, pd.concat([rows] * 10, ignore_index=True))
     )
     assert tenfold == pytest.approx(once)
-    assert once == pytest.approx(estimates.mean("gain", rows.gain))
+    assert once == pytest.approx(estimates.mean("gain", rows, rows.gain / 2))
 
 
 def choices(rules, deals):
-    return [game.copy() for _, game in positions(rules, 0, deals) if len(game.moves) > 1]
+    for deal in range(deals):
+        game = Game(rules, deal=deal)
+        while not game.over:
+            if len(game.moves) > 1:
+                yield game.copy()
+            game.play(game.ask("neural"))
 
 
 @pytest.mark.parametrize("most", [0, 5])
@@ -84,41 +93,43 @@ def test_a_move_that_sticks_makes_the_opponent_pass_in_every_world():
         sticking, avoiding = (game.ask(f"{PROBES}:bound:stick={stick}") for stick in (1, -1))
         if sticking != avoiding and len(game.view().hand) > 1:  # nobody follows a last tile
             differing += 1
-            view = game.view()
-            worlds = [after(view.sample(seed), sticking) for seed in range(5)]
-            assert {passes.answer(world, len(view.history)) for world in worlds} == {"passes"}
+            for world in map(game.view().sample, range(5)):
+                world.play(sticking)
+                history = (world.finished_rounds or [world])[0].history
+                assert history[len(game.history) + 1].action == "pass"
     assert differing > 5
 
 
-@pytest.mark.parametrize(
-    ("rules", "theirs", "boneyard", "answer"),
-    [
-        ("muggins", "6-2 1-0", "6-3", "follows"),
-        ("muggins", "2-2 1-0", "3-3 6-3", "draws"),
-        ("muggins", "2-2 1-0", "3-3 4-3", "passes"),
-        ("block", "2-2 1-0", None, "passes"),  # which ends the round
-    ],
-)
-def test_how_a_play_was_met(rules, theirs, boneyard, answer):
-    game = Game.from_deal(rules, ["6-6 5-5", theirs], boneyard, options={"hand": 2})
-    assert passes.answer(after(game, "6-6"), 0) == answer
+@pytest.mark.parametrize(("rules", "players"), [("muggins", 2), ("block", 2), ("partnership", 4)])
+def test_how_a_play_was_met(tmp_path, rules, players):
+    run = Bench(tmp_path, None, 1).first_rounds("run", rules, ["greedy"] * players, 40, 0, "moves")
+    found, events = passes.answers(run), run.moves.query("round_id == 0")
+    for play in found.itertuples():
+        later = events[(events.game_id == play.deal_id) & (events.step > play.step)]
+        turn = later.action[(later.seat == later.seat.iloc[0]).cummin()].tolist()
+        ended = next(action for action in turn if action != "draw")
+        expected = "passes" if ended == "pass" else "draws" if turn[0] == "draw" else "follows"
+        assert play.answer == expected
+    assert found.answer.nunique() == (3 if rules == "muggins" else 2)
 
 
-def test_a_branch_is_scored_when_its_round_ends_and_no_later():
-    game = Game.from_deal("muggins", ["6-4", "5-5"], scores=[0, 35], options={"hand": 1})
-    ended = after(game, "6-4")  # 10 for the count, and 10 for the tile that is left
-    assert ended.round == 1
-    assert [lead_at_the_end(ended, 0, seat) for seat in (0, 1)] == [-15, 15]
+def test_a_round_changes_only_if_the_forbidden_stake_was_given_up(tmp_path):
+    play = partial(Bench(tmp_path, None, 1).first_rounds, rules="muggins", seed=0, log="moves")
+    free = play("free", agents=["neural"] * 2, games=150)
+    firm = play("firm", agents=[f"{PROBES}:taking:stake=5"] * 2, games=150)
+    before, after = (
+        run.moves.query("round_id == 0").groupby("game_id").a.agg(tuple) for run in (free, firm)
+    )
+    declined = {*points.dilemmas(free).query("chosen and stake == 5").deal_id}
+    assert {*before.index[before != after]} == declined
+    assert len(declined) > 5
+    assert points.dilemmas(firm).query("chosen and stake == 5").empty
 
 
-def test_a_dilemma_is_declined_where_the_network_takes_less_than_it_could():
-    found = [(game, row) for game in choices("muggins", 4) if (row := points.dilemma(game))]
-    for game, row in found:
-        view = game.view()
-        given_up = max(map(view.points, view.moves)) - view.points(game.ask("neural"))
-        assert row["declined"] == (given_up > 0)
-        assert not given_up or row["stake"] == min(given_up, points.LARGEST_STAKE)
-    assert {row["declined"] for _, row in found} == {False, True}
+def test_a_leads_margin_is_that_of_the_round_that_it_began(tmp_path):
+    found = leads.played_leads(Bench(tmp_path, 30, 1), "block", 7)
+    own = dominosim.load(tmp_path / "block").hands().to_pandas().query("turn_order == 0")
+    assert found[found.chosen].round_margin.tolist() == own.round_margin.tolist()
 
 
 @pytest.fixture(scope="module")
