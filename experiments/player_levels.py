@@ -1,31 +1,33 @@
-"""How well `analyze`, `ladder` and the bot's human slips do their jobs, on one thread.
+"""How well `analyze`, `tune`, `ladder` and the bot do their jobs, on one thread.
 
-    python experiments/player_levels.py [skill] [win-rate] [ranking] [speed] [ladder] [blunders]
+    python experiments/player_levels.py [skill] [top] [person] [speed] [ladder] [manners]
 
-The sizes and seeds are fixed in advance. All of it takes about ten minutes.
+The sizes and seeds are fixed in advance. All of it takes about a quarter of an hour.
 """
 
 import argparse
 import subprocess
 import sys
 import time
-import warnings
-from itertools import pairwise
+from itertools import count, pairwise, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from scipy.stats import binom, binomtest
-from slip_audit import audit
+from manners import DUTIES, audit
+from scipy.stats import binomtest
 
 import dominosim
+from dominosim._engine.families import PRESETS
+from dominosim._engine.rulebook import resolve_rules
+from dominosim_agents.bot import CHARACTERS
 
 SEED = 909_000
 GAMES = 30
-SKILLS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+SKILLS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 OPPONENTS = ("random", "greedy", "neural")
-TRIALS = 50  # for each skill and opponent
+TRIALS = 8  # for each character, skill and opponent
 QUIET: dict[str, Any] = {"threads": 1, "progress": False}
 # A child's `ru_maxrss` would count its parent's memory.
 MEASURED = """
@@ -35,6 +37,13 @@ peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read
 atexit.register(lambda: print(f"{time.process_time():.1f} CPU seconds, {peak()} MiB"))
 main()
 """
+PEOPLE = [
+    ("muggins", 2, "greedy", 0.4, 20_000),
+    ("muggins", 4, "greedy", 0.3, 10_000),
+    ("dominican", 4, "heuristic", 0.6, 20_000),
+    ("mexican-train", 4, "greedy", 0.3, 20_000),
+    ("mexican-train-standard", 4, "heuristic", 0.4, 5000),
+]
 LADDERS: list[tuple[str, int, dict[str, object]]] = [
     ("muggins", 2, {"multiple": 3, "target": 150}),
     ("five-up", 4, {"teams": True, "hand": 6, "spinners": "first"}),
@@ -64,46 +73,38 @@ def people(scratch: Path, preset: str, agents: list[str], trials: int, seed: int
 
 
 def skill(scratch: Path) -> None:
-    near, covered, errors = [], [], []
-    for index, true in enumerate(SKILLS):
-        for seed, opponent in enumerate(OPPONENTS, SEED + 10 * index):
-            found = people(scratch, "muggins", [f"bot:skill={true}", opponent], TRIALS, seed)
-            near += list(abs(found.skill - true) <= 0.1)
-            errors += list(abs(found.skill - true))
+    seeds = count(SEED)
+    for character in CHARACTERS:
+        errors, covered = [], []
+        for true, opponent in product(SKILLS, OPPONENTS):
+            lineup = [f"bot:skill={true},slips={character}", opponent]
+            found = people(scratch, "muggins", lineup, TRIALS, next(seeds))
+            errors += list(found.skill - true)
             covered += list((found.skill_low <= true) & (true <= found.skill_high))
-        last = slice(-TRIALS * len(OPPONENTS), None)
-        print(f"skill {true}: within 0.1 {share(near[last])}, covered {share(covered[last])}")
-    print(f"all: within 0.1 {share(near)}, covered {share(covered)}")
-    print(f"nine errors in ten are under {np.quantile(errors[: last.start], 0.9):.3f}, below 0.8")
+        print(
+            f"{character}: within 0.1 {share(np.abs(errors) <= 0.1)}, covered {share(covered)}, "
+            f"mean error {np.mean(errors):+.3f}, largest {np.abs(errors).max():.3f}",
+            flush=True,
+        )
 
 
-def win_rate(_scratch: Path) -> None:
-    """The games from which on the win rate is between its neighbours' nine times in ten."""
-    rates = {}
-    for each in (0.1, *SKILLS):
-        lineup = [f"bot:skill={each}", "greedy"]
-        played = dominosim.run("muggins", lineup, games=20_000, seed=SEED, **QUIET)
-        rates[each] = played.players.win_rate[0]
-    games, skills = np.arange(1, 5000), list(rates)
-    for lower, true, upper in zip(skills, skills[1:], skills[2:], strict=False):
-        wins = binom(games, rates[true])
-        near = wins.cdf(games * rates[upper]) - wins.cdf(np.ceil(games * rates[lower]) - 1)
-        needed = games[near < 0.9].max() + 1
-        print(f"skill {true}: wins {rates[true]:.1%}, and needs {needed} games")
+def top(scratch: Path) -> None:
+    """Whether the intervals hold the skills that the judge cannot see above."""
+    for preset, others in (("muggins", 1), ("mexican-train", 3), ("dominican", 1)):
+        for seed, (agent, true) in enumerate((("neural", 0.8), ("expert", 1)), SEED + 100):
+            lineup = [agent, *["neural"] * others] * (1 + (preset == "dominican"))
+            found = people(scratch, preset, lineup, 6, seed)
+            covered = (found.skill_low <= true) & (true <= found.skill_high)
+            print(f"{preset}, {agent}: {share(covered)}, from {found.skill_low.mean():.2f} up")
 
 
-def ranking(scratch: Path) -> None:
-    agents = ("random", "greedy", "heuristic", "expert")
-    for preset, others, trials in (("muggins", 1, 10), ("mexican-train", 3, 20)):
-        found = [
-            people(scratch, preset, [agent, *["heuristic"] * others], trials, seed)
-            for seed, agent in enumerate(agents, SEED + 100)
-        ]
-        for column, sign in (("loss", -1), ("skill", 1)):
-            levels = [sign * each[column].to_numpy() for each in found]
-            print(f"{preset}, mean {column}:", *(f"{abs(each.mean()):.4f}" for each in levels))
-            for (low, high), pair in zip(pairwise(levels), pairwise(agents), strict=True):
-                print(f"  {pair[1]} above {pair[0]}: {share(high > low)}")
+def person(_scratch: Path) -> None:
+    for preset, players, agent, target, games in PEOPLE:
+        table: dict[str, Any] = {"games": games, **QUIET}
+        bot = dominosim.tune(preset, person=agent, win_rate=target, players=players, **table).agent
+        found = dominosim.run(preset, [agent, *[bot] * (players - 1)], seed=SEED, **table).players
+        rates = "{win_rate:.1%} ({low:.1%} to {high:.1%})".format(**found.iloc[0])
+        print(f"{preset} for {players}, {agent} at {target:.0%}: {bot}, {rates}", flush=True)
 
 
 def speed(scratch: Path) -> None:
@@ -136,18 +137,22 @@ def ladder(_scratch: Path) -> None:
         )
 
 
-def blunders(_scratch: Path) -> None:
-    human = [f"bot:skill={each},slips=human" for each in (0, 0.25, 0.5, 0.75, 1)]
-    for agent, games in [("beginner", 2000), ("medium", 2000), *((bot, 20_000) for bot in human)]:
-        print(f"{agent}, in both seats of {games:,} games: {audit('muggins', agent, games, SEED)}")
+def manners(_scratch: Path) -> None:
+    """100,000 games, over every preset, character and tenth of skill that does not search."""
+    totals = np.zeros((2, len(DUTIES), 2), int)
+    bots = [*product(range(9), CHARACTERS)]
+    for seed, (preset, (tenth, character)) in enumerate(product(PRESETS, bots), SEED):
+        bot = f"bot:skill={tenth / 10},slips={character}"
+        totals[int(tenth >= 3)] += [*audit(resolve_rules(preset), bot, 232, seed).values()]
+    for duty, (low, high) in zip(DUTIES, totals.swapaxes(0, 1), strict=True):
+        print(f"{duty}: fails {low[0]} of {low[1]:,} below 0.3, and {high[0]} of {high[1]:,} above")
 
 
 def main() -> None:
-    every = (skill, win_rate, ranking, speed, ladder, blunders)
+    every = (skill, top, person, speed, ladder, manners)
     parts = {part.__name__.replace("_", "-"): part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
-    warnings.filterwarnings("ignore", ".*`dominosim learn`")
     for name in parser.parse_args().parts:
         with TemporaryDirectory() as scratch:
             parts[name](Path(scratch))

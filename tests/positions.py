@@ -6,8 +6,6 @@ from typing import NamedTuple
 from logged_games import games_in, new_game, play_batch, referee_for
 
 from dominosim import Move, View
-from dominosim._game.asking.advice import Adviser
-from dominosim._game.bindings.memory import overwrite
 from dominosim._jit.decorators import Kernel, signature_of
 from dominosim._players.player import resolve_agent
 
@@ -52,14 +50,6 @@ def on_a_budget(name, **budgets):
     """The agent, with those of the budgets that it has."""
     player = resolve_agent(name)
     return player.with_params(**{key: n for key, n in budgets.items() if key in player.params})
-
-
-def work_at(view, agent):
-    """The nodes or playouts that an agent spends on one move."""
-    adviser = Adviser(resolve_agent(agent), view._rules, view._record, None)
-    overwrite(adviser.state.dealer.hidden.hands[view.seat], view._record.hand)
-    adviser.choose()
-    return adviser.state.shown.work
 
 
 def probe(function):

@@ -29,7 +29,7 @@ from dominosim._jit.records import Record
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
+pytestmark = pytest.mark.slow
 
 THINKERS = ("heuristic", "neural", *SEARCHES)
 EXTREMES = [

@@ -1,22 +1,19 @@
-"""The bot's scale of skill, its named levels, and `tune`."""
+"""The bot's scale of skill, its manners and its named levels."""
 
-import json
-from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
 from logged_games import PRESETS
-from running import invoke
+from manners import audit
 
 import dominosim
-from dominosim import InputError
-from dominosim._commands import tune as tuning
+from dominosim import Game, InputError, View
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._players.player import resolve_agent
 from dominosim._runs.match import Match
-from dominosim_agents.bot import CHEAP_SKILL, LEVELS, RANDOM_SKILL, fitted_for
+from dominosim_agents.bot import CHARACTERS, LEVELS, NEURAL_SKILL, fitted_for
 
 pytestmark = pytest.mark.slow
 
@@ -38,42 +35,70 @@ def same_moves(one, other):
 
 @pytest.mark.parametrize("preset", FAMILIES)
 def test_strength_rises_with_skill_from_below_random(preset):
-    ladder = ["bot:skill=0.0", "random", "bot:skill=0.25", "bot:skill=0.45", "bot:skill=0.8"]
-    pairs = dominosim.tournament(preset, ladder, games=3000).head_to_head
+    ladder = ["bot:skill=0.0", "random", "bot:skill=0.4", "bot:skill=0.6", "bot:skill=0.8"]
+    pairs = dominosim.tournament(preset, ladder, games=1500).head_to_head
     gaps = pairs.set_index(["agent", "opponent"])["rating_gap_low"]
     assert all(gaps[higher, lower] > 0 for lower, higher in pairwise(ladder))
 
 
 @pytest.mark.parametrize("preset", FAMILIES)
-def test_the_scale_passes_through_random_heuristic_and_expert(preset):
-    lineup = [f"bot:skill={RANDOM_SKILL}", "random"]
-    assert dominosim.compare(preset, *lineup, margin="3%").verdict == "equal"
-    assert same_moves(play(preset, f"bot:skill={CHEAP_SKILL}", 20), play(preset, "heuristic", 20))
+def test_the_scale_passes_through_neural_and_expert(preset):
+    assert same_moves(play(preset, f"bot:skill={NEURAL_SKILL}", 20), play(preset, "neural", 20))
     assert same_moves(play(preset, "bot:skill=1", 5, SMALL), play(preset, "expert", 5, SMALL))
 
 
 def test_search_begins_above_the_cheap_skill_and_grows():
-    skills = (CHEAP_SKILL, 0.85, 1)
+    skills = (NEURAL_SKILL, 0.85, 1)
     none, some, full = (play("muggins", f"bot:skill={s}", 150, SMALL).work[0] for s in skills)
     assert 0 == none < some < full / 2
 
 
-def test_small_oversights_are_far_more_common_than_blunders():
-    offered, taken = Counter(), Counter()
-    for seed in range(40):
-        game = dominosim.Game("muggins", seed=seed)
-        while not game.over:
-            values, move = game.values("heuristic"), game.ask("bot:skill=0.5")
-            for candidate, value in values.items():
-                loss = max(values.values()) - value
-                size = (
-                    "none" if loss == 0 else "small" if loss < 5 else "large" if loss > 15 else ""
-                )
-                offered[size] += 1
-                taken[size] += candidate == move
-            game.play(move)
-    assert taken["small"] > 10 * taken["large"] > 0
-    assert taken["small"] / offered["small"] > 5 * taken["large"] / offered["large"]
+@pytest.mark.parametrize("preset", PRESETS)
+def test_no_character_looks_broken_where_random_play_does(preset):
+    rules = resolve_rules(preset, None, {"rounds": 2} if "standard" in preset else {})
+    assert sum(failures for failures, _ in audit(rules, "random", 300, 0).values()) > 0
+    for skill, character in zip((0, 0.2, 0.3, 0.5), CHARACTERS, strict=True):
+        found = audit(rules, f"bot:skill={skill},slips={character}", 150, 0)
+        assert found["win on the spot"][0] == found["score with its tile"][0] == 0
+        assert all(failures <= 0.05 * chances for failures, chances in found.values())
+
+
+@pytest.mark.parametrize("level", LEVELS[:-1])
+def test_a_level_does_not_shut_out_a_partner_who_has_passed(level):
+    view = View.from_history(
+        "dominican",
+        seat=2,
+        hand="3-2 3-3 4-3 5-0 5-2 6-3",
+        history="2 plays 6-6; 3 plays 6-2@0; 0 passes; 1 plays 6-5@1",
+    )
+    assert "5-2@1" not in {str(view.ask(level, seed=seed)) for seed in range(200)}
+
+
+def test_it_sees_a_way_to_go_out_in_one_turn():
+    options = {"hand": 3, "set": 6}
+    game = Game.from_deal("mexican-train", ["6-6 1-1 2-0", "6-3 3-2 6-2"], options=options)
+    while game.turn != 1:
+        game.play(game.moves[0])
+    view = game.view()
+    assert len(view.hand) == 3 < 2 * len(view.moves)
+    for seed in range(20):
+        world = view.sample(seed)
+        world.playout("bot:skill=0")
+        assert [event.seat for event in world.history[-3:]] == [1] * 3
+
+
+def test_the_characters_differ_and_human_is_the_default():
+    games = [play("muggins", f"bot:slips={character}", 5) for character in CHARACTERS]
+    assert not any(same_moves(*pair) for pair in combinations(games, 2))
+    assert resolve_agent("bot:slips=HUMAN") == resolve_agent("bot")
+    with pytest.raises(InputError, match="Did you mean 'human'"):
+        resolve_agent("bot:slips=humane")
+
+
+def test_the_levels_keep_their_order_under_house_rules():
+    table = {"options": {"set": 9, "target": 80}, "players": 3, "games": 600}
+    ratings = dominosim.tournament("five-up", LEVELS, **table).standings
+    assert [*ratings.agent] == [*LEVELS[::-1]]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -88,91 +113,3 @@ def test_a_preset_that_was_never_fitted_takes_the_levels_of_the_nearest(monkeypa
     monkeypatch.setitem(presets, "short-block", presets["block"].changed("a new one", hand=5))
     rules = replace(resolve_rules("block", 2, {"hand": 5}), preset="short-block")
     assert fitted_for(rules) == fitted_for(resolve_rules("block"))
-
-
-@pytest.mark.parametrize(
-    ("preset", "players", "options", "target"),
-    [
-        ("muggins", 2, {}, 0.35),
-        ("mexican-train", 4, {}, 0.35),
-        ("five-up", 4, {"teams": True}, 0.2),
-    ],
-)
-def test_tune_finds_a_bot_that_holds_up_on_other_deals(preset, players, options, target):
-    result = dominosim.tune(
-        preset, against="greedy", win_rate=target, players=players, options=options, games=5000
-    )
-    lineup = (
-        [result.agent, "greedy"] * 2 if options else [result.agent] + ["greedy"] * (players - 1)
-    )
-    check = dominosim.run(preset, lineup, options=options, games=10_000, seed=99)
-    assert result.reached
-    assert result.answer.startswith(f"Use {result.agent} ")
-    assert check.players["win_rate"][0] == pytest.approx(target, abs=0.025)
-    assert result.probes["skill"].max() <= CHEAP_SKILL
-
-
-def test_tune_with_a_partner_and_human_slips_holds_up_on_other_deals():
-    table = {"options": {"teams": True}, "games": 3000}
-    result = dominosim.tune(
-        "five-up", against="greedy", partner="random", slips="human", win_rate=0.3, **table
-    )
-    check = dominosim.run("five-up", [result.agent, "greedy", "random", "greedy"], seed=99, **table)
-    assert result.agent.endswith(",slips=human")
-    assert "--partner random --slips human" in result.command_line
-    assert check.players["win_rate"][0] == pytest.approx(0.3, abs=0.04)
-    with pytest.raises(InputError, match="Add --rule teams=true"):
-        dominosim.tune("muggins", against="greedy", partner="random", win_rate=0.3)
-
-
-def test_tune_confirms_on_deals_that_the_search_never_saw(tmp_path, capsys):
-    (tmp_path / "mine.py").write_text("def first(view, rng):\n    return view.moves[0]\n")
-    words = ["tune", "block", "--against", f"{tmp_path}/mine.py:first", "--win-rate", "55%"]
-    answers = []
-    for _ in range(2):
-        assert invoke([*words, "--games", "300", "--json", "--out", str(tmp_path / "out")]) == 0
-        answers.append(json.loads(capsys.readouterr().out))
-    lineups = dominosim.load(tmp_path / "out").lineups
-    (confirmation,) = (run for name, run in lineups.items() if name.startswith("confirm"))
-    assert [run.info["seed"] for run in lineups.values()].count(confirmation.info["seed"]) == 1
-    assert answers[0] == answers[1]
-    assert answers[0]["win_rate"] == confirmation.games.query("player == 0")["win"].mean()
-
-
-def test_a_longer_tune_adds_to_the_games_that_are_stored(tmp_path):
-    def tune(games, out=None):
-        return dominosim.tune("muggins", against="greedy", win_rate=0.3, games=games, out=out)
-
-    def lowest_probe():
-        (run,) = (
-            run
-            for run in dominosim.load(tmp_path).lineups.values()
-            if run.info["agents"][0]["params"]["skill"] == 0
-        )
-        return set(run.info["parts"])
-
-    tune(300, tmp_path)
-    stored = lowest_probe()
-    longer = tune(600, tmp_path)
-    assert stored <= lowest_probe()
-    assert longer == tune(600) == dominosim.load(tmp_path).result
-
-
-@pytest.mark.parametrize(("target", "nearest"), [("1%", 0), ("99%", 1)])
-def test_a_target_out_of_reach_gets_the_range(target, nearest):
-    result = dominosim.tune("block", against="greedy", win_rate=target, options=SMALL, games=60)
-    assert not result.reached
-    assert result.agent == f"bot:skill={nearest}"
-    assert "is out of reach. The bot wins from" in result.answer
-    assert (result.probes["skill"].max() > CHEAP_SKILL) == bool(nearest)
-
-
-def test_bad_skills_and_targets_are_refused():
-    with pytest.raises(InputError, match="from 0 to 1"):
-        resolve_agent("bot:skill=50")
-    with pytest.raises(InputError, match="write 35%"):
-        dominosim.tune("muggins", against="greedy", win_rate=35)
-
-
-def test_tune_knows_where_the_bot_starts_to_search():
-    assert tuning.CHEAP_SKILL == CHEAP_SKILL

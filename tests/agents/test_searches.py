@@ -5,18 +5,22 @@ from itertools import permutations
 
 import pytest
 from logged_games import rules_for
-from positions import SEARCHES, choices, moments, on_a_budget, probe, spread_out, work_at
+from positions import SEARCHES, choices, moments, on_a_budget, probe, spread_out
 from referee.table import Row
-from worlds import sample_hidden
+from worlds import sample_hidden, sampled_worlds
 
 from dominosim import Game
-from dominosim._engine.records import DRAW, NO_TILE, PLAY, PLAYING, new_moves
+from dominosim._engine.records import DRAW, NO_TILE, PLAY, PLAYING, new_moves, new_view
 from dominosim._engine.rng import below, new_rng
+from dominosim._engine.rulebook import resolve_rules
 from dominosim._engine.turn import list_moves, stuck_action
 from dominosim._game.bindings.memory import address_of
 from dominosim._game.bindings.steps import view_at
 from dominosim._inference.suggested.clues import form_clues
 from dominosim._jit.intrinsics import copy as copy_record
+from dominosim._jit.records import allocate
+from dominosim._players.networks.files import seat_network
+from dominosim_agents._judgement.evaluators import Judges
 from dominosim_agents._search.branches import (
     add_branch,
     follow,
@@ -26,9 +30,9 @@ from dominosim_agents._search.branches import (
     pool_rare,
     their_moves,
 )
-from dominosim_agents._search.playout import POLICIES
+from dominosim_agents._search.worlds import GREEDY, LEARNED, POLICIES, RANDOM
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
+pytestmark = pytest.mark.slow
 
 GAMES = {
     "muggins": rules_for("muggins", 2, {"target": 100}),
@@ -50,7 +54,9 @@ def some_views(name, count=20):
 
 def test_pruning_saves_nodes_and_seldom_changes_the_move():
     views, full = some_views("muggins", 40), "expectimax:prune=false"
-    assert sum(work_at(v, "expectimax") for v in views) < 0.5 * sum(work_at(v, full) for v in views)
+    assert sum(v.effort("expectimax").work for v in views) < 0.5 * sum(
+        v.effort(full).work for v in views
+    )
     assert sum(view.ask("expectimax") == view.ask(full) for view in views) >= 36
 
 
@@ -61,32 +67,32 @@ def test_the_node_budget_holds(nodes):
     views += [view for view in known if sum(view.tile_counts) > 12]  # too large to solve
     # Each move that is left when the budget runs out counts a node that it never opens.
     over = [
-        work_at(v, f"expectimax:depth=20,prune=false,nodes={nodes}") - 2 * len(v.moves)
+        v.effort(f"expectimax:depth=20,prune=false,nodes={nodes}").work - 2 * len(v.moves)
         for v in views
     ]
     assert max(over) <= nodes
 
 
 @probe
-def worst_total(address: int, seed: int, grain: float) -> float:
+def worst_total(address: int, seed: int, grain: float, judges: Judges) -> float:
     """Go down one random line. Return how far any chance node's sum was from 1."""
-    view, node, child, rng = view_at(address), new_node(), new_node(), new_rng()
+    view, node, child, rng, past = view_at(address), new_node(), new_node(), new_rng(), new_view()
     branches, moves, seat, worst = new_branches(), new_moves(), view.table.turn, 0.0
     copy_record(node.table, view.table)
     copy_record(node.hand, view.hand)
-    form_clues(view, node.clues)
-    rng.state, node.luck.state, node.reach = seed, -seed, 1.0
+    form_clues(view, judges.network.weights, 0, node.clues)
+    rng.state, node.luck.state, node.reach, node.events = seed, -seed, 1.0, 0
     # The line need not end: chances are estimates, and may leave nobody able to cover a double.
     for _ in range(100):
         if node.table.ending != PLAYING:
             break
         branches.count = 0
         if node.table.turn != seat:
-            their_moves(node, branches)
+            their_moves(node, judges, (RANDOM, GREEDY, LEARNED)[seed % 3], branches)
         elif list_moves(node.table, node.hand, moves):
             add_branch(branches, PLAY, moves.move[below(rng, moves.count)], 1.0)
         elif stuck_action(node.table) == DRAW:
-            own_draws(node, branches)
+            own_draws(node, grain == 0, branches)
         else:
             add_branch(branches, stuck_action(node.table), NO_TILE, 1.0)
         pool_rare(node, branches, grain)
@@ -96,7 +102,7 @@ def worst_total(address: int, seed: int, grain: float) -> float:
                 return 1.0
             total += branches.branch[index].chance
         worst = max(worst, abs(total - 1))
-        follow(node, seat, branches.branch[below(rng, branches.count)], child)
+        follow(node, seat, branches.branch[below(rng, branches.count)], child, past)
         copy_record(node, child)
     return worst
 
@@ -104,9 +110,11 @@ def worst_total(address: int, seed: int, grain: float) -> float:
 @pytest.mark.parametrize("grain", [0.0, 0.005, 0.1])
 @pytest.mark.parametrize("name", GAMES)
 def test_the_chances_at_a_node_are_positive_and_sum_to_one(name, grain):
+    judges = allocate(Judges)
+    seat_network(judges.network, "", resolve_rules(*GAMES[name][:3]))
     for view in some_views(name):
         address = address_of(view._record)
-        assert max(worst_total(address, seed, grain) for seed in range(50)) < 1e-5
+        assert max(worst_total(address, seed, grain, judges) for seed in range(50)) < 1e-5
 
 
 def minimax(position, seat, play):
@@ -203,6 +211,32 @@ def test_no_search_declines_a_certain_win_once_the_hands_are_known(players, opti
     assert chances >= (1 if players == 4 else 3)  # four hands are seldom all known
 
 
+@pytest.mark.parametrize("name", SEARCHES)
+def test_a_win_that_is_certain_in_every_deal_is_taken_though_the_hands_are_unknown(name):
+    game = Game.from_deal("jamaican", Game("jamaican", seed=437).hands, scores=[5] * 4, seed=437)
+    while sum(game.tile_counts) > 9:
+        game.play(game.ask("greedy"))
+    assert not hands_are_known(game.view())
+    assert (str(game.ask(name)), game.effort(name).ended_by) == ("2-1@0", "solved")
+
+
+def test_no_search_declines_a_win_that_is_certain_in_every_possible_deal():
+    chances = 0
+    for moment in moments(rules_for("block", 4, {"teams": True}), 150):
+        view, side = moment.view, (moment.view.seat, moment.view.seat ^ 2)
+        if len(view.moves) < 2 or sum(view.tile_counts) > 8:
+            continue
+        wins = set(view.moves)
+        for world in sampled_worlds(view, sample_hidden(view, 2000)):
+            truth = copy.deepcopy(moment.truth)
+            truth.hands = [set(hand or own) for hand, own in zip(world, truth.hands, strict=True)]
+            wins = {m for m in wins if wins_for_certain(truth, side, (m.a, m.b, m.place))}
+        if 0 < len(wins) < len(view.moves):
+            assert {view.ask(agent) for agent in SEARCHES} <= wins
+            chances += 1
+    assert chances >= 5
+
+
 def hands_are_known(view):
     hands = sample_hidden(view, 200, per_search=10)["hands"]
     return len({each.tobytes() for each in hands}) == 1
@@ -235,7 +269,7 @@ def test_montecarlo_plays_every_move_out_on_the_same_samples():
     assert len(views) >= 3
     for view in views:
         by_seed = [
-            [*view.values("montecarlo:samples=3,nodes=0", seed=n).values()] for n in range(4)
+            [*view.values("montecarlo:samples=3,nodes=0,drop=0", seed=n).values()] for n in range(4)
         ]
         assert all(values == pytest.approx(values[:1] * len(values)) for values in by_seed)
         assert len({values[0] for values in by_seed}) > 1
@@ -244,9 +278,9 @@ def test_montecarlo_plays_every_move_out_on_the_same_samples():
 def test_dropping_hopeless_moves_saves_playouts_and_seldom_changes_the_choice():
     views = [v for v in some_views("muggins", 33) if max(v.values("neural").values()) < 1][:30]
     keeping, dropping = (f"montecarlo:samples=128,nodes=0,drop={drop}" for drop in (0, 1.3))
-    full = [work_at(view, keeping) for view in views]
+    full = [view.effort(keeping).work for view in views]
     assert full == [128 * len(view.moves) for view in views]
-    assert sum(work_at(view, dropping) for view in views) < 0.8 * sum(full)
+    assert sum(view.effort(dropping).work for view in views) < 0.8 * sum(full)
     assert sum(view.ask(keeping) == view.ask(dropping) for view in views) >= 26
 
 
@@ -254,7 +288,7 @@ def test_dropping_hopeless_moves_saves_playouts_and_seldom_changes_the_choice():
 @pytest.mark.parametrize("name", ["muggins", "train"])
 def test_each_policy_and_horizon_gives_playouts_of_its_own(agent, name):
     views = some_views(name, 8)
-    styles = [f"policy={p},opponents={p},horizon={n}" for p in POLICIES for n in (0, 2)]
+    styles = [f"policy={p},opponents={p},horizon={n}" for p in POLICIES[:-1] for n in (0, 2)]
     styles.append("policy=random,opponents=greedy,horizon=0")
     values = {tuple(tuple(v.values(f"{agent},{s}").values()) for v in views) for s in styles}
     assert len(values) == len(styles)
@@ -263,5 +297,5 @@ def test_each_policy_and_horizon_gives_playouts_of_its_own(agent, name):
 
 def test_ismcts_descends_as_often_as_it_is_told():
     assert {
-        work_at(view, "ismcts:iterations=37,drop=0,nodes=0") for view in some_views("muggins", 5)
+        view.effort("ismcts:iterations=37,drop=0,nodes=0").work for view in some_views("muggins", 5)
     } == {37}

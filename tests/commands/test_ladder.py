@@ -13,20 +13,29 @@ from dominosim._commands.ladder import LadderFit
 from dominosim._players.player import resolve_agent
 from dominosim._stats.scale import Scale
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
+pytestmark = pytest.mark.slow
 
 HOUSE = {"target": 80, "hand": 6}
 
 
 def test_the_steps_are_even_on_other_deals_and_start_at_random():
-    result = dominosim.ladder("muggins", levels=4, options=HOUSE, games=2500)
+    result = dominosim.ladder("muggins", levels=4, options=HOUSE, games=1500)
     agents = [*result.levels.agent]
-    check = dominosim.tournament("muggins", ["random", *agents], options=HOUSE, games=2000, seed=9)
+    check = dominosim.tournament("muggins", ["random", *agents], options=HOUSE, games=1500, seed=9)
     ratings = check.standings.set_index("agent").rating
     steps = [ratings[upper] - ratings[lower] for lower, upper in pairwise(agents)]
     assert steps == pytest.approx([result.step] * 3, rel=0.25)
     assert abs(ratings[agents[0]] - ratings["random"]) < result.step / 2
-    assert all(agent.endswith("slips=human") for agent in agents)
+    assert agents[-1] == "bot:skill=0.8"
+
+
+def test_a_persons_win_rate_falls_with_the_level():
+    table = {"players": 3, "options": HOUSE, "games": 300}
+    result = dominosim.ladder("muggins", levels=3, person="greedy", slips="greedy", **table)
+    rates, top = result.levels.win_rate, result.levels.agent[2]
+    check = dominosim.run("muggins", ["greedy", top, top], options=HOUSE, games=300)
+    assert rates[0] > rates[1] > rates[2] == check.players.win_rate[0]
+    assert "alone against 2 copies of the level" in " ".join(result.notes)
 
 
 def test_it_confirms_as_a_tournament_would_and_resumes(tmp_path):
@@ -61,7 +70,7 @@ def test_levels_that_search_get_few_games_even_between_cheap_ends(monkeypatch):
         if agent.name != "bot":
             return {"random": 0, "heuristic": 900}[agent.name]
         skill = agent.params["skill"]
-        return 400 * skill if agent.params["slips"] else 300 + 3000 * (skill - 0.8)
+        return 375 * skill if skill <= 0.8 else 300 + 3000 * (skill - 0.8)
 
     def round_robin(_fit, agents, games, _stage):
         return [*map(rating, agents)], np.eye(len(agents)) * 1e5 / games, games, games

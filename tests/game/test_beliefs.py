@@ -13,14 +13,15 @@ from dominosim import Game, InputError, View, kit
 from dominosim._engine.records import Hidden
 from dominosim._engine.rng import new_rng
 from dominosim._engine.rulebook import resolve_rules
-from dominosim._game.beliefs import model_for
+from dominosim._game.beliefs import network_for
 from dominosim._game.bindings.memory import address_of
 from dominosim._game.bindings.steps import view_at
 from dominosim._game.protocol import answer
-from dominosim._inference.proved.sampler import fill_hidden, next_filling
+from dominosim._inference.proved.sampler import fill_hidden, next_filling, start_sampler
 from dominosim._inference.suggested.likelihood import weigh_seat
-from dominosim._inference.suggested.reader import new_reader, start_reader
 from dominosim._jit.records import dtype_of
+from dominosim._network.network import Network
+from dominosim._network.scrutiny import _gain, new_scrutiny, start_scrutiny
 
 pytestmark = pytest.mark.slow
 
@@ -52,10 +53,12 @@ def test_without_reading_they_are_the_chances_that_brute_force_gives(game):
 
 @probe
 def _weigh_even_worlds(
-    address: int, model: int, worlds: list[Hidden], weights: list[float]
+    address: int, network: Network, worlds: list[Hidden], weights: list[float]
 ) -> None:
-    view, reader, rng = view_at(address), new_reader(), new_rng()
-    start_reader(view, model, reader)
+    view, scrutiny, rng = view_at(address), new_scrutiny(), new_rng()
+    reader = scrutiny.reader
+    start_sampler(view, reader.sampler)
+    start_scrutiny(view, view.table.turn, network, True, scrutiny)
     rng.state = 1
     for index in range(len(worlds)):
         next_filling(reader.sampler, rng)
@@ -64,6 +67,7 @@ def _weigh_even_worlds(
         for seat in range(view.table.rules.players):
             weigh_seat(reader.evidence, reader.sampler, seat, reader.seat[seat])
             weights[index] *= reader.seat[seat].total
+        weights[index] *= _gain(scrutiny)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +78,7 @@ def test_the_chain_of_swaps_gives_each_world_the_weight_of_its_likelihood(rules,
     resolved, furthest = resolve_rules(rules, None, options), 0
     for view in spread_out((v for v in choices(resolved, 3) if len(v.history) > 7), 4):
         worlds, weights = np.zeros(30_000, dtype_of(Hidden)), np.zeros(30_000)
-        _weigh_even_worlds(address_of(view._record), model_for(resolved, True), worlds, weights)
+        _weigh_even_worlds(address_of(view._record), network_for(resolved, True), worlds, weights)
         read, even = (view.beliefs(reads=reads, samples=30_000) for reads in (True, False))
         a, b = np.array([[*map(int, tile.split("-"))] for tile in read.index]).T
         for seat in others(view):
@@ -102,7 +106,7 @@ def test_they_add_up_and_owe_nothing_to_the_real_hands(rules):
         beliefs, twin = view.beliefs(samples=200), view.sample(5).view(view.seat)
         assert [*beliefs.columns] == [*others(view), "boneyard"]
         assert np.allclose(beliefs.sum(axis=1), 1)
-        assert np.allclose(beliefs.sum()[:-1], [view.hand_sizes[seat] for seat in others(view)])
+        assert np.allclose(beliefs.sum()[:-1], [view.tile_counts[seat] for seat in others(view)])
         assert beliefs.equals(twin.beliefs(samples=200))
     assert not beliefs.equals(view.beliefs(samples=200, seed=1))
 

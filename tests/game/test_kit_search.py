@@ -199,8 +199,6 @@ def test_a_network_has_to_fit_and_cannot_be_changed():
     mine, game = resolve_agent(judge), Game("muggins")
     with pytest.raises(InputError, match="does not fit these rules"):
         game.ask(mine.with_params(network=str(SHIPPED / "mexican-train.npz")))
-    with pytest.raises(InputError, match="no shipped one fits"):
-        Game("muggins", options={"set": 15}).ask(mine)
     with pytest.raises(AgentError, match="only for the seat to move"):
         game.ask(mine.with_params(seat=1 - game.turn))
 

@@ -14,7 +14,7 @@ from dominosim._review import review
 from dominosim._review.one_game import grade_game
 from dominosim_agents.neural import neural
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
+pytestmark = pytest.mark.slow
 
 TABLES = [
     ("muggins", ["bot", "greedy"], {"target": 100}),

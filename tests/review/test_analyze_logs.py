@@ -13,7 +13,7 @@ from dominosim._commands.analyze import findings
 from dominosim._review import review
 from dominosim._review.log import log_file, log_games
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*dominosim learn")]
+pytestmark = pytest.mark.slow
 
 
 def log_of(folder, rules, agents, games=4):
