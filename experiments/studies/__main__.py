@@ -7,7 +7,6 @@ import argparse
 import json
 import os
 import sys
-import warnings
 from functools import partial
 from pathlib import Path
 
@@ -78,8 +77,6 @@ def main() -> None:
         print(forecast(names, arguments.threads or os.cpu_count() or 1), flush=True)
     if arguments.time:
         return
-    # The studies change rules on purpose, and the notebooks say which network then plays.
-    warnings.filterwarnings("ignore", "These rules borrow|No shipped network")
     for number, name in enumerate(names, 1):
         print(f"Study {number} of {len(names)}: {name}", file=sys.stderr)
         bench = Bench(out / "runs" / "studies" / name, games, arguments.threads)

@@ -13,15 +13,17 @@ from publish import Bench, Tables, result_of
 from small_game import SmallGame, Vector, knowledge
 
 from dominosim import Move, View
+from dominosim._players.player import resolve_agent
+from dominosim_agents.exploiter import Exploiter
 
 SEED = 8302
 SET, HAND = 3, 3
-TRAINING_GAMES = 1_000_000
-CHECKING_GAMES = 20_000
-STREAMS = 8
+CHECKING_GAMES = 10_000
+STREAMS = 4
 PLAIN = ("random", "greedy", "heuristic")
 SAMPLING = ("montecarlo", "ismcts", "expert")
 JUDGING = ("neural", "expectimax", *SAMPLING)
+EXPLOITED = ("greedy", "heuristic", "neural")
 
 Responses = list[dict[Hashable, int]]
 
@@ -37,7 +39,7 @@ def by_lot(agent: str, view: View) -> list[float]:
     return [(value == max(values)) / values.count(max(values)) for value in values]
 
 
-def by_asking(agent: str, streams: range, view: View) -> list[float]:
+def by_asking(agent: object, streams: range, view: View) -> list[float]:
     """The policy of an agent that takes one of these random streams for each move."""
     answers = [view.ask(agent, seed=stream) for stream in streams]
     return [answers.count(move) / len(answers) for move in view.moves]
@@ -75,20 +77,29 @@ def _losses(game: SmallGame, agent: str, streams: int) -> tuple[Responses, dict[
     return responses, {"exact": not samples, "at_least": at_least, "at_most": at_most}
 
 
+def _found_by_exploit(game: SmallGame, agent: str) -> float:
+    """What the search of `dominosim exploit` wins above half, on one of its random streams."""
+    search = partial(by_asking, resolve_agent(Exploiter(resolve_agent(agent))), range(1))
+    rates = (
+        game.win_rate(seat, game.plan(seat, search), game.plan(1 - seat, partial(by_lot, agent)))
+        for seat in (0, 1)
+    )
+    return sum(rates) / 2 - 0.5
+
+
 def study(bench: Bench) -> Tables:
     hand, streams = (HAND - 1, 1) if bench.games else (HAND, STREAMS)  # a trial is smaller in all
     game = SmallGame(SET, hand)
-    network = bench.learn("network", "block", TRAINING_GAMES, seed=SEED, options=game.options)
-    entrants = [(name, False) for name in (*PLAIN, *JUDGING)] + [(name, True) for name in JUDGING]
     rows = []
-    for name, trained in entrants:
-        agent = f"{name}:network={network}" if trained else name
+    for agent in (*PLAIN, *JUDGING):
         responses, losses = _losses(game, agent, streams)
+        if agent in EXPLOITED:
+            losses["found"] = _found_by_exploit(game, agent)
         # The real engine and the real agent check the arithmetic.
-        lineup, folder = [_as_agent(responses), agent], name + "-trained" * trained
-        run = bench.run(folder, "block", lineup, CHECKING_GAMES, seed=SEED, options=game.options)
+        lineup = [_as_agent(responses), agent]
+        run = bench.run(agent, "block", lineup, CHECKING_GAMES, seed=SEED, options=game.options)
         won = result_of(run).players.loc[0, ["win_rate", "low", "high"]]
-        rows.append({"agent": name, "trained": trained, **losses, **won})
+        rows.append({"agent": agent, **losses, **won})
 
     perfect = [game.perfect_plan(seat) for seat in (0, 1)]
     solved = {

@@ -10,7 +10,7 @@ from estimates import mean
 from publish import PROBES, Bench, Tables
 
 SEED = 8401
-DEALS = 100_000
+DEALS = 40_000
 HANDS = {"muggins": 7, "five-up": 5, "block": 7}
 
 

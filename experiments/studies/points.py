@@ -12,7 +12,7 @@ from publish import PROBES, Bench, Tables
 from dominosim import StoredRun
 
 SEED = 8402
-DEALS = 60_000
+DEALS = 40_000
 
 
 def dilemmas(run: StoredRun) -> pd.DataFrame:

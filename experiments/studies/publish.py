@@ -30,8 +30,6 @@ class Bench:
     """Replaces the size of every run, for a trial."""
     threads: int | None
     played: list[dominosim.StoredRun] = field(default_factory=list)
-    unstored: list[tuple[str, int, int]] = field(default_factory=list)
-    """The agent, seed and number of the games that were trained on."""
 
     def run(
         self, name: str, rules: str, agents: Sequence[object], games: int, **settings: Any
@@ -49,15 +47,6 @@ class Bench:
         options = {} if rules == "block" else {"rounds": 2}
         return self.run(name, rules, agents, games, seed=seed, options=options, log=log)
 
-    def learn(self, name: str, rules: str, games: int, seed: int, **settings: Any) -> str:
-        """Train a network, and return its file."""
-        out, games = self.folder / name, self.games or games
-        learned = dominosim.learn(
-            rules, games=games, seed=seed, out=out, threads=self.threads, **settings
-        )
-        self.unstored.append(("neural", seed, learned.training_games))
-        return str(learned.network)
-
 
 Study = Callable[[Bench], Tables]
 
@@ -74,10 +63,6 @@ def play_file(file: Path, bench: Bench) -> Tables:
         name: table.assign(run=table.run.map(numbers)).replace(checkout, "", regex=True)
         for name, table in result.tables.items()
     }
-    if result.of == "learn":
-        seed = bench.played[0].info["seed"]
-        bench.unstored.append(("neural", seed, int(result.summary.training_games.sum())))
-        tables["summary"] = tables["summary"].drop(columns=["agent", "network"])
     return tables
 
 
@@ -117,7 +102,7 @@ def publish(study: Study, bench: Bench, target: Path) -> None:
 
 
 def _played(bench: Bench) -> dict[str, Any]:
-    counts = [({agent}, seed, games) for agent, seed, games in bench.unstored]
+    counts = []
     for run in bench.played:
         for lineup in run.lineups.values() or [run]:
             agents = {Path(agent["name"]).name for agent in lineup.info["agents"]}

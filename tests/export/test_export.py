@@ -77,7 +77,7 @@ def test_a_game_deals_and_scores_as_pythons_does(package, table):
         seen[-1].append(str(game.play(plays[-1])))
     script = """
         const game = new bots.Game({ seed: 2n ** 62n, deal: 9 });
-        const seen = given.map((move) => [game.moves, game.turn, game.hands, game.play(move).event]);
+        const seen = given.map((m) => [game.moves, game.turn, game.hands, game.play(m).event]);
         return [seen, game.wins, game.finishedRounds.map((each) => each.scores), game.play("1-1")];
     """
     exported, wins, scores, late = package(table).run(script, plays)

@@ -12,8 +12,6 @@ from dominosim import Game, Move, View, plots
 from dominosim._game.legality import find_move
 from dominosim._render.look import BLUE, RED
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*dominosim learn")
-
 NAMES = ["North", "East", "South", "West"]
 
 

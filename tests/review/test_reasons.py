@@ -8,8 +8,6 @@ from dominosim import Game, View
 from dominosim._game.legality import find_move
 from dominosim._review.reasons import reason_for
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*dominosim learn")
-
 
 def position(rules, hand, history="", players=None, scores=None, **options):
     """Seat 0's view. The hands are dealt at whatever size leaves it with `hand`."""

@@ -9,8 +9,6 @@ from running import invoke, printed, run
 import dominosim
 from dominosim import Game, InputError, Move, View
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*dominosim learn")
-
 DOMINICAN = """\
 rules: dominican            # a preset
 options: target=150
