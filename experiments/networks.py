@@ -37,7 +37,7 @@ GENERAL = {
     "train-round": ("train", 90),
     "train-game": ("train", 60),
 }
-OWN = {"muggins": 200, "mexican-train": 170}
+OWN = {"muggins": 200, "mexican-train": 130}
 
 
 def general_trainer(name: str, family: str) -> Trainer:

@@ -22,6 +22,7 @@ from dominosim._jit.floats import load, store
 from dominosim._jit.intrinsics import at_address, clear, copy, on_stack
 from dominosim._jit.records import Record
 from dominosim._network.judge import (
+    DOUBT,
     Outlook,
     chance_after,
     chance_between_rounds,
@@ -55,6 +56,8 @@ from dominosim._network.training.players import learn_choice, learn_signs
 _MAX_SAMPLES = 512  # in a round; only endless passing could pass it
 MAX_VARIANTS = 1 << 12
 _MARGIN_HEAD, _HOLDER_HEADS = 0, 1
+# A target that no output can reach would grow the weights without end, until their sums overflow.
+_SUREST = 3 * DOUBT
 _TEACHING_SHARE = 4  # the model learns from one round in so many, which is plenty for its size
 
 
@@ -238,7 +241,7 @@ def _learn_round(actor: Actor, table: Table, variant: Variant) -> None:
         if sample.holder_head:
             _pull_head(actor, sample.holder_head, sample.holder_surprise, actor.holder_weight, way)
         # Over the slope, so that a point counts alike early and late in the game.
-        wanted = (target - sample.chance) / sample.slope
+        wanted = (min(max(target, _SUREST), 1 - _SUREST) - sample.chance) / sample.slope
         finish_back(weights, _transposed_at(actor.transposed), sample.inputs, wanted, way, gradient)
         store(all_back, load(all_back) + way.back)
         trace = variant.trace * (sample.chance == sample.best)
