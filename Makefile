@@ -5,9 +5,8 @@ BIN := $(VENV)/bin
 .PHONY: demo check test lint docs bench studies quick-studies clean
 
 demo: $(VENV)/.base
-	$(BIN)/dominosim run muggins greedy random --games 10M
-	$(BIN)/dominosim run mexican-train greedy greedy random random --games 10M
-	$(BIN)/dominosim run muggins montecarlo expectimax --games 400
+	$(BIN)/dominosim tournament muggins greedy expectimax montecarlo --games 2000
+	$(BIN)/dominosim tournament mexican-train greedy expectimax montecarlo --games 1000
 
 check: lint
 	$(BIN)/pytest --quiet --numprocesses auto -m 'not slow'
@@ -27,6 +26,7 @@ docs: $(VENV)/.docs
 bench: $(VENV)/.bench
 	$(BIN)/python experiments/speed.py
 	$(BIN)/python experiments/kit_speed.py
+	$(BIN)/python experiments/export_speed.py
 
 studies: $(VENV)/.notebooks
 	$(BIN)/python experiments/studies

@@ -30,7 +30,9 @@ markdown_extensions:
 
 hooks: [docs/_mkdocs/outside_links.py]
 plugins:
-  - search
+  - offline  # lets the search work on pages that are opened from disk
+  - search:
+      separator: '[\s\-,:=()`/]+'
   - mkdocstrings:
       handlers:
         python:
@@ -77,11 +79,13 @@ nav:
       - reference/games.md
       - reference/environments.md
       - reference/protocol.md
+      - reference/export.md
       - reference/playing.md
       - reference/analysis.md
       - reference/data.md
       - reference/runs.md
       - reference/statistics.md
+      - reference/validation.md
       - reference/performance.md
       - reference/releases.md
       - reference/api.md

@@ -33,13 +33,24 @@ TARGETS = {
         "x86-64-v3",
     ),
 }
+_FLAT, _PYTHON = (
+    "montecarlo:evaluator=score,samples=64",
+    f"{REFERENCE.with_name('first_move.py')}:agent",
+)
+COSTLY = [
+    ("muggins", ["expectimax", "montecarlo"]),
+    ("mexican-train", ["expectimax", "montecarlo"] * 2),
+    ("muggins", [_FLAT, "greedy"]),
+    ("mexican-train", [_FLAT, *["greedy"] * 3]),
+    ("muggins", [_PYTHON] * 2),
+]
 # Each installation is timed in a process of its own, which answers one request a line.
 _TIMER = """
 import json, sys, tempfile, time, dominosim
 for preset, players, how in map(json.loads, sys.stdin):
     with tempfile.TemporaryDirectory() as out:
         cpu, wall = time.process_time(), time.perf_counter()
-        dominosim.run(preset, ["greedy"] * players, out=out, progress=False, **how)
+        dominosim.run(preset, how.pop("agents", ["greedy"] * players), out=out, progress=False, **how)
         print(json.dumps([time.process_time() - cpu, time.perf_counter() - wall]), flush=True)
 """
 
@@ -78,8 +89,8 @@ def reference_rate(program: Path, preset: str, games: int) -> float:
 def side_by_side(name: str, one: Rate, other: Rate, given: argparse.Namespace) -> None:
     sizes = []
     for rate in (one, other):
-        rate(100)  # this one compiles
-        sizes.append(int(rate(int(rate(5000) / 2)) * given.seconds))
+        rate(8)  # this one compiles
+        sizes.append(int(rate(int(rate(int(rate(200) / 10)) / 2)) * given.seconds))
     pairs = [(one(sizes[0]), other(sizes[1])) for _ in range(given.repeats)]
     low, middle, high = quantiles(first / second for first, second in pairs)
     first, second = map(median, zip(*pairs, strict=True))
@@ -100,6 +111,10 @@ def against_c(given: argparse.Namespace) -> None:
             for preset in ("muggins", "mexican-train"):
                 reference = partial(reference_rate, program, preset)
                 side_by_side(f"{preset}, {target}, against C", own(preset), reference, given)
+            for preset, agents in () if variables else COSTLY:
+                reference = partial(reference_rate, program, preset)
+                name = f"{preset}, C against {' '.join(Path(each).name for each in agents)}"
+                side_by_side(name, reference, own(preset, agents=agents), given)
 
 
 def measure(given: argparse.Namespace) -> None:
@@ -112,6 +127,13 @@ def measure(given: argparse.Namespace) -> None:
         for log in ("games", "rounds", "moves"):
             two, one = (own("muggins", wall=True, log=log, threads=n) for n in (2, 1))
             side_by_side(f"muggins, --log {log}, two threads against one", two, one, given)
+        side_by_side(
+            "muggins, --log games against moves", own("muggins"), own("muggins", log="moves"), given
+        )
+        python = partial(own, "muggins", wall=True, agents=[_PYTHON] * 2, scheduler="processes")
+        side_by_side(
+            "a Python agent, two cores against one", python(threads=2), python(threads=1), given
+        )
         if given.against:
             with timer(given.against, {}) as other:
                 for threads, clock in ((1, "CPU"), (2, "wall")):

@@ -11,7 +11,7 @@ from dominosim._engine.families import PRESETS
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._stats.groups import Mean
 
-PAIRS = (("greedy", "random"), ("heuristic", "greedy"), ("heuristic", "bot:skill=0.75"))
+PAIRS = (("greedy", "random"), ("heuristic", "greedy"), ("neural", "heuristic"))
 
 
 def saving(preset: str, agent: str, opponent: str, games: int, seed: int) -> str:

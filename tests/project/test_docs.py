@@ -25,8 +25,8 @@ PAGES = {
 GUIDES = [name for name in PAGES if name.startswith(("docs/tutorial", "docs/how-to/"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\w+\.(?:py|toml|txt))\n")
-# These install or never end. test_install.py, and the tests of serve and clusters, cover them.
-NOT_RUN = re.compile(r"^(pip install|dask|dominosim serve)\b", re.MULTILINE)
+# These install or never end. The tests of installing, serve, export and clusters cover them.
+NOT_RUN = re.compile(r"^(pip install|npm install|dask|dominosim serve)\b", re.MULTILINE)
 
 
 def statement_for(language: str, text: str, guide: bool) -> str:
