@@ -48,9 +48,10 @@ COSTLY = [
 _TIMER = """
 import json, sys, tempfile, time, dominosim
 for preset, players, how in map(json.loads, sys.stdin):
+    agents = how.pop("agents", ["greedy"] * players)
     with tempfile.TemporaryDirectory() as out:
         cpu, wall = time.process_time(), time.perf_counter()
-        dominosim.run(preset, how.pop("agents", ["greedy"] * players), out=out, progress=False, **how)
+        dominosim.run(preset, agents, out=out, progress=False, **how)
         print(json.dumps([time.process_time() - cpu, time.perf_counter() - wall]), flush=True)
 """
 
