@@ -5,6 +5,7 @@ use_directory_urls: false  # so that the pages open from disk
 exclude_docs: |
   /_mkdocs/*
   !/_mkdocs/style.css
+  !/_mkdocs/iframe-worker.js
 validation:
   omitted_files: warn
   absolute_links: warn
@@ -20,6 +21,8 @@ theme:
     accent: blue
   features: [content.code.copy, navigation.footer, navigation.sections, toc.follow]
 extra_css: [_mkdocs/style.css]
+extra:
+  polyfills: [_mkdocs/iframe-worker.js]
 
 markdown_extensions:
   - pymdownx.highlight
@@ -48,6 +51,7 @@ plugins:
             separate_signature: true
             show_attribute_values: false
             show_bases: false
+            show_root_members_full_path: true
             show_root_toc_entry: false
             show_signature_annotations: true
             show_source: false
@@ -56,6 +60,16 @@ nav:
   - Home: index.md
   - Tutorial: tutorial.md
   - Findings: findings.md
+  - Notebooks:
+      - repository/notebooks/tour.md
+      - repository/notebooks/muggins.md
+      - repository/notebooks/mexican-train.md
+      - repository/notebooks/rankings.md
+      - repository/notebooks/first-move.md
+      - repository/notebooks/network.md
+      - repository/notebooks/perfect-play.md
+      - repository/notebooks/ladder.md
+      - repository/notebooks/good-play.md
   - How to:
       - how-to/benchmark-an-agent.md
       - how-to/compare-two-searches.md

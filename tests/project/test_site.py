@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from browsers import chromium
 from bs4 import BeautifulSoup
 
 pytestmark = pytest.mark.slow
@@ -89,6 +90,23 @@ def test_every_link_leads_to_a_file_and_nothing_loads_from_another_host(pages):
                 local.add((path.parent / unquote(address.path)).resolve())
     assert [path for path in local if not path.is_file()] == []
     assert {".png", ".py", ".html"} <= {path.suffix for path in local if "repository" in path.parts}
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("--precision", "commands.html#advantage"),
+        ("--win-rate", "difficulty.html#tune"),
+        ("dominosim.run", "api.html#dominosim.run"),
+    ],
+)
+def test_the_search_finds_flags_and_names_in_a_site_opened_from_disk(pages, query, found):
+    home = min((path for path in pages if path.name == "index.html"), key=lambda p: len(p.parts))
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(home.as_uri())
+        page.locator(".md-search__input").press_sequentially(query)
+        page.locator(f'.md-search-result__link[href$="{found}"]').wait_for(state="attached")
 
 
 @pytest.mark.parametrize("link", ["../missing.png", "#missing"])
