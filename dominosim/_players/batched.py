@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,10 @@ class BatchedPolicy(ABC):
         self.policy, self.rows, self.action_points = policy, rows, action_points
         self.__name__ = str(getattr(policy, "__name__", type(policy).__name__))
         self.__doc__ = getattr(policy, "__doc__", None)
-        self._generators = Watch()
+
+    @cached_property
+    def _generators(self) -> Watch:
+        return Watch()
 
     @abstractmethod
     def __call__(self, view: Any, rng: object) -> object:

@@ -16,9 +16,9 @@ from dominosim_agents._slips import MISJUDGES, NO_LAPSE
 from dominosim_agents.bot import NEURAL_SKILL, lapse_shares, share_of_expert
 
 SKILLS = np.linspace(0, 1, 11).round(1)
-# A player who is better than the judge seems to lose wherever the judge is wrong. At worst that
-# looks like misjudging this share of the decisions: `experiments/difficulty.py top` measures it.
-_SEEMS_TO_MISJUDGE = 1.0
+# A player who is better than the judge seems to lose wherever the judge is wrong. To `neural`,
+# `expert` seems to misjudge 6 to 9% of its decisions, so this leaves room for one better still.
+_SEEMS_TO_MISJUDGE = 0.15
 _NOTHING = 1e-9
 
 

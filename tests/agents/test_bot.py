@@ -56,7 +56,8 @@ def test_search_begins_above_the_cheap_skill_and_grows():
 @pytest.mark.parametrize("preset", PRESETS)
 def test_no_character_looks_broken_where_random_play_does(preset):
     rules = resolve_rules(preset, None, {"rounds": 2} if "standard" in preset else {})
-    assert sum(failures for failures, _ in audit(rules, "random", 300, 0).values()) > 0
+    blunders = sum(failures for failures, _ in audit(rules, "random", 300, 0).values())
+    assert blunders or preset in ("block", "draw")  # which have no points, markers or partners
     for skill, character in zip((0, 0.2, 0.3, 0.5), CHARACTERS, strict=True):
         found = audit(rules, f"bot:skill={skill},slips={character}", 150, 0)
         assert found["win on the spot"][0] == found["score with its tile"][0] == 0

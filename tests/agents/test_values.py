@@ -19,7 +19,8 @@ def test_positions_are_won_as_often_as_they_are_valued(agent, preset, games):
     for deal in range(games):
         game = Game(preset, seed=8, deal=deal)
         for _ in range(rng.integers(5) if preset == "muggins" else 0):
-            game.playout(agent, until="round")
+            if not game.over:
+                game.playout(agent, until="round")
         for _ in range(rng.integers(8)):
             if not game.over:
                 game.play(game.ask(agent))

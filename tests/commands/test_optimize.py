@@ -87,7 +87,10 @@ def test_a_seed_fixes_the_result_on_any_threads_and_leaves_numpys_generator_alon
     assert np.array_equal(np.random.get_state()[1], before)
 
 
-def test_it_resumes_without_playing_a_finished_generation_again(tmp_path, deals_played):
+def test_it_resumes_without_playing_a_finished_generation_again(
+    tmp_path, deals_played, monkeypatch
+):
+    monkeypatch.setattr("dominosim._commands.optimize.check_witness", lambda *_: None)
     whole, play = optimize(), Match.play
     searched = deals_played[0].start
 

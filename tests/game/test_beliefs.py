@@ -77,14 +77,16 @@ def _weigh_even_worlds(
 def test_the_chain_of_swaps_gives_each_world_the_weight_of_its_likelihood(rules, options):
     resolved, furthest = resolve_rules(rules, None, options), 0
     for view in spread_out((v for v in choices(resolved, 3) if len(v.history) > 7), 4):
-        worlds, weights = np.zeros(30_000, dtype_of(Hidden)), np.zeros(30_000)
+        worlds, weights = np.zeros(60_000, dtype_of(Hidden)), np.zeros(60_000)
         _weigh_even_worlds(address_of(view._record), network_for(resolved, True), worlds, weights)
         read, even = (view.beliefs(reads=reads, samples=30_000) for reads in (True, False))
         a, b = np.array([[*map(int, tile.split("-"))] for tile in read.index]).T
         for seat in others(view):
             held = worlds["hands"]["suit"][:, seat, a] >> b & 1
             expected = np.average(held, axis=0, weights=weights)
-            assert read[seat].tolist() == pytest.approx(expected, abs=0.04)
+            # A few of the even worlds may have most of the weight.
+            error = 0.02 + 2 * np.sqrt((weights**2).sum()) / weights.sum()
+            assert np.abs(read[seat] - expected).max() < error < 0.15
         furthest = max(furthest, (read - even).abs().max(axis=None))
     assert furthest > 0.1
 

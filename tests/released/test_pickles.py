@@ -16,7 +16,11 @@ RELEASE = Path(__file__).parents[1] / "data" / "0.1.0"
 PICKLE = gzip.decompress((RELEASE / "objects.pickle.gz").read_bytes())
 GAMES = {
     "line": ("muggins", {"seed": 3, "options": {"spinners": "all"}}, 25),
-    "train": ("mexican-train-standard", {"seed": 5, "players": 3, "options": {"rounds": 2}}, 30),
+    "train": (
+        "mexican-train-standard",
+        {"seed": 5, "players": 3, "options": {"rounds": 2, "finish": "now"}},
+        30,
+    ),
 }
 
 

@@ -62,13 +62,23 @@ def test_each_loss_is_what_the_judge_makes_of_the_movers_view(tmp_path, rules, a
 
 
 def test_the_skill_of_a_bot_is_found_whoever_it_plays(tmp_path):
-    for skill, opponent in ((0.25, "random"), (0.6, "neural"), (0.8, "greedy")):
-        agent = f"bot:skill={skill}"
+    for skill, opponent in ((0.25, "random"), (0.5, "neural"), (0.65, "greedy")):
+        agent = f"bot:skill={skill}".removesuffix(":skill=0.5")
         folder = logged(tmp_path / opponent, "muggins", [agent, opponent], 120)
         found = analyze(folder).players.set_index("name").loc[agent]
         assert found.skill == pytest.approx(skill, abs=0.06)
         assert found.skill_low <= found.skill <= found.skill_high < found.skill_low + 0.12
         assert 0 < found.low < found.loss < found.high
+
+
+def test_the_judge_does_not_rank_itself_above_a_better_player(tmp_path):
+    result = analyze(logged(tmp_path, "muggins", ["expert", "neural"], 40))
+    expert, neural = (row for _, row in result.players.iterrows())
+    assert (expert["name"], expert["rank"], neural["rank"]) == ("expert", 1, 1)
+    assert expert.skill_high == neural.skill_high == 1
+    assert neural.skill_low <= 0.8
+    assert neural.agent == "bot:skill=0.8"
+    assert "cannot see above itself" in str(result)
 
 
 def test_intervals_cover_at_about_their_stated_rate(tmp_path):
@@ -85,7 +95,7 @@ def test_intervals_cover_at_about_their_stated_rate(tmp_path):
 
 def test_the_judge_loses_nothing_and_the_worst_decisions_can_be_set_up_again(tmp_path):
     result = analyze(logged(tmp_path, "muggins", ["neural", "random"], 4))
-    assert result.players[["name", "loss", "skill"]].values[0].tolist() == ["neural", 0, 1]
+    assert result.players[["name", "loss", "skill"]].values[0].tolist() == ["neural", 0, 0.8]
     assert [*result.mistakes.loss] == [*result.decisions.loss.nlargest(3)]
     assert {*result.course.game_id} == {result.mistakes.game_id[0]}
     for mistake in result.mistakes.itertuples():

@@ -286,13 +286,13 @@ def test_a_name_holds_until_another_takes_the_seat(analyze, moves):
 
 
 def test_notes_say_who_counts_as_one_player_and_how_seats_are_counted(analyze, moves):
-    assert len(analyze(moves).notes) == 1
+    assert "differ only in case" not in str(analyze(moves))
     retyped = analyze(
         moves.assign(name=moves.name.mask(moves.game_id == 1, moves.name.str.upper()))
     )
-    assert retyped.notes[1].endswith("count as different players: 'ZOË' and 'Zoë'.")
-    assert "No row has a `name`" in analyze(moves.rename(columns={"name": "user"})).notes[1]
-    assert "count from 0 here" in analyze(moves.assign(seat=moves.seat + 1)).notes[1]
+    assert retyped.notes[-1].endswith("count as different players: 'ZOË' and 'Zoë'.")
+    assert "No row has a `name`" in analyze(moves.rename(columns={"name": "user"})).notes[-1]
+    assert "count from 0 here" in analyze(moves.assign(seat=moves.seat + 1)).notes[-1]
 
 
 def test_the_worst_decisions_are_the_worst_however_many_players_there_are(
@@ -356,6 +356,7 @@ def test_a_log_may_leave_hands_unknown(analyze, moves, tmp_path, face_down):
     log = moves.assign(a=moves.a.astype(str).mask(hidden, "?"), b=moves.b.mask(hidden))
     log = log if face_down else log[~hidden | (log.action == "draw")]
     result, whole = analyze(pd.concat([log, scores])), analyze(moves)
-    assert (result.games, result.skipped_games, len(result.notes)) == (4, 0, 1)
+    assert (result.games, result.skipped_games) == (4, 0)
+    assert "Left before the end" not in str(result)
     own = whole.players.query("name == '007'").reset_index(drop=True)
-    pd.testing.assert_frame_equal(result.players, own)
+    pd.testing.assert_frame_equal(result.players, own.assign(rank=1))

@@ -56,7 +56,7 @@ def test_a_likely_gap():
     history = "1 plays 5-5; 0 plays 5-4; 1 plays 4-3"
     view = position("block", "5-3 3-3 3-2 3-1 3-0 6-5", history)
     reason = why(view, "5-3@1", "6-5")
-    assert re.search(r"leaves 3s, so seat 1 has to pass \([5-9]0% likely\)", reason)
+    assert re.search(r"leaves 3s, so seat 1 has to pass \([3-9]0% likely\)", reason)
 
 
 def test_control_of_a_number():

@@ -21,6 +21,7 @@ FORMAT = 2
 MAX_BYTES = 16 << 20
 _STORED = ("model", "second", "second_bias", "output", "output_bias", "first")
 _FORMAT_1_STEEPNESS = 1.7
+_ROOMY = 2.0  # a first layer with no larger weight is in no danger of overflow
 
 
 def to_bytes(network: TrainedNetwork) -> bytes:
@@ -87,7 +88,13 @@ def _is_sound(measured: Measure) -> bool:
 def _upgraded(about: dict[str, Any], arrays: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     rules = restore_rules(about["rules"])
     measured = format_1_measure(rules, about["spread"], about["pace"])
-    added = {"first": with_later_rows(arrays["first"], rules), "model": np.zeros(MODEL_ROWS)}
+    first = with_later_rows(arrays["first"], rules).astype(np.float32)
+    # A network that was trained only briefly has weights that whole numbers would round away. To
+    # scale its hidden units up and its output down changes nothing else.
+    gain = next((each for each in (16, 8, 4, 2) if each * abs(first).max() <= _ROOMY), 1)
+    added = {"first": first * gain, "model": np.zeros(MODEL_ROWS)}
+    added["second_bias"] = arrays["second_bias"].astype(np.float32) * gain
+    added["output"] = arrays["output"].astype(np.float32) / gain
     return about | {"by_tile": True, "measure": measured._asdict()}, {**arrays, **added}
 
 
