@@ -19,7 +19,7 @@ from dominosim._jit.decorators import inline, routine
 from dominosim._jit.intrinsics import copy, on_stack
 from dominosim._jit.records import Record
 from dominosim._network.judge import new_chances
-from dominosim._players.definition import compiled_agent, parameter
+from dominosim._players.definition import Setting, compiled_agent, parameter
 
 from ._judgement.contract import is_over_for
 from ._judgement.evaluators import (
@@ -205,7 +205,12 @@ def _deepen(
             return
 
 
-_TEXTBOOK = {"opponents": "greedy", "prune": False, "prior": False, "solve": False}
+_TEXTBOOK: dict[str, Setting] = {
+    "opponents": "greedy",
+    "prune": False,
+    "prior": False,
+    "solve": False,
+}
 
 
 @compiled_agent(

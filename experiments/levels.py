@@ -31,7 +31,8 @@ TURNS_A_TABLE, EXPERTS_TURNS = 150_000, 40_000
 
 def fit(preset: str, threads: int | None) -> dict[str, Any]:
     rules, bots = resolve_rules(preset), [f"bot:skill={skill}" for skill in SKILLS]
-    turns, how = turns_in_a_game(rules), {"seed": SEED, "threads": threads, "progress": False}
+    turns = turns_in_a_game(rules)
+    how: dict[str, Any] = {"seed": SEED, "threads": threads, "progress": False}
     games, expert_games = (max(round(n / turns), 150) for n in (TURNS_A_TABLE, EXPERTS_TURNS))
     standings = dominosim.tournament(preset, ["random", *bots], games=games, **how).standings
     ratings = standings.set_index("agent")["rating"]

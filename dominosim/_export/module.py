@@ -18,7 +18,7 @@ from dominosim._base.digests import digest
 from dominosim._base.disk import save_file
 from dominosim._base.errors import InputError, StorageError
 from dominosim._export import entries
-from dominosim._export.exchange import AGENT_FAILED
+from dominosim._export.exchange import AGENT_FAILED, NOT_LOADED
 from dominosim._export.weights import Image
 from dominosim._jit.cache import cache_folder, cache_key
 
@@ -109,7 +109,7 @@ def _frame(kernels: Sequence[Any]) -> str:
             types=", ".join("i64" for _ in given),
             arguments=", ".join(f"i64 %{each}" for each in given),
             failure=AGENT_FAILED,
-            refusal=entries.exchange.NOT_LOADED,
+            refusal=NOT_LOADED,
         )
         parts.append(call)
     return "\n".join(parts)
@@ -164,7 +164,7 @@ def _compile(kernels: Sequence[Any]) -> bytes:
 
 def module_for(kernels: Sequence[Any], on_compile: Callable[[], object]) -> bytes:
     """One for these agents' kernels serves any rules, parameters and networks, so it is kept."""
-    functions = [each.py_func for each in (entries.ask, *kernels)]  # type: ignore[attr-defined]
+    functions = [each.py_func for each in (entries.ask, *kernels)]  # type: ignore[union-attr]
     keys = {cache_key(each.__module__, each.__code__.co_filename) for each in functions}
     sources = digest([*sorted(keys), str(llvm.llvm_version_info)])
     kept = cache_folder(functions[0]) / f"bots-{digest(map(_symbol, kernels))}-{sources}.wasm"

@@ -61,5 +61,5 @@ def estimates(table: pd.DataFrame, title: str = "", *, par: float | None = None)
         about = literal(", ".join(map(str, by[1:])))
         names = [literal(", ".join(map(str, values)), 24) for values, _ in series]
         bars: Any = axes.containers
-        figure.legend(bars, names, loc="outside right", title=about, frameon=False)
+        figure.legend(bars, names, loc="outside right upper", title=about, frameon=False)
     return figure

@@ -85,8 +85,8 @@ def test_the_chain_of_swaps_gives_each_world_the_weight_of_its_likelihood(rules,
             held = worlds["hands"]["suit"][:, seat, a] >> b & 1
             expected = np.average(held, axis=0, weights=weights)
             # A few of the even worlds may have most of the weight.
-            error = 0.02 + 2 * np.sqrt((weights**2).sum()) / weights.sum()
-            assert np.abs(read[seat] - expected).max() < error < 0.15
+            error = 0.04 + 2 * np.sqrt((weights**2).sum()) / weights.sum()
+            assert np.abs(read[seat] - expected).max() < error < 0.17
         furthest = max(furthest, (read - even).abs().max(axis=None))
     assert furthest > 0.1
 

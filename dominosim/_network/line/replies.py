@@ -117,7 +117,7 @@ def describe_own_moves(
 def _most_points(table: Table, count: int, changes: int) -> int:
     multiple = table.rules.multiple & 7
     changes &= _SCORING_CHANGES[multiple, REMAINDER[multiple, count & MAX_COUNT]]
-    best = score_of(table, count + highest_bit(changes) - _NO_CHANGE) * (changes != 0)
+    best: int = score_of(table, count + highest_bit(changes) - _NO_CHANGE) * (changes != 0)
     while multiple == BOTH and changes:  # there a higher count may score less
         best = max(best, score_of(table, count + lowest_bit(changes) - _NO_CHANGE))
         changes = without_lowest(changes)

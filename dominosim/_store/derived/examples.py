@@ -57,5 +57,5 @@ def example_batches(
             arrays: Any = (plays.rows[chosen], actions, observations.ravel(), masks.ravel())
             _read_examples(plays.reader.address, address_of(encoding.shape), *arrays)
             plays.check()
-            seen = {"observation": observations, "action_mask": masks}
+            seen: dict[str, Any] = {"observation": observations, "action_mask": masks}
             yield {**seen, "action": actions, **taken(about, chosen)}
