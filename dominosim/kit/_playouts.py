@@ -18,12 +18,11 @@ from dominosim._jit.intrinsics import on_stack
 from dominosim._jit.owned import allocating
 from dominosim.kit._worlds import WorldSource, draw_hidden
 
-Margins = NDArray[np.float64]
 _new_hidden = on_stack(Hidden)
 
 
 @inline
-def _collect(lanes: LaneKit, batch: Playouts, seat: int, found: Margins, done: int) -> int:
+def _collect(lanes: LaneKit, batch: Playouts, seat: int, found: list[float], done: int) -> int:
     finish_playouts(lanes, batch)
     for lane in range(batch.count):
         found[done + lane] = margin_of(batch.table[lane], seat)
@@ -32,7 +31,9 @@ def _collect(lanes: LaneKit, batch: Playouts, seat: int, found: Margins, done: i
 
 
 @routine
-def _play_out(lanes: LaneKit, source: WorldSource, rng: Rng, greedy: bool, found: Margins) -> None:
+def _play_out(
+    lanes: LaneKit, source: WorldSource, rng: Rng, greedy: bool, found: list[float]
+) -> None:
     view, hidden = source.shown, _new_hidden()
     batch, done, at_random = new_playouts(), 0, 0 if greedy else -1
     batch.count = 0
@@ -51,11 +52,13 @@ def _moves_in(source: WorldSource) -> int:
 
 
 @allocating
-def playouts(lanes: LaneKit, sampler: WorldSource, rng: Rng, samples: int, greedy: bool) -> Margins:
+def playouts(
+    lanes: LaneKit, sampler: WorldSource, rng: Rng, samples: int, greedy: bool
+) -> NDArray[np.float64]:
     """At `[sample, move]`, the mover's `margin` once the round has been played out from the move.
 
     Each row has one of the sampler's worlds. Every seat plays at random, or else as `greedy`.
     """
     found = np.empty(samples * _moves_in(sampler))
-    _play_out(lanes, sampler, rng, greedy, found)
+    _play_out(lanes, sampler, rng, greedy, found)  # type: ignore[arg-type]
     return found.reshape((samples, _moves_in(sampler)))
