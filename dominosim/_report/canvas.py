@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from dominosim._base.errors import InputError
 from dominosim._base.text import as_typed
@@ -106,6 +106,7 @@ def rate_axis(axes: Axes, which: str, label: str, par: float | None = None) -> N
     """Label the "x" or "y" axis as a percentage, and mark par on it."""
     axis = axes.xaxis if which == "x" else axes.yaxis
     axis.set_major_formatter(PercentFormatter(1))
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axis.set_label_text(label)
     if par is not None:
         line = axes.axvline if which == "x" else axes.axhline
