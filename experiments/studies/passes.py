@@ -23,7 +23,9 @@ def answers(run: StoredRun) -> pd.DataFrame:
     players = run.info["rules"]["players"]
     plays = pd.concat(rows.query("round_id == 0") for rows in run.positions()).reset_index()
     after, rival = plays.groupby("deal_id").shift(-1), (plays.seat + 1) % players
-    stuck = [after.seat != rival, after.boneyard < plays.boneyard]
+    drawn = plays.boneyard - after.boneyard
+    # Every event between two plays is a draw or a pass, and the first to pass is the rival.
+    stuck = [after.step - plays.step - 1 != drawn, drawn > 0]
     return plays[["deal_id", "step"]].assign(
         answer=np.select(stuck, ["passes", "draws"], "follows"),
         rival_tiles=np.choose(rival, [plays[f"tiles_{seat}"] for seat in range(players)]),

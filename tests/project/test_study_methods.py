@@ -118,10 +118,11 @@ def test_a_round_changes_only_if_the_forbidden_stake_was_given_up(tmp_path):
     free = play("free", agents=["neural"] * 2, games=150)
     firm = play("firm", agents=[f"{PROBES}:taking:stake=5"] * 2, games=150)
     before, after = (
-        run.moves.query("round_id == 0").groupby("game_id").a.agg(tuple) for run in (free, firm)
+        run.moves.query("round_id == 0").groupby("game_id")[["a", "b", "place"]].agg(tuple)
+        for run in (free, firm)
     )
     declined = {*points.dilemmas(free).query("chosen and stake == 5").deal_id}
-    assert {*before.index[before != after]} == declined
+    assert {*before.index[(before != after).any(axis=1)]} == declined
     assert len(declined) > 5
     assert points.dilemmas(firm).query("chosen and stake == 5").empty
 
