@@ -78,7 +78,7 @@ class _Unseen(Record):
     tile: Annotated[list[U8], MAX_TILES]  # by higher half, so roughly by weight
 
 
-class _Replies(Record):
+class _LikelyReplies(Record):
     moves: Moves
     held: int  # the mover's tiles that could fit
     pool: float  # the sum of `likely` over all the unseen tiles
@@ -86,7 +86,7 @@ class _Replies(Record):
     rank: Annotated[list[float], MAX_MOVES]
 
 
-_new_replies = on_stack(_Replies)
+_new_replies = on_stack(_LikelyReplies)
 new_node, new_branches = on_stack(Node), on_stack(Branches)
 _new_unseen, _new_hidden = on_stack(_Unseen), on_stack(Hidden)
 
@@ -187,7 +187,7 @@ def own_draws(node: Node, each: bool, branches: Branches) -> None:
 
 
 @inline
-def _list_replies(node: Node, replies: _Replies) -> None:
+def _list_replies(node: Node, replies: _LikelyReplies) -> None:
     """The mover's moves with any unseen tile, and how likely they are to hold each."""
     table, unseen, moves = node.table, _new_unseen(), replies.moves
     _list_unseen(node, unseen)
@@ -208,7 +208,7 @@ def _list_replies(node: Node, replies: _Replies) -> None:
 
 
 @inline
-def _lacks(replies: _Replies, index: int) -> float:
+def _lacks(replies: _LikelyReplies, index: int) -> float:
     """The chance of not holding a move's tile, given that none of those asked about before is."""
     likely = replies.likely[index]
     lacks = max(1 - replies.held * likely / max(replies.pool, likely), 0.0)
@@ -229,7 +229,7 @@ def _ways_to_score(table: Table, moves: Moves, move: int) -> int:
 
 
 @inline
-def _greedy_replies(table: Table, replies: _Replies, branches: Branches) -> float:
+def _greedy_replies(table: Table, replies: _LikelyReplies, branches: Branches) -> float:
     """The most points, by lot among the tiles that give them. Return the chance of no move."""
     moves, ways, counted, none_yet, ceiling = replies.moves, new_moves(), new_tiles(), 1.0, 1 << 30
     clear(counted)
@@ -256,7 +256,7 @@ def _greedy_replies(table: Table, replies: _Replies, branches: Branches) -> floa
 
 
 @inline
-def _replies_by_odds(node: Node, model: int, replies: _Replies, branches: Branches) -> float:
+def _replies_by_odds(node: Node, model: int, replies: _LikelyReplies, branches: Branches) -> float:
     """By the policy at an address, or with NO_MODEL at random. Return the chance of no move."""
     moves, odds, counted, shares = replies.moves, new_move_odds(), new_tiles(), new_move_odds()
     clear(counted)

@@ -4,7 +4,7 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,6 @@ from dominosim._engine.records import Entrant, InfoState
 from dominosim._engine.rules import Rules
 from dominosim._jit.decorators import Helper, signature_of
 from dominosim._jit.records import dtype_of
-
-if TYPE_CHECKING:
-    from dominosim._players.player import Player
 
 Setting = bool | int | float | str
 
@@ -80,7 +77,7 @@ class AgentDefinition(ABC):
     function: Callable[..., Any]
     parameters: dict[str, Parameter]
     built_in = False  # if so, it is identified by its declared version and not by its code
-    base: "Player | None" = None  # another agent that makes its choices, as a habit has
+    base: Any = None  # the `Player` that makes its choices, as a habit has
     lane_policy: str | None = None  # "random" or "greedy", if the lanes can play in its stead
 
     @property

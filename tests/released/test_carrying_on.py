@@ -95,11 +95,11 @@ def test_a_new_expert_outdates_only_the_bots_that_ask_it(monkeypatch):
     def run(agent, games):
         return dominosim.run("block", [agent, "greedy"], games=games, out=agent[-4:])
 
-    cheap, searching = ["bot:skill=0.80", "medium"], ["bot:skill=0.81", "hard"]
+    cheap, searching = ["bot:skill=0.80", "medium", "hard"], ["bot:skill=0.81"]
     for agent in cheap + searching:
         run(agent, 2)
     monkeypatch.setattr(expert, "_version", 9)
-    assert [run(agent, 4).games for agent in cheap] == [4, 4]
+    assert [run(agent, 4).games for agent in cheap] == [4, 4, 4]
     for agent in searching:
         with pytest.raises(dominosim.StorageError, match=f"'{agent}' has changed"):
             run(agent, 4)

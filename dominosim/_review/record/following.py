@@ -9,7 +9,7 @@ from dominosim._base.text import counted
 from dominosim._engine.rules import Rules
 from dominosim._game.history.follower import Follower
 from dominosim._review.lacks import shown_to_lack
-from dominosim._review.record.lines import Line
+from dominosim._review.record.lines import RecordLine
 from dominosim._review.record.rounds import WrittenRound, scores_example
 
 
@@ -76,7 +76,7 @@ def _check_start(written: WrittenRound, rules: Rules, names: Sequence[str]) -> N
 
 def _round_events(
     follower: Follower, written: WrittenRound, names: Sequence[str]
-) -> Iterator[tuple[Line, Event]]:
+) -> Iterator[tuple[RecordLine, Event]]:
     """With each play's place as the engine numbers it."""
     setting = [
         (line, Event(seat, "deal", *tile))

@@ -8,7 +8,7 @@ from dominosim._base.errors import InputError
 from dominosim._base.inputs import Options
 from dominosim._engine.rulebook import RuleBook, RulesName, is_rules_file, open_rules
 from dominosim._engine.rules import Rules
-from dominosim._review.record.lines import Line, Seats
+from dominosim._review.record.lines import RecordLine, Seats
 
 _KEYS = {"rules": "rules", "rule": "rules", "preset": "rules", "game": "rules"}
 _KEYS |= {"options": "options", "option": "options", "house rules": "options"}
@@ -18,29 +18,31 @@ _ENTRY = re.compile(rf"({'|'.join(_KEYS)}) ?[:=]")
 _TITLE = re.compile(r"[^:=]*:?")
 
 
-def split_heading(lines: Sequence[Line]) -> tuple[dict[str, Line], Sequence[Line]]:
+def split_heading(
+    lines: Sequence[RecordLine],
+) -> tuple[dict[str, RecordLine], Sequence[RecordLine]]:
     """The heading's lines by their keys, and all the lines after it. A title may come first."""
-    heading: dict[str, Line] = {}
+    heading: dict[str, RecordLine] = {}
     for at, line in enumerate(lines):
         if entry := _ENTRY.match(line.text):
             key = _KEYS[entry[1]]
             if key and heading.setdefault(key, line) != line:
                 with line.blamed():
-                    raise InputError(f"Line {heading[key].number} gives the {key}. Keep one.")
+                    raise InputError(f"RecordLine {heading[key].number} gives the {key}. Keep one.")
         elif heading or not _TITLE.fullmatch(line.text):
             return heading, lines[at:]
     return heading, []
 
 
-def is_heading(line: Line) -> bool:
+def is_heading(line: RecordLine) -> bool:
     return bool(_ENTRY.match(line.text))
 
 
-def _value(line: Line) -> str:
+def _value(line: RecordLine) -> str:
     return re.split("[:=]", line.typed, maxsplit=1)[1].strip(' *`".,;')
 
 
-def read_seats(heading: dict[str, Line], body: Sequence[Line]) -> Seats:
+def read_seats(heading: dict[str, RecordLine], body: Sequence[RecordLine]) -> Seats:
     if "seats" not in heading:
         where = f"line {body[0].number} comes before" if body else "there is no line with"
         raise InputError(
@@ -56,7 +58,11 @@ def read_seats(heading: dict[str, Line], body: Sequence[Line]) -> Seats:
 
 
 def read_rules(
-    heading: dict[str, Line], players: int, folder: Path, rules: RulesName | None, options: Options
+    heading: dict[str, RecordLine],
+    players: int,
+    folder: Path,
+    rules: RulesName | None,
+    options: Options,
 ) -> Rules:
     """`rules` and `options` are the user's, and override the record's."""
     book = _own_rules(heading, folder) if rules is None else open_rules(rules)
@@ -73,7 +79,7 @@ def read_rules(
         ) from None
 
 
-def _own_rules(heading: dict[str, Line], folder: Path) -> RuleBook:
+def _own_rules(heading: dict[str, RecordLine], folder: Path) -> RuleBook:
     if "rules" not in heading:
         raise InputError("no line gives the rules. Start with one such as 'rules: muggins'.")
     with heading["rules"].blamed():

@@ -20,7 +20,7 @@ _PLAIN = str.maketrans(
 _ORNAMENTS = re.compile(r"^(?:[-=>\u2022\u00b7 ]|[0-9]{1,3}[.)] )+|[-=,; ]+$")
 
 
-class Line(NamedTuple):
+class RecordLine(NamedTuple):
     number: int
     typed: str  # without any comment
     text: str  # that, as `plainly` gives it
@@ -42,13 +42,13 @@ def plainly(typed: str) -> str:
     return _ORNAMENTS.sub("", " ".join("".join(seen).split()))
 
 
-def lines_of(text: str) -> Iterator[Line]:
+def lines_of(text: str) -> Iterator[RecordLine]:
     for number, whole in enumerate(text.split("\n"), 1):
         typed = " ".join(unicodedata.normalize("NFKC", whole).partition("#")[0].split())
         if len(typed) > _LONGEST_LINE:
             raise InputError(f"line {number} is over the limit of {_LONGEST_LINE:,} characters.")
         if plain := plainly(typed):
-            yield Line(number, typed, plain)
+            yield RecordLine(number, typed, plain)
 
 
 class Seats:

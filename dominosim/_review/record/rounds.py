@@ -11,7 +11,7 @@ from dominosim._base.text import printable
 from dominosim._engine.records import NOBODY
 from dominosim._engine.rules import MAX_TILES, Rules
 from dominosim._review.record.heading import is_heading
-from dominosim._review.record.lines import Line, Seats
+from dominosim._review.record.lines import RecordLine, Seats
 
 _COUNTS = {"a": 1, "once": 1, "again": 1, "twice": 2} | {w: n for n, w in enumerate(SPELLED) if n}
 _ROUND = re.compile(r"(?:new |next )?(?:round|deal|hand) ?(?:no\.? ?)?([0-9]{1,4})? ?[:.]?")
@@ -45,21 +45,21 @@ _EXAMPLES = "'{0} holds 6-4 5-5', '{0} 6-4 on the 6', '{0} draws 4-1' or '{0} pa
 
 
 class WrittenEvent(NamedTuple):
-    line: Line
+    line: RecordLine
     event: Event
     on_bare_number: bool  # as in "on 1", which is read as a place
 
 
 @dataclass
 class WrittenRound:
-    line: Line
+    line: RecordLine
     number: int | None = None  # as written
-    scores: tuple[Line, list[int]] | None = None
-    hands: dict[int, tuple[Line, list[Tile]]] = field(default_factory=dict)
+    scores: tuple[RecordLine, list[int]] | None = None
+    hands: dict[int, tuple[RecordLine, list[Tile]]] = field(default_factory=dict)
     events: list[WrittenEvent] = field(default_factory=list)
 
 
-def read_rounds(lines: Sequence[Line], seats: Seats, rules: Rules) -> list[WrittenRound]:
+def read_rounds(lines: Sequence[RecordLine], seats: Seats, rules: Rules) -> list[WrittenRound]:
     # Some write 64 for 6-4. Among other tiles, it would be a play's points.
     has_dashes = any(re.search(_TILE, line.text) for line in lines if not _SCORES.match(line.text))
     tile = re.compile(_TILE if has_dashes else _TWO_DIGITS)
@@ -105,7 +105,12 @@ class _Sentence:
     """A line that says what one player, or several, held and did."""
 
     def __init__(
-        self, line: Line, round: WrittenRound, seats: Seats, rules: Rules, tile: re.Pattern[str]
+        self,
+        line: RecordLine,
+        round: WrittenRound,
+        seats: Seats,
+        rules: Rules,
+        tile: re.Pattern[str],
     ) -> None:
         self._line, self._round, self._seats, self._rules = line, round, seats, rules
         self._tile, self._rest = tile, line.text

@@ -31,7 +31,7 @@ _TRAINS = ("own", "shared", "other")
 _ROWS_A_CALL = 512  # Ctrl-C has to wait for the kernel, and a judge may be slow
 
 
-class Option(Record):
+class MoveRow(Record):
     """One legal move."""
 
     a: I32
@@ -61,7 +61,7 @@ def _unseen_fits(table: Table, hand: Tiles) -> int:
 
 
 @routine
-def _describe_move(view: InfoState, held: Tiles, move: int, places: int, out: Option) -> None:
+def _describe_move(view: InfoState, held: Tiles, move: int, places: int, out: MoveRow) -> None:
     table, hand, seat = new_table(), new_tiles(), view.table.turn
     copy(table, view.table)
     copy(hand, held)
@@ -77,7 +77,7 @@ def _describe_move(view: InfoState, held: Tiles, move: int, places: int, out: Op
 
 
 @kernel
-def _list_options(address: int, judge: int, places: int, out: list[Option], row: int) -> int:
+def _list_options(address: int, judge: int, places: int, out: list[MoveRow], row: int) -> int:
     """Fill some more of `out` from a row on, and return the next. `judge` is a guest, or 0."""
     cursor, enough = cursor_at(address), min(row + _ROWS_A_CALL, len(out))
     view, dealer = cursor.follower.game.shown, cursor.follower.game.dealer
@@ -103,7 +103,7 @@ def _list_options(address: int, judge: int, places: int, out: list[Option], row:
 def _options(plays: Plays, count: int, judge: Player | None) -> Any:
     """Follow the plays again, now that the rows are known to be sound and their moves counted."""
     reader, rules, row = plays.reader, plays.rules, 0
-    options: Any = np.zeros(count, dtype_of(Option))
+    options: Any = np.zeros(count, dtype_of(MoveRow))
     reader.seek(0, reader.cursor.end)
     adviser = judge and Adviser(judge, rules, reader.state.shown, call_python)
     if adviser:
