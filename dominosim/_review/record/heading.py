@@ -28,7 +28,7 @@ def split_heading(
             key = _KEYS[entry[1]]
             if key and heading.setdefault(key, line) != line:
                 with line.blamed():
-                    raise InputError(f"RecordLine {heading[key].number} gives the {key}. Keep one.")
+                    raise InputError(f"Line {heading[key].number} gives the {key}. Keep one.")
         elif heading or not _TITLE.fullmatch(line.text):
             return heading, lines[at:]
     return heading, []
