@@ -67,7 +67,7 @@ class Player:
     def network(self, rules: Rules) -> str:
         """What results call the network that it judges by, if any: by content, not by path."""
         if base := self.definition.base:
-            return base.network(rules)
+            return str(base.network(rules))
         given = self.definition.network(self.params)
         if isinstance(given, NetworkFile):
             return f"learned-{given.digest[:8]}"
