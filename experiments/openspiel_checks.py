@@ -17,7 +17,7 @@ from open_spiel.python.algorithms import ismcts, mcts
 import dominosim
 from dominosim.rl.openspiel import DominoGame, bot_agent
 
-EXPLORATION = 20  # in points
+EXPLORATION = 30  # in points, as in our textbook search
 
 
 def solve(iterations: int) -> None:
@@ -37,7 +37,10 @@ def match(iterations: int, games: int) -> None:
     def openspiel_ismcts(game: DominoGame, _seat: int, seed: int) -> Any:
         rng = np.random.RandomState(seed)
         playouts = mcts.RandomRolloutEvaluator(1, rng)
-        return ismcts.ISMCTSBot(game, playouts, EXPLORATION, iterations, random_state=rng)
+        best_mean = ismcts.ISMCTSFinalPolicyType.MAX_VALUE  # as ours chooses
+        return ismcts.ISMCTSBot(
+            game, playouts, EXPLORATION, iterations, random_state=rng, final_policy_type=best_mean
+        )
 
     theirs = bot_agent(openspiel_ismcts, reward="points")
     ours = f"ismcts:evaluator=score,iterations={iterations}"
@@ -48,7 +51,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=["cfr", "ismcts"])
     parser.add_argument("--iterations", type=int, default=32)
-    parser.add_argument("--games", type=int, default=400)
+    parser.add_argument("--games", type=int, default=600)
     asked = parser.parse_args()
     if asked.check == "cfr":
         solve(asked.iterations)
