@@ -115,14 +115,14 @@ def name_in(line):
 
 
 def names_in_code(markdown):
-    return {
-        name for code in re.findall(r"`([^`]+)`", markdown) for name in re.findall(r"[\w-]+", code)
-    }
+    spans = re.findall(r"(?s)(```|`)(.+?)\1", markdown)
+    return {name for _, code in spans for name in re.findall(r"[\w-]+", code)}
 
 
 def surface():
     """Every public name is in the API reference, and every flag in the manual. Not so every key."""
-    manual = names_in_code("".join(page.read_text("utf-8") for page in ROOT.glob("docs/**/*.md")))
+    pages = (page.read_text("utf-8") for page in ROOT.glob("docs/**/*.md"))
+    manual = {word for page in pages for word in re.findall(r"[\w-]+", page)}
     keys = (key for key in json_keys() if {*re.findall(r"\.([\w-]+)", key.split()[-1])} <= manual)
     return {*python_names(), *flags(), *keys}
 
