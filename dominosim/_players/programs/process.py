@@ -26,6 +26,13 @@ def quoted(output: bytes) -> str:
     return repr(output[:200].decode(errors="replace").strip())
 
 
+def _too_much(output: bytes) -> ProgramError:
+    return ProgramError(
+        f"it wrote more than one line for a request: {quoted(output)}. Send anything but replies to"
+        " standard error."
+    )
+
+
 class _Child:
     """A thread tends each of its pipes, since Windows cannot wait on one for a limited time."""
 
@@ -50,9 +57,16 @@ class _Child:
     def _read(self) -> None:
         assert self.popen.stdout
         with self.popen.stdout as pipe:
-            # Two lines are one too many, so there is no need to keep more.
-            while self.replies.qsize() < 2 and (line := pipe.readline(MAX_REPLY_BYTES + 1)):
-                self.replies.put(line)
+            received = b""
+            # Two replies are one too many, so there is no need to keep more.
+            while self.replies.qsize() < 2 and (more := os.read(pipe.fileno(), MAX_REPLY_BYTES)):
+                received += more
+                # What came with a line stays with it, or it could pass for the next reply.
+                if b"\n" in more or len(received) > MAX_REPLY_BYTES:
+                    self.replies.put(received)
+                    received = b""
+        if received:
+            self.replies.put(received)
         self.replies.put(b"")
 
 
@@ -82,8 +96,11 @@ class Process:
             ) from None
         if len(reply) > MAX_REPLY_BYTES:
             raise ProgramError(f"its reply is over the limit of {MAX_REPLY_BYTES:,} bytes.")
-        if not reply.endswith(b"\n"):
+        _, newline, more = reply.partition(b"\n")
+        if not newline:
             raise self._gone(reply)
+        if more:
+            raise _too_much(reply)
         self._refuse_more(reply)
         return reply
 
@@ -91,10 +108,7 @@ class Process:
         if self.child.replies.empty():
             return
         if more := self.child.replies.get():
-            raise ProgramError(
-                f"it wrote more than one line for a request: {quoted(reply + more)}. Send anything"
-                " but replies to standard error."
-            )
+            raise _too_much(reply + more)
         self.child.replies.put(more)  # it has left, which matters only if it is asked again
 
     def _gone(self, received: bytes) -> ProgramError:
