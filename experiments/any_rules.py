@@ -1,6 +1,6 @@
 """Whether `neural` plays well, and gives true chances, under any rules.
 
-    python experiments/any_rules.py [--games 20000] [--generated 60] [--seed 9100] [--only NAME ...]
+    python experiments/any_rules.py [--games 20000] [--generated 60] [--seed 9101] [--only NAME ...]
 
 It takes every preset at every table size, and rules that are generated from a seed that training
 did not use. One side plays `neural` against `heuristic`; an interval of its win rate allows for the
@@ -121,7 +121,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
     parser.add_argument("--games", type=int, default=20_000, help="against heuristic")
     parser.add_argument("--generated", type=int, default=60)
-    parser.add_argument("--seed", type=int, default=9100)
+    parser.add_argument("--seed", type=int, default=9101)
     parser.add_argument("--only", nargs="+", metavar="NAME", help="the networks to test")
     args = parser.parse_args()
     settings = [*every_table(), *generated(args.generated, args.seed)]

@@ -27,6 +27,7 @@ from dominosim._network.network import (
     Survey,
     Wide,
     add_inputs,
+    knot_below,
     output_of,
     weights_at,
 )
@@ -66,7 +67,11 @@ def _conclude(network: Network, outlook: Outlook) -> float:
     weights = weights_at(network.weights)
     add_inputs(weights, outlook.inputs, outlook.shared, outlook.sums, outlook.activity.wide)
     output = output_of(weights, outlook.activity)
-    return DOUBT + (1 - 2 * DOUBT) * logistic(outlook.odds.base + outlook.odds.slope * output)
+    chance = DOUBT + (1 - 2 * DOUBT) * logistic(outlook.odds.base + outlook.odds.slope * output)
+    if not network.corrected:
+        return chance
+    knot, beyond = knot_below(chance)
+    return chance + (1 - beyond) * network.correction[knot] + beyond * network.correction[knot + 1]
 
 
 @routine

@@ -30,6 +30,7 @@ WIDE, NARROW = 128, 32
 MAX_ROWS = 1 << 13
 MAX_INPUTS = 1 << 10
 TRAITS = 48
+KNOTS = 21  # chances from 0 to 1, evenly spaced
 
 FIRST_ONE, STRENGTH_ONE, SECOND_ONE, OUTPUT_ONE = 1 << 13, 1 << 12, 1 << 11, 1 << 12
 WIDE_ONE = FIRST_ONE * STRENGTH_ONE >> 16
@@ -87,6 +88,8 @@ class Network(Record):
     weights: int  # the address of its `Layers`, and so of its `Model`
     scales: Scales
     rules: Wide  # the first layer's sums of the inputs that describe those
+    corrected: bool
+    correction: Annotated[list[float], KNOTS]  # what to add to a chance at each knot
 
 
 class Survey(Record):
@@ -126,6 +129,13 @@ def feed_between(inputs: Inputs, row: int, rows: int, position: float) -> None:
     lower = min(int(along), rows - 2)
     feed(inputs, row + lower, lower + 1 - along)
     feed(inputs, row + lower + 1, along - lower)
+
+
+@inline
+def knot_below(chance: float) -> tuple[int, float]:
+    """With the share of the way to the next one. The chance is less than 1."""
+    along = chance * (KNOTS - 1)
+    return int(along), along - int(along)
 
 
 @inline

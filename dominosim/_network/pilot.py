@@ -24,6 +24,7 @@ _SEED = 0x70696C6F74
 _ROUNDS = 2048
 _STRETCH = 4  # rounds whose margins are summed, since winning one can help to win the next
 _GAMES, _LONGEST_GAME = 64, 32
+_SHORT_GAME = 150  # turns
 _LEAST_SPREAD, _LEAST_PACE = 0.3, 0.02
 _TWO_SIDED, _STEEPER_BY_SIDE = 1.7, 0.1
 
@@ -83,13 +84,18 @@ def _play_games(table: Table, hidden: Hidden, games: int, tallies: _Tallies) -> 
         tallies.squares += margin * margin
 
 
-def _played(rules: Rules, games: int, **changes: Value) -> _Tallies:
-    table, tallies = allocate(Table), allocate(_Tallies)
+def quick_table(rules: Rules, **changes: Value) -> Table:
+    table = allocate(Table)
     options = {key: changes.get(key, value) for key, value in rules.options.items()}
     # Proving a chain the longest can take a thousand times as long as the rest of a round.
     options = {key: "chain" if value == "longest" else value for key, value in options.items()}
     set_rules(table.rules, replace(rules, options=options))
-    _play_games(table, allocate(Hidden), games, tallies)
+    return table
+
+
+def _played(rules: Rules, games: int, **changes: Value) -> _Tallies:
+    tallies = allocate(_Tallies)
+    _play_games(quick_table(rules, **changes), allocate(Hidden), games, tallies)
     return tallies
 
 
@@ -107,6 +113,11 @@ class Measure(NamedTuple):
 
 def turns_in_a_game(rules: Rules) -> float:
     return int(_played(rules, _GAMES).turns) / _GAMES
+
+
+def is_short(rules: Rules) -> bool:
+    played = _played(rules, _GAMES, rounds=min(rules.fields["rounds"], _LONGEST_GAME))
+    return int(played.turns) <= _GAMES * _SHORT_GAME
 
 
 @lru_cache(maxsize=1024)

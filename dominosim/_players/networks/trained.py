@@ -1,7 +1,7 @@
 """A trained network, and the rules that it fits."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from dominosim._base.text import as_typed
 from dominosim._engine.rules import Rules
+from dominosim._jit.records import allocate
+from dominosim._network.calibration import corrections
 from dominosim._network.network import FAMILY_INPUTS, Network
 from dominosim._network.pilot import Measure, measure
 from dominosim._network.weights import Floats, quantise, set_scales, sum_rules
@@ -46,6 +48,12 @@ class TrainedNetwork:
 
     def fill(self, record: Network, rules: Rules) -> None:
         """The record points into this object, which must outlive it."""
+        self.fill_uncorrected(record, rules)
+        if rules.changes and not self.measure:
+            record.correction[:] = _corrections(self, rules)
+        record.corrected = any(record.correction)
+
+    def fill_uncorrected(self, record: Network, rules: Rules) -> None:
         measured = self.measure or measure(rules)
         record.weights = self.address
         set_scales(record.scales, rules, measured, self.by_tile)
@@ -62,3 +70,10 @@ class TrainedNetwork:
         settings, wanted = {"players": trained.players, **trained.options}, _essentials(rules)
         differing = [key for key, value in _essentials(trained).items() if value != wanted[key]]
         return [f"{key}={as_typed(settings[key])}" for key in differing]
+
+
+@lru_cache(maxsize=1024)
+def _corrections(trained: TrainedNetwork, rules: Rules) -> list[float]:
+    plain = allocate(Network)
+    trained.fill_uncorrected(plain, rules)
+    return corrections(plain, rules)
