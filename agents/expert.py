@@ -4,6 +4,7 @@ from dominosim._engine.records import InfoState
 from dominosim._engine.rng import Rng
 from dominosim._jit.intrinsics import clear
 from dominosim._jit.records import Record
+from dominosim._network.scrutiny import FOR_SEARCH
 from dominosim._players.definition import compiled_agent, parameter
 
 from ._judgement.evaluators import Judges, load_judges
@@ -33,5 +34,5 @@ def expert(view: InfoState, rng: Rng, params: ExpertSettings) -> int:
     search.samples = budget_of(view.table, params.samples, params.train_share)
     search.prior, search.drop, search.nodes = True, params.drop, params.nodes
     set_style(search.style, params.reads, EVALUATOR, READ, params.horizon)
-    search.style.closely = True
+    search.style.looseness = FOR_SEARCH
     return search_flat(view, params.judges, search, rng)

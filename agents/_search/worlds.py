@@ -12,7 +12,7 @@ from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I8
 from dominosim._jit.intrinsics import on_stack
 from dominosim._jit.records import Record
-from dominosim._network.scrutiny import Scrutiny, next_read_world, start_scrutiny
+from dominosim._network.scrutiny import BY_POLICY_ALONE, Scrutiny, next_read_world, start_scrutiny
 from dominosim._players.definition import parameter
 
 from .._judgement.evaluators import Judges
@@ -27,7 +27,7 @@ class Style(Record):
     """How a search makes its worlds, and plays in them."""
 
     reads: bool
-    closely: bool  # by the network too, and not by the policy alone
+    looseness: float  # of the reading by the network's values
     policy: int  # for its own side
     opponents: int
     horizon: int  # its turns before the evaluator judges the rest; 0 plays the round out
@@ -58,14 +58,14 @@ def reads_parameter() -> Any:
 @inline
 def set_style(style: Style, reads: bool, policy: int, opponents: int, horizon: int) -> None:
     style.reads, style.policy, style.opponents = reads, policy, opponents
-    style.horizon, style.closely, style.target = horizon, False, 0
+    style.horizon, style.looseness, style.target = horizon, BY_POLICY_ALONE, 0
 
 
 @routine
 def start_worlds(view: InfoState, judges: Judges, style: Style, source: Scrutiny, rng: Rng) -> None:
     start_sampler(view, source.reader.sampler)
     if style.reads:
-        start_scrutiny(view, view.table.turn, judges.network, style.closely, source)
+        start_scrutiny(view, view.table.turn, judges.network, style.looseness, source)
     else:
         start_reading(view, view.table.turn, NO_MODEL, source.reader)
         source.plays = 0

@@ -29,6 +29,7 @@ from dominosim._jit.decorators import inline, kernel, routine
 from dominosim._jit.intrinsics import at_address, clear, copy, on_stack
 from dominosim._network.network import Network
 from dominosim._network.scrutiny import (
+    FOR_BELIEFS,
     Scrutiny,
     fresh_world,
     new_scrutiny,
@@ -100,7 +101,7 @@ def _start_worlds(view: InfoState, seat: int, network: int, scrutiny: Scrutiny) 
         add(tiles, table.forced_lead)
         _give(slots, tiles, table.turn, False)
     reader.sampler.samples = reader.sampler.sweeps = reader.sampler.refusals = 0
-    start_scrutiny(view, seat, _network_at(network), True, scrutiny)
+    start_scrutiny(view, seat, _network_at(network), FOR_BELIEFS, scrutiny)
 
 
 @routine

@@ -30,7 +30,10 @@ from dominosim._network.network import Network
 from dominosim._network.race import new_odds, set_odds
 
 _LATEST = 12  # plays
-_TEMPERATURE, _STRAYS = 0.015, 0.03  # in spreads; and the share of moves made at random
+# How loosely a player follows the network's values, in spreads. The tighter, the truer the reading
+# and the more worlds are turned down, which a search cannot afford.
+FOR_BELIEFS, FOR_SEARCH, BY_POLICY_ALONE = 0.005, 0.015, 0.0
+_STRAYS = 2  # the share of moves made at random, for each spread of looseness
 _WORLDS_TO_FORGET = 24
 
 
@@ -50,6 +53,7 @@ class _Taken(Record):
 class Scrutiny(Record):
     reader: Reader  # its sampler's filling is the latest world
     network: Network
+    looseness: float
     viewer: int
     plays: int  # that have been noted. The latest are kept, in a ring
     made: Annotated[list[I32], MAX_PLAYERS]
@@ -82,15 +86,16 @@ def _note_stuck(scrutiny: Scrutiny, table: Table, action: int) -> None:
 
 @routine
 def start_scrutiny(
-    view: InfoState, viewer: int, network: Network, closely: bool, scrutiny: Scrutiny
+    view: InfoState, viewer: int, network: Network, looseness: float, scrutiny: Scrutiny
 ) -> None:
-    """Call once the reader's sampler has its slots. Unless `closely`, the policy alone reads.
+    """Call once the reader's sampler has its slots.
 
     With a network whose weights are NO_MODEL, every possible world counts alike.
     """
     start_reading(view, viewer, network.weights, scrutiny.reader)
     scrutiny.plays, scrutiny.taken.gain, scrutiny.viewer = 0, 0, viewer
-    if closely and network.weights != NO_MODEL and network.scales.reads:
+    scrutiny.looseness = looseness
+    if looseness and network.weights != NO_MODEL and network.scales.reads:
         copy(scrutiny.network, network)
         for seat in range(MAX_PLAYERS):
             scrutiny.made[seat] = 0
@@ -99,7 +104,7 @@ def start_scrutiny(
 
 
 @inline
-def _network_chance(network: Network, play: _Choosing, hand: Tiles) -> float:
+def _network_chance(network: Network, looseness: float, play: _Choosing, hand: Tiles) -> float:
     """Of the play that was made, or 0 if there was no choice."""
     table, moves, chances, odds = play.table, new_moves(), new_chances(), new_odds()
     if list_moves(table, hand, moves) < 2:
@@ -109,11 +114,12 @@ def _network_chance(network: Network, play: _Choosing, hand: Tiles) -> float:
     for index in range(moves.count):
         best = max(best, chances.of[index])
     set_odds(network.scales, table, table.turn, 0.5, odds)
-    per_chance = NAT / (_TEMPERATURE * odds.slope * max(best * (1 - best), 1e-4))
+    per_chance = NAT / (looseness * odds.slope * max(best * (1 - best), 1e-4))
     for index in range(moves.count):
         appeal = odds_of(int((chances.of[index] - best) * per_chance))
         total, made = total + appeal, appeal if moves.move[index] == play.move else made
-    return (1 - _STRAYS) * made / total + _STRAYS / moves.count
+    strays = _STRAYS * looseness
+    return (1 - strays) * made / total + strays / moves.count
 
 
 @routine
@@ -125,7 +131,7 @@ def _gain(scrutiny: Scrutiny) -> float:
         play = scrutiny.play[at]
         seat = play.table.turn
         hand_before(reader.evidence, reader.sampler, seat, play.index, hand)
-        chance = _network_chance(scrutiny.network, play, hand)
+        chance = _network_chance(scrutiny.network, scrutiny.looseness, play, hand)
         if chance:
             factors.of[seat] *= chance / policy_chance(reader.evidence, seat, play.index, hand)
     for seat in range(reader.evidence.players):
@@ -138,9 +144,11 @@ def _gain(scrutiny: Scrutiny) -> float:
 def next_read_world(scrutiny: Scrutiny, rng: Rng) -> None:
     """As `next_world`. Where it turns a world down, the last one stands again."""
     reader, taken = scrutiny.reader, scrutiny.taken
-    next_world(reader, rng)
     if not scrutiny.plays:
+        next_world(reader, rng, False)
         return
+    # Metropolis's rule needs a proposal that is as likely to be undone as to be made.
+    next_world(reader, rng, uniform(rng) < 0.5)
     gain = _gain(scrutiny)
     if gain >= taken.gain * uniform(rng):
         taken.gain = gain

@@ -26,7 +26,7 @@ from dominosim._jit.decorators import inline, routine
 from dominosim._jit.owned import allocating, on_heap
 from dominosim._jit.records import Record
 from dominosim._network.network import Network
-from dominosim._network.scrutiny import Scrutiny, next_read_world, start_scrutiny
+from dominosim._network.scrutiny import FOR_BELIEFS, Scrutiny, next_read_world, start_scrutiny
 
 
 class MadeUpGame(Record):
@@ -59,7 +59,7 @@ def _copy_view(target: InfoState, view: InfoState) -> None:
 def _start_source(source: WorldSource, view: InfoState, network: Network) -> None:
     _copy_view(source.shown, view)
     start_sampler(view, source.scrutiny.reader.sampler)
-    start_scrutiny(view, view.table.turn, network, True, source.scrutiny)
+    start_scrutiny(view, view.table.turn, network, FOR_BELIEFS, source.scrutiny)
 
 
 @routine

@@ -21,7 +21,7 @@ from dominosim._inference.proved.sampler import fill_hidden, next_filling, start
 from dominosim._inference.suggested.likelihood import weigh_seat
 from dominosim._jit.records import dtype_of
 from dominosim._network.network import Network
-from dominosim._network.scrutiny import _gain, new_scrutiny, start_scrutiny
+from dominosim._network.scrutiny import FOR_BELIEFS, _gain, new_scrutiny, start_scrutiny
 
 pytestmark = pytest.mark.slow
 
@@ -58,7 +58,7 @@ def _weigh_even_worlds(
     view, scrutiny, rng = view_at(address), new_scrutiny(), new_rng()
     reader = scrutiny.reader
     start_sampler(view, reader.sampler)
-    start_scrutiny(view, view.table.turn, network, True, scrutiny)
+    start_scrutiny(view, view.table.turn, network, FOR_BELIEFS, scrutiny)
     rng.state = 1
     for index in range(len(worlds)):
         next_filling(reader.sampler, rng)
@@ -85,7 +85,7 @@ def test_the_chain_of_swaps_gives_each_world_the_weight_of_its_likelihood(rules,
             held = worlds["hands"]["suit"][:, seat, a] >> b & 1
             expected = np.average(held, axis=0, weights=weights)
             # A few of the even worlds may have most of the weight.
-            error = 0.04 + 2 * np.sqrt((weights**2).sum()) / weights.sum()
+            error = 0.02 + 2 * np.sqrt((weights**2).sum()) / weights.sum()
             assert np.abs(read[seat] - expected).max() < error < 0.17
         furthest = max(furthest, (read - even).abs().max(axis=None))
     assert furthest > 0.1

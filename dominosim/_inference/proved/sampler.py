@@ -115,26 +115,35 @@ def _swap_if_possible(sampler: Sampler, slot: int, other: int, rng: Rng) -> None
 
 @template
 def sweep(
-    sampler: Sampler, rng: Rng, try_swap: Callable[[Observer, int, int, Rng], None], chain: Observer
+    sampler: Sampler,
+    rng: Rng,
+    try_swap: Callable[[Observer, int, int, Rng], None],
+    chain: Observer,
+    backwards: bool,
 ) -> None:
-    """Offer each slot a swap with one before it."""
-    slots = sampler.slots
-    # First within each hand, which reconsiders the slots that its played tiles came from.
-    for slot in range(slots.first[BONEYARD]):
-        first = slots.first[slots.owner[slot]]
-        try_swap(chain, slot, first + below(rng, slot + 1 - first), rng)
-    # Then among the unseen tiles. With nothing ruled out, this is a perfect shuffle.
-    unseen, count = _new_marks(), 0
-    for slot in range(slots.count):
-        unseen.slot[count & BYTE] = slot
-        count += sampler.filling.tile[slot] >= slots.played
-    for index in range(1, count):
-        try_swap(chain, unseen.slot[index], unseen.slot[below(rng, index + 1)], rng)
+    """Offer each slot a swap with one before it; or make the same offers in the reverse order."""
+    slots, unseen = sampler.slots, _new_marks()
+    for stage in range(2):
+        if stage == backwards:
+            # Within each hand, which reconsiders the slots that its played tiles came from.
+            for step in range(slots.first[BONEYARD]):
+                slot = slots.first[BONEYARD] - 1 - step if backwards else step
+                first = slots.first[slots.owner[slot]]
+                try_swap(chain, slot, first + below(rng, slot + 1 - first), rng)
+        else:
+            # Among the unseen tiles. With nothing ruled out, this is a perfect shuffle.
+            count = 0
+            for slot in range(slots.count):
+                unseen.slot[count & BYTE] = slot
+                count += sampler.filling.tile[slot] >= slots.played
+            for step in range(1, count):
+                index = count - step if backwards else step
+                try_swap(chain, unseen.slot[index], unseen.slot[below(rng, index + 1)], rng)
 
 
 @routine
 def _sweep_evenly(sampler: Sampler, rng: Rng) -> None:
-    sweep(sampler, rng, _swap_if_possible, sampler)
+    sweep(sampler, rng, _swap_if_possible, sampler, False)
 
 
 @routine
@@ -205,7 +214,7 @@ def mend_chains(sampler: Sampler, rng: Rng) -> None:
         return
     settled = 0
     for _ in range(_MOST_MENDING_SWEEPS):
-        sweep(sampler, rng, _swap_unless_longer, sampler)
+        sweep(sampler, rng, _swap_unless_longer, sampler, False)
         settled += _chains_were_longest(sampler.slots, sampler.filling)
         if settled > _SETTLING_SWEEPS:
             return

@@ -97,12 +97,12 @@ def _try_swap(reader: Reader, slot: int, other: int, rng: Rng) -> None:
 
 
 @routine
-def _sweep(reader: Reader, rng: Rng) -> None:
-    sweep(reader.sampler, rng, _try_swap, reader)
+def _sweep(reader: Reader, rng: Rng, backwards: bool) -> None:
+    sweep(reader.sampler, rng, _try_swap, reader, backwards)
 
 
 @routine
-def next_world(reader: Reader, rng: Rng) -> None:
+def next_world(reader: Reader, rng: Rng, backwards: bool) -> None:
     """Leave a world in the sampler's filling. Those in a row are alike, but each is fair."""
     sampler = reader.sampler
     if not reader.evidence.places:
@@ -116,9 +116,9 @@ def next_world(reader: Reader, rng: Rng) -> None:
             for seat in range(reader.evidence.players):
                 weigh_seat(reader.evidence, sampler, seat, reader.seat[seat])
             for _ in range(_SETTLING_SWEEPS):
-                _sweep(reader, rng)
+                _sweep(reader, rng, False)
         reader.sweeps += 1
-        _sweep(reader, rng)
+        _sweep(reader, rng, backwards)
         if accepts(sampler):
             return
 
