@@ -6,8 +6,7 @@ from dominosim._players.player import Player
 from dominosim._runs.match import Match
 from dominosim._runs.session import Session
 
-_ENOUGH_SECONDS = 0.1
-_ENOUGH_MOVES = 100
+_ENOUGH = ((100, 0.1), (10, 1.0))  # moves and seconds: a slow agent is timed over fewer moves
 _MOST_DEALS = 1 << 18
 
 
@@ -28,6 +27,7 @@ def seconds_per_move(session: Session, player: Player) -> float:
     while deals < _MOST_DEALS:
         moves += decisions_in(deals, deals)
         deals *= 2
-        if moves >= _ENOUGH_MOVES and session.cpu_seconds - before >= _ENOUGH_SECONDS:
+        spent = session.cpu_seconds - before
+        if any(moves >= least and spent >= seconds for least, seconds in _ENOUGH):
             break
     return (session.cpu_seconds - before) / moves if moves else math.nan

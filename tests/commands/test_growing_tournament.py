@@ -25,7 +25,7 @@ def untimed(result):
 
 @pytest.fixture(autouse=True)
 def brief_timing(monkeypatch):
-    monkeypatch.setattr("dominosim._runs.cost._ENOUGH_SECONDS", 0)
+    monkeypatch.setattr("dominosim._runs.cost._ENOUGH", [(100, 0)])
 
 
 @pytest.fixture

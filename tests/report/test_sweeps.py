@@ -33,7 +33,7 @@ CURVES = {"a.py:deep": [1, 2], "a.py:deep:style=shy": [1, 2], "a.py:wide": [1, 8
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("dominosim._runs.cost._ENOUGH_SECONDS", 0)
+    monkeypatch.setattr("dominosim._runs.cost._ENOUGH", [(100, 0)])
     Path("a.py").write_text(AGENTS)
 
 
