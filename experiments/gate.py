@@ -8,6 +8,7 @@ today's libraries. The number of games is fixed in advance. It exits 1 if any ag
 
 import argparse
 import io
+import os
 import shlex
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from pathlib import Path
 import dominosim
 from dominosim._commands.plan import against_copies
 from dominosim._engine.rulebook import resolve_rules
+from dominosim._engine.rules import Rules
 from dominosim._players.player import resolve_agent
 from dominosim._stats.formatting import rate_text
 from dominosim._stats.intervals import Estimate
@@ -38,9 +40,9 @@ def copy_of(commit: str) -> Path:
     return folder
 
 
-def earlier(folder: Path, agent: str) -> str:
-    start = f"import sys; sys.path.insert(0, {str(folder)!r}); import dominosim.__main__"
-    return "exec:" + shlex.join([sys.executable, "-c", start, "engine", agent])
+def earlier(folder: Path, agent: str, rules: Rules) -> str:
+    words = [sys.executable, ROOT / "experiments/earlier.py", folder, agent, *rules.changes]
+    return "exec:" + shlex.join(map(str, words))
 
 
 def main() -> None:
@@ -52,12 +54,13 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=9200)
     parser.add_argument("--threads", type=int)
     args = parser.parse_args()
+    os.environ.setdefault("DOMINOSIM_EXEC_TIMEOUT", "300")  # its first move waits for the compiler
     folder, weaker = copy_of(args.commit), False
     for name in args.rules:
         rules = resolve_rules(name)
         for agent in args.agents:
             lineup = against_copies(
-                rules, resolve_agent(agent), resolve_agent(earlier(folder, agent))
+                rules, resolve_agent(agent), resolve_agent(earlier(folder, agent, rules))
             )
             result = dominosim.run(
                 name, lineup, games=args.games, seed=args.seed, threads=args.threads, progress=False

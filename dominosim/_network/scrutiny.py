@@ -13,6 +13,7 @@ from dominosim._engine.turn import list_moves
 from dominosim._inference.proved.sampler import Filling
 from dominosim._inference.suggested.clues import Clues, clue_play, clue_stuck, start_clues
 from dominosim._inference.suggested.likelihood import (
+    PRIOR_THOUGHTFUL,
     THOUGHTFUL,
     Likelihood,
     hand_before,
@@ -25,7 +26,7 @@ from dominosim._jit.decorators import inline, routine
 from dominosim._jit.fields import I32
 from dominosim._jit.intrinsics import copy, on_stack
 from dominosim._jit.records import Record
-from dominosim._network.judge import judge_moves, new_chances, seats_read
+from dominosim._network.judge import Chances, judge_moves, new_chances, seats_read
 from dominosim._network.network import Network
 from dominosim._network.race import new_odds, set_odds
 
@@ -34,6 +35,9 @@ _LATEST = 12  # plays
 # and the more worlds are turned down, which a search cannot afford.
 FOR_BELIEFS, FOR_SEARCH, BY_POLICY_ALONE = 0.005, 0.015, 0.0
 _STRAYS = 2  # the share of moves made at random, for each spread of looseness
+# Players at one table tend to be alike, so beliefs take it to be either keen or casual.
+_KEEN, _CASUAL = 0.1, 50.0  # what each multiplies the odds of a seat that is not thoughtful by
+_CASUAL_TABLES = 0.06  # their chance, for each player
 _WORLDS_TO_FORGET = 24
 
 
@@ -122,9 +126,21 @@ def _network_chance(network: Network, looseness: float, play: _Choosing, hand: T
     return (1 - strays) * made / total + strays / moves.count
 
 
+@inline
+def _table_gain(reader: Reader, factors: Chances, others: float) -> float:
+    """If the prior odds of the kinds that are not thoughtful were `others` times the reader's."""
+    gain = 1.0
+    for seat in range(reader.evidence.players):
+        own = reader.seat[seat]
+        thoughtful = own.kind[THOUGHTFUL] / own.total
+        gain *= factors.of[seat] * thoughtful + others * (1 - thoughtful)
+        gain /= PRIOR_THOUGHTFUL + others * (1 - PRIOR_THOUGHTFUL)
+    return gain
+
+
 @routine
 def _gain(scrutiny: Scrutiny) -> float:
-    reader, hand, factors, gain = scrutiny.reader, new_tiles(), new_chances(), 1.0
+    reader, hand, factors = scrutiny.reader, new_tiles(), new_chances()
     for seat in range(reader.evidence.players):
         factors.of[seat] = 1.0
     for at in range(min(scrutiny.plays, _LATEST)):
@@ -134,10 +150,11 @@ def _gain(scrutiny: Scrutiny) -> float:
         chance = _network_chance(scrutiny.network, scrutiny.looseness, play, hand)
         if chance:
             factors.of[seat] *= chance / policy_chance(reader.evidence, seat, play.index, hand)
-    for seat in range(reader.evidence.players):
-        own = reader.seat[seat]
-        gain *= 1 + (factors.of[seat] - 1) * own.kind[THOUGHTFUL] / own.total
-    return gain
+    if scrutiny.looseness == FOR_SEARCH:
+        return _table_gain(reader, factors, 1.0)
+    casual = _CASUAL_TABLES * reader.evidence.players
+    at_keen, at_casual = _table_gain(reader, factors, _KEEN), _table_gain(reader, factors, _CASUAL)
+    return (1 - casual) * at_keen + casual * at_casual
 
 
 @routine

@@ -67,7 +67,7 @@ def _weigh_even_worlds(
         for seat in range(view.table.rules.players):
             weigh_seat(reader.evidence, reader.sampler, seat, reader.seat[seat])
             weights[index] *= reader.seat[seat].total
-        weights[index] *= _gain(scrutiny)
+        weights[index] *= _gain(scrutiny) if scrutiny.plays else 1.0
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from dominosim._jit.records import Record
 
 THOUGHTFUL, GRASPING, CARELESS = range(3)
 # The chance of each kind before any play is seen, and how often each strays to a random move.
-_PRIOR_THOUGHTFUL, _PRIOR_GRASPING, _PRIOR_CARELESS = 0.85, 0.04, 0.11
+PRIOR_THOUGHTFUL, _PRIOR_GRASPING, _PRIOR_CARELESS = 0.85, 0.04, 0.11
 _THOUGHTFUL_STRAYS, _GRASPING_STRAYS = 0.01, 0.1
 _GREED_FOR_POINTS, _GREED_FOR_PIP = 4 * NAT, NAT
 
@@ -208,7 +208,7 @@ def weigh_seat(evidence: Evidence, sampler: Sampler, seat: int, out: Likelihood)
     """In the sampler's present world."""
     hand, slots, own = new_tiles(), sampler.slots, evidence.seat[seat]
     clear(hand)
-    out.kind[THOUGHTFUL], out.kind[GRASPING] = _PRIOR_THOUGHTFUL, _PRIOR_GRASPING
+    out.kind[THOUGHTFUL], out.kind[GRASPING] = PRIOR_THOUGHTFUL, _PRIOR_GRASPING
     out.kind[CARELESS], arrived = _PRIOR_CARELESS, int(slots.first[seat])
     for index in range(own.count):
         play = own.play[index]
