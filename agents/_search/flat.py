@@ -65,6 +65,7 @@ class _Race(Record):
     usual: float  # the favourite's result in the latest world
     error: float  # the evaluator's
     luck: float
+    repeats: int  # worlds that were the one before again
     waiting: Annotated[list[I32], MOST_AT_ONCE]  # the move of each playout that is in the lanes
     of: Annotated[list[_Candidate], MAX_MOVES]
 
@@ -166,6 +167,7 @@ def _sample(
         start_lines(view, opinion.clues, search.style, search.samples, line)
     for sample in range(1, search.samples + 1):
         draw_world(view, judges, search.style, source, rng, world)
+        race.repeats += source.plays > 0 and source.repeated
         key, at_random = random_bits(rng), _seats_at_random(view, world)
         for step in range(view.moves.count):
             index = race.favourite if step == 0 else step - (step <= race.favourite)
@@ -196,7 +198,7 @@ def _run_race(
 ) -> None:
     """Correct `view.values`."""
     race, priors = _new_race(), opinion.chances.of
-    race.favourite, race.luck = opinion.best, _USUAL_LUCK * opinion.worth
+    race.favourite, race.luck, race.repeats = opinion.best, _USUAL_LUCK * opinion.worth, 0
     race.error = judges.error * opinion.worth if search.prior else BEYOND
     for index in range(view.moves.count):
         clear(race.of[index])
@@ -207,9 +209,11 @@ def _run_race(
     note_end(view, _sample(view, judges, opinion, search, race, rng), 0)
     _look(view.moves.count, search.drop, race)
     favourite = race.of[opinion.best]
+    # A run of one world tells no more than that world does once.
+    sameness = 1 + 2 * race.repeats / max(favourite.samples - race.repeats, 1)
     for index in range(view.moves.count):
         candidate, other = race.of[index], index != opinion.best
-        error = math.sqrt(favourite.noise + other * candidate.noise)
+        error = math.sqrt(sameness * (favourite.noise + other * candidate.noise))
         set_estimate(view, judges, index, favourite.estimate + other * candidate.estimate, error)
 
 

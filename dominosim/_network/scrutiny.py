@@ -64,6 +64,7 @@ class Scrutiny(Record):
     clues: Clues
     play: Annotated[list[_Choosing], _LATEST]
     taken: _Taken
+    repeated: bool  # the latest world is the one before it again. Set only if there are plays
 
 
 new_scrutiny = on_stack(Scrutiny)
@@ -167,7 +168,8 @@ def next_read_world(scrutiny: Scrutiny, rng: Rng) -> None:
     # Metropolis's rule needs a proposal that is as likely to be undone as to be made.
     next_world(reader, rng, uniform(rng) < 0.5)
     gain = _gain(scrutiny)
-    if gain >= taken.gain * uniform(rng):
+    scrutiny.repeated = gain < taken.gain * uniform(rng)
+    if not scrutiny.repeated:
         taken.gain = gain
         copy(taken.filling, reader.sampler.filling)
         for seat in range(reader.evidence.players):
