@@ -25,14 +25,15 @@ docs: $(VENV)/.docs
 
 bench: $(VENV)/.bench
 	$(BIN)/python experiments/speed.py
+	$(BIN)/python experiments/env_speed.py
 	$(BIN)/python experiments/kit_speed.py
 	$(BIN)/python experiments/export_speed.py
 
-studies: $(VENV)/.notebooks
+studies: $(VENV)/.notebooks $(VENV)/.bench
 	$(BIN)/python experiments/studies
 	$(BIN)/python notebooks/refresh.py
 
-quick-studies: $(VENV)/.notebooks
+quick-studies: $(VENV)/.bench
 	$(BIN)/python experiments/studies --quick
 
 clean:

@@ -65,6 +65,8 @@ nav:
       - repository/notebooks/muggins.md
       - repository/notebooks/mexican-train.md
       - repository/notebooks/rankings.md
+      - repository/notebooks/reading.md
+      - repository/notebooks/peers.md
       - repository/notebooks/first-move.md
       - repository/notebooks/network.md
       - repository/notebooks/perfect-play.md

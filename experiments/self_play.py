@@ -1,13 +1,9 @@
 """The speed of self-play beside `baseline.c`, between the back ends, and on two threads.
 
-    python experiments/self_play.py [--seconds 2] [--repeats 9] [--against PYTHON]
-
 Programs that are compared take turns, and each figure is the median of those pairs, with their
-quartiles, so that a slow spell hits both alike. `--against` names the interpreter of another
-installation, such as an earlier release, to compare `--log moves` with.
+quartiles, so that a slow spell hits both alike.
 """
 
-import argparse
 import json
 import os
 import platform
@@ -19,15 +15,15 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
+from typing import NamedTuple
 
-from dominosim._engine.families import PRESETS
 from dominosim._engine.rulebook import resolve_rules
 from dominosim._jit.lanes import WIDTH
 
 REFERENCE = Path(__file__).with_name("baseline.c")
 # How to hold Numba and the C compiler to each set of instructions.
 TARGETS = {
-    "this processor": ({}, "native"),
+    "AVX-512" if WIDTH == 32 else "this processor": ({}, "native"),
     "AVX2": (
         {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+fma"},
         "x86-64-v3",
@@ -37,14 +33,14 @@ _FLAT, _PYTHON = (
     "montecarlo:evaluator=score,samples=64",
     f"{REFERENCE.with_name('first_move.py')}:agent",
 )
-COSTLY = [
-    ("muggins", ["expectimax", "montecarlo"]),
-    ("mexican-train", ["expectimax", "montecarlo"] * 2),
-    ("muggins", [_FLAT, "greedy"]),
-    ("mexican-train", [_FLAT, *["greedy"] * 3]),
-    ("muggins", [_PYTHON] * 2),
-]
-# Each installation is timed in a process of its own, which answers one request a line.
+COSTLY = {
+    "`expectimax` against `montecarlo`": ("muggins", ["expectimax", "montecarlo"]),
+    "two of each": ("mexican-train", ["expectimax", "montecarlo"] * 2),
+    f"`{_FLAT}` against `greedy`": ("muggins", [_FLAT, "greedy"]),
+    "the same against three": ("mexican-train", [_FLAT, *["greedy"] * 3]),
+    "two Python agents that take the first move": ("muggins", [_PYTHON] * 2),
+}
+# Each set of instructions is timed in a process of its own, which answers one request a line.
 _TIMER = """
 import json, sys, tempfile, time, dominosim
 for preset, players, how in map(json.loads, sys.stdin):
@@ -59,10 +55,10 @@ Rate = Callable[[int], float]  # given a number of games: how many are played in
 
 
 @contextmanager
-def timer(python: str, variables: dict[str, str]) -> Iterator[Callable[..., Rate]]:
+def timer(variables: dict[str, str]) -> Iterator[Callable[..., Rate]]:
     """Give a way to time greedy self-play, with its tables written and summarised."""
     with subprocess.Popen(
-        [python, "-P", "-c", _TIMER],
+        [sys.executable, "-P", "-c", _TIMER],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | variables,
@@ -87,72 +83,71 @@ def reference_rate(program: Path, preset: str, games: int) -> float:
     return float(subprocess.check_output([str(program), preset, str(games)]).split()[0])
 
 
-def side_by_side(name: str, one: Rate, other: Rate, given: argparse.Namespace) -> None:
-    sizes = []
-    for rate in (one, other):
-        rate(8)  # this one compiles
-        sizes.append(int(rate(int(rate(int(rate(200) / 10)) / 2)) * given.seconds))
-    pairs = [(one(sizes[0]), other(sizes[1])) for _ in range(given.repeats)]
-    low, middle, high = quantiles(first / second for first, second in pairs)
-    first, second = map(median, zip(*pairs, strict=True))
-    print(
-        f"{name}: {first:,.0f} against {second:,.0f} games a second,"
-        f" {middle:.2f} times ({low:.2f} to {high:.2f})",
-        flush=True,
-    )
+def games_in(seconds: float, rate: Rate) -> int:
+    """A short run is mostly fixed costs, so they grow until one lasts half as long."""
+    rate(8)  # this one compiles
+    games = 100
+    while (wanted := int(rate(games) * seconds)) > 2 * games:
+        games = wanted
+    return wanted
 
 
-def against_c(given: argparse.Namespace) -> None:
+class Figure(NamedTuple):
+    """Two rates a second, and the first over the second with its quartiles."""
+
+    what: str
+    beside: str
+    rate: float
+    other_rate: float
+    ratio: float
+    low: float
+    high: float
+
+
+class Pairing(NamedTuple):
+    what: str
+    beside: str
+    one: Rate
+    other: Rate
+
+    def measure(self, seconds: float, repeats: int) -> Figure:
+        sizes = [games_in(seconds, rate) for rate in (self.one, self.other)]
+        pairs = [(self.one(sizes[0]), self.other(sizes[1])) for _ in range(repeats)]
+        low, middle, high = quantiles(first / second for first, second in pairs)
+        first, second = map(median, zip(*pairs, strict=True))
+        return Figure(self.what, self.beside, first, second, middle, low, high)
+
+
+def against_c() -> Iterator[Pairing]:
+    """Each must be measured before the next is asked for."""
     targets = TARGETS if platform.machine() == "x86_64" else dict([*TARGETS.items()][:1])
-    for target, (variables, architecture) in targets.items():
-        with tempfile.TemporaryDirectory() as folder, timer(sys.executable, variables) as own:
+    for target, (variables, architecture) in reversed(targets.items()):
+        with tempfile.TemporaryDirectory() as folder, timer(variables) as own:
             program = Path(folder, "baseline")
             flags = ["-O3", f"-march={architecture}", "-o", str(program)]
             subprocess.run([os.environ.get("CC", "cc"), *flags, str(REFERENCE)], check=True)
             for preset in ("muggins", "mexican-train"):
                 reference = partial(reference_rate, program, preset)
-                side_by_side(f"{preset}, {target}, against C", own(preset), reference, given)
-            for preset, agents in () if variables else COSTLY:
+                yield Pairing(f"greedy `{preset}`, {target}", "C", own(preset), reference)
+            for name, (preset, agents) in () if variables else COSTLY.items():
                 reference = partial(reference_rate, program, preset)
-                name = f"{preset}, C against {' '.join(Path(each).name for each in agents)}"
-                side_by_side(name, reference, own(preset, agents=agents), given)
+                yield Pairing(f"`{preset}`, {name}", "C", own(preset, agents=agents), reference)
 
 
-def measure(given: argparse.Namespace) -> None:
-    print(f"This processor has {WIDTH} lanes.")
-    against_c(given)
-    with timer(sys.executable, {}) as own:
-        for preset in PRESETS:
-            backends = (own(preset, backend=name) for name in ("lanes", "scalar"))
-            side_by_side(f"{preset}, lanes against scalar", next(backends), next(backends), given)
+def against_itself() -> Iterator[Pairing]:
+    with timer({}) as own:
+        for preset in ("muggins", "mexican-train"):
+            lanes, scalar = (own(preset, backend=name) for name in ("lanes", "scalar"))
+            yield Pairing(f"greedy `{preset}` in lanes", "`scalar`", lanes, scalar)
+        moves = own("muggins", log="moves")
+        yield Pairing("greedy `muggins`, `--log moves`", "`--log games`", moves, own("muggins"))
         for log in ("games", "rounds", "moves"):
             two, one = (own("muggins", wall=True, log=log, threads=n) for n in (2, 1))
-            side_by_side(f"muggins, --log {log}, two threads against one", two, one, given)
-        side_by_side(
-            "muggins, --log games against moves", own("muggins"), own("muggins", log="moves"), given
-        )
+            yield Pairing(f"two threads, `--log {log}`", "one", two, one)
         python = partial(own, "muggins", wall=True, agents=[_PYTHON] * 2, scheduler="processes")
-        side_by_side(
-            "a Python agent, two cores against one", python(threads=2), python(threads=1), given
+        yield Pairing(
+            "Python agents on two cores, starting the workers",
+            "one",
+            python(threads=2),
+            python(threads=1),
         )
-        if given.against:
-            with timer(given.against, {}) as other:
-                for threads, clock in ((1, "CPU"), (2, "wall")):
-                    now, then = (
-                        each("muggins", wall=threads > 1, log="moves", threads=threads)
-                        for each in (own, other)
-                    )
-                    name = f"--log moves on {threads} by the {clock} clock, against the other"
-                    side_by_side(name, now, then, given)
-
-
-def arguments(description: str | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=(description or "").splitlines()[0])
-    parser.add_argument("--seconds", type=float, default=2, help="about how long each timing is")
-    parser.add_argument("--repeats", type=int, default=9)
-    parser.add_argument("--against", metavar="PYTHON", help="of another installation")
-    return parser.parse_args()
-
-
-if __name__ == "__main__":
-    measure(arguments(__doc__))

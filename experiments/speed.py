@@ -1,68 +1,79 @@
 """How fast dominosim plays and starts, beside other programs.
 
-    python experiments/speed.py [--seconds 2] [--repeats 9] [--against PYTHON]
+    python experiments/speed.py [--seconds 1] [--repeats 5]
 
-Run it on a quiet machine. It starts with `self_play.py`, whose flags these are. The peers come with
-the `bench` extra.
+Run it on a quiet machine, with the `bench` extra. It stores its figures in results/speed.csv, and
+rewrites their table in docs/reference/performance.md.
 """
 
+import argparse
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
-from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
 from statistics import median
 
 import env_speed
-import self_play
+import pandas as pd
+from self_play import Figure, Pairing, against_c, against_itself, timer
 
-import dominosim
-
-
-def own_tile_time(players: int) -> float:
-    agents = ["random"] * players
-    with tempfile.TemporaryDirectory() as folder:
-        dominosim.run("block", agents, games=20_000, out=folder, log="rounds", progress=False)
-        rounds = dominosim.load(folder).rounds
-    tiles = players * (7 - rounds.tiles_left.mean())
-    with tempfile.TemporaryDirectory() as folder:
-        games, start = 1_000_000, time.process_time()
-        dominosim.run("block", agents, games=games, out=folder, threads=1, progress=False)
-        return float((time.process_time() - start) / games / tiles)
+ROOT = Path(__file__).parents[1]
+STORED, PAGE = ROOT / "results/speed.csv", ROOT / "docs/reference/performance.md"
+HEADING = "| games of | a second | beside | a second | ratio |"
 
 
-def dominoes_game() -> int:
-    game, tiles = import_module("dominoes").Game.new(), 0
+def dominoes_game() -> None:
+    game = import_module("dominoes").Game.new()
     while game.result is None:
         game.make_move(*random.choice(game.valid_moves))
-        tiles += 1
-    return tiles
 
 
-def peer_tile_time(game: Callable[[], int]) -> float:
-    tiles, start = 0, time.process_time()
-    while (spent := time.process_time() - start) < 2:
-        tiles += game()
-    return spent / tiles
+def peer_rate(game: Callable[[], object], games: int) -> float:
+    start = time.process_time()
+    for _ in range(games):
+        game()
+    return games / (time.process_time() - start)
 
 
-def peers() -> None:
-    """Random block games, per tile placed. The peers store nothing."""
-    games: dict[str, tuple[int, Callable[[], int]]] = {}
-    if find_spec("pyspiel"):
-        games["OpenSpiel"] = (2, env_speed.openspiel_episode(observe=False))
-    if find_spec("dominoes"):
-        games["dominoes"] = (4, dominoes_game)
-    for name, (players, game) in games.items():
-        own, theirs = own_tile_time(players), peer_tile_time(game)
-        print(
-            f"block, {players} players: {own * 1e9:,.0f} ns a tile;"
-            f" {name} {theirs * 1e9:,.0f} ns, {theirs / own:,.0f} times as long"
-        )
+def against_peers() -> Iterator[Pairing]:
+    """The peers store nothing."""
+    peers: dict[str, tuple[int, Callable[[], object]]] = {
+        "OpenSpiel's": (2, env_speed.openspiel_episode(observe=False)),
+        "`dominoes`": (4, dominoes_game),
+    }
+    with timer({}) as own:
+        for name, (players, game) in peers.items():
+            ours = own("block", agents=["random"] * players)
+            what = f"random `block`, {players} players"
+            yield Pairing(what, name, ours, partial(peer_rate, game))
+
+
+def _rounded(number: float, digits: int) -> str:
+    return f"{float(f'{number:.{digits}g}'):,.10g}"
+
+
+def row_of(figure: Figure) -> str:
+    ratios = [figure.ratio, figure.low, figure.high]
+    if figure.ratio < 0.5:
+        shown = [f"1/{_rounded(1 / each, 3 if each < 0.01 else 2)}" for each in ratios]
+    else:
+        shown = [f"{each:.2f}" if each < 10 else _rounded(each, 2) for each in ratios]
+    cells = [figure.what, _rounded(figure.rate, 2), figure.beside, _rounded(figure.other_rate, 2)]
+    return f"| {' | '.join(cells)} | {shown[0]} ({shown[1]} to {shown[2]}) |"
+
+
+def with_stored_table(page: str) -> str:
+    rows = [row_of(Figure(*row)) for row in pd.read_csv(STORED).itertuples(index=False)]
+    table = "\n".join([HEADING, "|---" * 5 + "|", *rows])
+    return re.sub(re.escape(HEADING) + r"(\n\|.*)+", lambda _: table, page)
 
 
 def command_seconds(arguments: str, cache: str) -> float:
@@ -89,10 +100,15 @@ def start_up() -> None:
 
 
 def main() -> None:
-    self_play.measure(self_play.arguments(__doc__))
-    peers()
-    for name, steps in env_speed.measure().items():
-        print(f"environment, {name}: {steps:,.0f} steps a CPU second")
+    parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
+    parser.add_argument("--seconds", type=float, default=1.0, help="for each turn")
+    parser.add_argument("--repeats", type=int, default=5)
+    given, figures = parser.parse_args(), []
+    for pairing in chain(against_c(), against_itself(), against_peers()):
+        figures.append(pairing.measure(given.seconds, given.repeats))
+        print(row_of(figures[-1]), flush=True)
+    pd.DataFrame(figures).to_csv(STORED, index=False, float_format="%.4g")
+    PAGE.write_text(with_stored_table(PAGE.read_text("utf-8")), "utf-8")
     start_up()
 
 

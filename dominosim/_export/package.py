@@ -22,7 +22,7 @@ from dominosim._jit.records import dtype_of
 from dominosim._players.player import Player
 
 MANIFEST = "bots.json"
-_SOURCES = ("index.js", "index.d.ts", "host.js", "game.js", "words.js")
+_SOURCES = ("index.js", "index.d.ts", "host.js", "game.js", "words.js", "HOSTS.md")
 
 # Python words the first few from the hands, which the module does not show.
 _CAUSES = {

@@ -15,7 +15,9 @@ import chains
 import doubles
 import leads
 import passes
+import peers
 import points
+import reading
 from publish import PROVENANCE, Bench, Study, play_file, publish
 
 import dominosim
@@ -27,7 +29,7 @@ STUDIES: dict[str, Study] = {
     **{file.stem: partial(play_file, file) for file in sorted(HERE.glob("*.toml"))},
     **{
         module.__name__.replace("_", "-"): module.study
-        for module in (leads, points, passes, doubles, chains, best_response)
+        for module in (leads, points, passes, doubles, chains, best_response, reading, peers)
     },
 }
 

@@ -1,21 +1,16 @@
-"""Points a round over the `dominoes` package's `probabilistic_alphabeta(12, 12)`.
+"""Other people's programs as agents: the `dominoes` package's search, and OpenSpiel's IS-MCTS."""
 
-    python experiments/peers.py [AGENT ...] [--games 200] [--seed 9300]
-
-It needs the `bench` extra. The rules are `dominican` without its bonuses, as the package plays.
-"""
-
-import argparse
+import random
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-import dominosim
 from dominosim import Move, View
+from dominosim.rl.openspiel import bot_agent
 
 FIRST_SEARCHED, WORLDS = 12, 12
+ITERATIONS, EXPLORATION = 100, 0.7  # a win and a loss are 1 apart
 
 
 def their_game(view: View, rng: np.random.Generator) -> Any:
@@ -43,38 +38,18 @@ def alphabeta(view: View, rng: np.random.Generator) -> Move:
     if len(view.history) < FIRST_SEARCHED:
         return view.moves[rng.integers(len(view.moves))]
     game = their_game(view, rng)
+    random.seed(int(rng.integers(1 << 62)))  # the package samples by Python's own generator
     import_module("dominoes").players.probabilistic_alphabeta(FIRST_SEARCHED, WORLDS)(game)
     tile, left = game.valid_moves[0]
     end = game.board.left_end() if left else game.board.right_end()
     return next(m for m in view.moves if m.a == end and {m.a, m.b} == {tile.first, tile.second})
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
-    parser.add_argument("agents", nargs="*", default=["neural", "expert"], metavar="AGENT")
-    parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=9300)
-    args = parser.parse_args()
-    for agent in args.agents:
-        result = dominosim.run(
-            "dominican",
-            [agent, f"{Path(__file__)}:alphabeta"] * 2,
-            options={"capicua": 0, "pass_bonus": 0},
-            games=args.games,
-            seed=args.seed,
-            log="rounds",
-            out=f"results/runs/peers-{agent}-{args.seed}",
-            threads=1,
-        )
-        rounds = dominosim.load(result.folder or "").rounds
-        rounds["margin"] = rounds.points.where(rounds.agent == agent, -rounds.points)
-        margins = rounds[rounds.seat < 2].groupby(["deal_id", "game_id", "round_id"]).margin.sum()
-        found = dominosim.estimate(margins.reset_index(), "margin").iloc[0]
-        print(
-            f"{agent}: {found.margin:.1f} ({found.low:.1f} to {found.high:.1f}) points a round, "
-            f"over {found.rows:,.0f} rounds. It wins {result.players.win_rate[0]:.1%} of the games."
-        )
+def _ismcts(game: Any, _seat: int, seed: int) -> Any:
+    ismcts, mcts = (import_module(f"open_spiel.python.algorithms.{m}") for m in ("ismcts", "mcts"))
+    rng = np.random.RandomState(seed)
+    playouts = mcts.RandomRolloutEvaluator(1, rng)
+    return ismcts.ISMCTSBot(game, playouts, EXPLORATION, ITERATIONS, random_state=rng)
 
 
-if __name__ == "__main__":
-    main()
+openspiel = bot_agent(_ismcts)

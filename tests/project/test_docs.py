@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+import speed
 
 from dominosim._cli.flags import Interface
 from dominosim._commands import COMMANDS
@@ -115,6 +116,12 @@ def test_the_reference_names_every_flag(command):
     flags = {flag.split("/")[-1] for flag in declared if str(flag).startswith("--")}
     assert f"[`{command}`]" in PAGES["docs/reference/commands.md"]
     assert flags <= set(re.findall(r"--[a-z-]+", reference))
+
+
+def test_the_table_of_speeds_is_the_stored_one():
+    page = PAGES["docs/reference/performance.md"]
+    assert speed.with_stored_table(page) == page
+    assert speed.with_stored_table(page.replace("| C |", "| D |")) == page
 
 
 def test_the_readme_lists_every_page():

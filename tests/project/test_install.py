@@ -92,6 +92,15 @@ def test_an_installed_copy_runs_the_main_job(program, outside, tmp_path, agents)
     assert_same_rows(tmp_path / printed["folder"], here.folder)
 
 
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_an_installed_copy_exports_a_bot(program, outside):
+    call(program, "export", "muggins", "greedy", "--out", "bots", **outside)
+    request = {"agent": "greedy", "seat": 0, "hand": "6-1 5-5 5-4 3-2 2-2 1-0 0-0"}
+    code = f"""import {{ load }} from "./bots/index.js";
+    console.log((await load()).ask({json.dumps(request)}).move)"""
+    assert call("node", "--input-type=module", "-e", code, **outside) == "5-5@0\n"
+
+
 def test_an_installed_copy_serves_its_page(program, outside):
     static = ROOT / "dominosim/_web/page/static"
     command = [program, "serve", "--port=0"]

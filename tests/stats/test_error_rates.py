@@ -1,6 +1,6 @@
 """Seeded simulations of every interval and test, on games whose true rates are known.
 
-Run with `-s` to print the rates that docs/reference/statistics.md quotes.
+Run with `-s` to print the rates that docs/reference/validation.md quotes.
 """
 
 from collections import Counter
